@@ -1,0 +1,1 @@
+//! Agents, self-play and matches

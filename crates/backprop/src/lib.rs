@@ -1,0 +1,1 @@
+//! First-order training on burn

@@ -1,0 +1,53 @@
+//! What the search needs to know about a game beyond its rules.
+
+use makool_rules::Game;
+use makool_rules::cpu::Cpu;
+
+use crate::score::{self, Score};
+
+/// The hand-written knowledge of one game.
+pub trait Heuristics: Game {
+    /// The baseline evaluation for the mover, on the scale of [`score`].
+    fn evaluate(&self, position: &Self::Position) -> Score;
+
+    /// How many seeds or pieces the mover is ahead.
+    fn lead(&self, position: &Self::Position) -> i32;
+
+    /// A small number under which the search remembers how well a move has done.
+    fn move_slot(&self, position: &Self::Position, mv: Self::Move) -> usize;
+
+    /// What the move from `before` to `after` gained in [`Heuristics::lead`].
+    #[inline(always)]
+    fn gain(&self, before: &Self::Position, after: &Self::Position) -> i32 {
+        -self.lead(after) - self.lead(before)
+    }
+
+    /// The score of a game whose winner is known although play goes on.
+    #[inline(always)]
+    fn settled(&self, _position: &Self::Position) -> Option<Score> {
+        None
+    }
+
+    /// The mover's score if the game stops here, `plies` from the root.
+    #[inline]
+    fn final_score(&self, position: &Self::Position, plies: usize) -> Score {
+        score::of_outcome(self.verdict(position), self.to_move(position), plies)
+    }
+}
+
+/// Values the leaves of a search.
+pub trait Evaluator<G: Game> {
+    /// The mover's score in a position where the game is not over.
+    fn evaluate(&mut self, cpu: impl Cpu, game: &G, position: &G::Position) -> Score;
+}
+
+/// The baseline evaluator: [`Heuristics::evaluate`].
+#[derive(Clone, Copy, Debug)]
+pub struct HandWritten;
+
+impl<G: Heuristics> Evaluator<G> for HandWritten {
+    #[inline(always)]
+    fn evaluate(&mut self, _: impl Cpu, game: &G, position: &G::Position) -> Score {
+        game.settled(position).unwrap_or_else(|| game.evaluate(position))
+    }
+}

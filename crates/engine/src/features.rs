@@ -1,0 +1,148 @@
+//! Feature sets: how a position becomes the inputs of a network.
+//!
+//! A feature set is one function that writes to a [`Row`]. The same function names the columns of
+//! a data set, fills its rows, and feeds the network during a search, so the three cannot differ.
+
+use makool_rules::Notation;
+
+use crate::Heuristics;
+
+/// The most columns that a feature set may have.
+pub const MAX_COLUMNS: usize = 160;
+
+/// A game that models can be learned for.
+pub trait Learnable: Heuristics + Notation {
+    /// The ways to describe a position. The first is the default.
+    const FEATURE_SETS: &'static [FeatureSet<Self>];
+
+    /// The seeds or pieces still in play.
+    fn material(&self, position: &Self::Position) -> u32;
+
+    /// The holes or squares of the board.
+    fn board_size(&self) -> u32;
+
+    /// These rules without the options that make no difference to who wins. A value network
+    /// covers all rules that have the same essence.
+    fn essence(&self) -> Self {
+        *self
+    }
+
+    /// The rules that one resource estimator covers together with these, these included.
+    fn family(&self) -> Vec<Self> {
+        vec![self.essence()]
+    }
+}
+
+/// A named way to describe positions, always from the mover's point of view.
+#[derive(Debug)]
+pub struct FeatureSet<G: Learnable> {
+    /// A name that ends in a version. Models store it, so a changed set needs a new name.
+    pub name: &'static str,
+    /// Writes the features of a position: the same columns, in the same order, every time.
+    pub write: fn(&G, &G::Position, &mut Row),
+}
+
+impl<G: Learnable> FeatureSet<G> {
+    /// The set with this name. Without a version, the name means the first such set.
+    pub fn find(name: &str) -> Option<&'static FeatureSet<G>> {
+        let family = |set: &FeatureSet<G>| set.name.rsplit_once('-').map(|parts| parts.0);
+        G::FEATURE_SETS.iter().find(|set| set.name == name || family(set) == Some(name))
+    }
+
+    /// The columns that the set has under these rules.
+    pub fn columns(&self, game: &G) -> Vec<Column> {
+        Row::columns(|row| (self.write)(game, &game.start(), row))
+    }
+}
+
+/// One column of a feature set.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Column {
+    /// Its name in a data set.
+    pub name: String,
+    /// For a one-hot column, how many inputs it becomes; `None` for a plain number.
+    pub levels: Option<u8>,
+}
+
+/// The features of one position: one-hot counts and plain numbers.
+#[derive(Clone, Debug)]
+pub struct Row {
+    counts: [u8; MAX_COLUMNS],
+    count_len: usize,
+    numbers: [f32; MAX_COLUMNS],
+    number_len: usize,
+    /// Present only while a set is asked for its columns.
+    columns: Option<Vec<Column>>,
+}
+
+impl Default for Row {
+    fn default() -> Row {
+        Row {
+            counts: [0; MAX_COLUMNS],
+            count_len: 0,
+            numbers: [0.0; MAX_COLUMNS],
+            number_len: 0,
+            columns: None,
+        }
+    }
+}
+
+impl Row {
+    /// The columns that `write` fills: first the one-hot ones, then the numbers.
+    pub fn columns(write: impl FnOnce(&mut Row)) -> Vec<Column> {
+        let mut row = Row { columns: Some(Vec::new()), ..Row::default() };
+        write(&mut row);
+        let mut columns = row.columns.unwrap_or_default();
+        columns.sort_by_key(|column| column.levels.is_none());
+        columns
+    }
+
+    /// Empties the row.
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        (self.count_len, self.number_len) = (0, 0);
+    }
+
+    /// Adds one-hot columns, named `name_1`, `name_2` and so on, or just `name` if there is one.
+    /// Counts beyond the last of the `levels` share its input.
+    #[inline(always)]
+    pub fn one_hot(&mut self, name: &str, counts: &[u8], levels: u8) {
+        for (slot, &count) in self.counts[self.count_len..][..counts.len()].iter_mut().zip(counts) {
+            *slot = count.min(levels - 1);
+        }
+        self.count_len += counts.len();
+        if let Some(columns) = &mut self.columns {
+            describe(columns, name, counts.len(), Some(levels));
+        }
+    }
+
+    /// Adds plain numbers, named as for [`Row::one_hot`].
+    #[inline(always)]
+    pub fn numbers<T: Copy + Into<f32>>(&mut self, name: &str, values: &[T]) {
+        for (slot, &value) in self.numbers[self.number_len..][..values.len()].iter_mut().zip(values) {
+            *slot = value.into();
+        }
+        self.number_len += values.len();
+        if let Some(columns) = &mut self.columns {
+            describe(columns, name, values.len(), None);
+        }
+    }
+
+    /// Adds one plain number.
+    #[inline(always)]
+    pub fn number(&mut self, name: &str, value: f32) {
+        self.numbers(name, &[value]);
+    }
+
+    /// The levels of the one-hot columns, and the plain numbers.
+    #[inline(always)]
+    pub fn values(&self) -> (&[u8], &[f32]) {
+        (&self.counts[..self.count_len], &self.numbers[..self.number_len])
+    }
+}
+
+#[cold]
+fn describe(columns: &mut Vec<Column>, name: &str, count: usize, levels: Option<u8>) {
+    let name = |number| if count == 1 { name.to_owned() } else { format!("{name}_{number}") };
+    columns.extend((1..=count).map(|number| Column { name: name(number), levels }));
+}

@@ -1,0 +1,4 @@
+//! Each game's hand-written evaluation and feature sets.
+
+mod awale;
+mod hawalees;

@@ -1,0 +1,101 @@
+//! The transposition table, and the [`Memory`] built on it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::{Bound, Entry, Memory};
+
+const MERIT_SLOTS: usize = 2048;
+const MAX_MERIT: i32 = 1024;
+
+/// Search results by position. An entry is one atomic word, so threads share it without locks.
+///
+/// From the top: 32 bits of the key, 16 of score, 7 of depth, 7 of best move, 2 of bound.
+#[derive(Debug)]
+pub struct HashTable(Box<[AtomicU64]>);
+
+impl HashTable {
+    /// The size of one entry.
+    pub const ENTRY_BYTES: usize = size_of::<AtomicU64>();
+
+    /// An empty table of at most `bytes` bytes, but at least one entry.
+    pub fn new(bytes: usize) -> HashTable {
+        let entries = 1 << (bytes / Self::ENTRY_BYTES).max(1).ilog2();
+        HashTable((0..entries).map(|_| AtomicU64::new(0)).collect())
+    }
+
+    /// The memory that the table takes.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.0)
+    }
+
+    /// The memory that its entries in use take.
+    pub fn bytes_used(&self) -> usize {
+        self.0.iter().filter(|word| word.load(Relaxed) != 0).count() * Self::ENTRY_BYTES
+    }
+
+    #[inline(always)]
+    fn word(&self, key: u64) -> &AtomicU64 {
+        &self.0[key as usize & (self.0.len() - 1)]
+    }
+}
+
+/// One thread's memory: a table that it may share, and its own move statistics.
+#[derive(Clone, Debug)]
+pub struct Recall {
+    table: Arc<HashTable>,
+    merits: Box<[i16; MERIT_SLOTS]>,
+}
+
+impl Recall {
+    /// An empty memory with a table of at most `bytes` bytes. A clone shares the table.
+    pub fn new(bytes: usize) -> Recall {
+        Recall { table: Arc::new(HashTable::new(bytes)), merits: Box::new([0; MERIT_SLOTS]) }
+    }
+
+    /// The table.
+    pub fn table(&self) -> &HashTable {
+        &self.table
+    }
+
+    /// Forgets everything.
+    pub fn clear(&mut self) {
+        self.table.0.iter().for_each(|word| word.store(0, Relaxed));
+        self.merits.fill(0);
+    }
+}
+
+impl Memory for Recall {
+    #[inline(always)]
+    fn probe(&self, key: u64) -> Option<Entry> {
+        let word = self.table.word(key).load(Relaxed);
+        if (word ^ key) >> 32 != 0 {
+            return None;
+        }
+        let bound = [None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)][word as usize & 3]?;
+        let (depth, best) = ((word >> 9) as u8 & 127, (word >> 2) as u8 & 127);
+        Some(Entry { score: ((word >> 16) as i16).into(), bound, depth, best })
+    }
+
+    #[inline(always)]
+    fn store(&mut self, key: u64, entry: Entry) {
+        let word = key >> 32 << 32
+            | u64::from(entry.score as u16) << 16
+            | u64::from(entry.depth) << 9
+            | u64::from(entry.best) << 2
+            | entry.bound as u64;
+        self.table.word(key).store(word, Relaxed);
+    }
+
+    #[inline(always)]
+    fn merit(&self, slot: usize) -> i32 {
+        self.merits[slot % MERIT_SLOTS].into()
+    }
+
+    #[inline(always)]
+    fn reward(&mut self, slot: usize, bonus: i32) {
+        // Each update also pulls towards zero, which bounds the merit and lets old results fade.
+        let (merit, bonus) = (self.merit(slot), bonus.clamp(-MAX_MERIT / 4, MAX_MERIT / 4));
+        self.merits[slot % MERIT_SLOTS] = (merit + bonus - merit * bonus.abs() / MAX_MERIT) as i16;
+    }
+}

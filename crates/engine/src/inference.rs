@@ -1,0 +1,210 @@
+//! Running a trained network inside the search.
+//!
+//! Units are handled sixteen at a time, in loops that the compiler turns into whatever vector
+//! instructions the caller's [`Cpu`](makool_rules::cpu::Cpu) has. Every sum has a fixed order and
+//! nothing is fused, so each instruction set gives the same bits.
+
+use std::array::from_fn;
+use std::sync::Arc;
+
+use crate::features::{Column, Row};
+
+const LANES: usize = 16;
+
+/// The values of sixteen units.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
+struct Lanes([f32; LANES]);
+
+impl Lanes {
+    #[inline(always)]
+    fn zip(self, other: Lanes, f: impl Fn(f32, f32) -> f32) -> Lanes {
+        let mut result = self;
+        for lane in 0..LANES {
+            result.0[lane] = f(self.0[lane], other.0[lane]);
+        }
+        result
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Lanes) -> Lanes {
+        self.zip(other, |a, b| a + b)
+    }
+
+    #[inline(always)]
+    fn plus_scaled(self, other: Lanes, factor: f32) -> Lanes {
+        self.zip(other, |a, b| a + b * factor)
+    }
+
+    #[inline(always)]
+    fn activate(self, activation: Activation) -> Lanes {
+        match activation {
+            Activation::Isru => self.zip(self, |x, _| x / (1.0 + x * x).sqrt()),
+            Activation::Tanh => self.zip(self, |x, _| tanh(x)),
+            Activation::Logistic => self.zip(self, |x, _| 0.5 + 0.5 * tanh(0.5 * x)),
+        }
+    }
+
+    #[inline(always)]
+    fn sum(self) -> f32 {
+        let eight: [f32; 8] = from_fn(|lane| self.0[lane] + self.0[lane + 8]);
+        let four: [f32; 4] = from_fn(|lane| eight[lane] + eight[lane + 4]);
+        (four[0] + four[2]) + (four[1] + four[3])
+    }
+}
+
+/// tanh to about 1e-6, the same on every machine: Lambert's continued fraction for half the
+/// argument, then the doubling formula.
+#[inline(always)]
+pub fn tanh(x: f32) -> f32 {
+    let half = 0.5 * x.clamp(-9.0, 9.0);
+    let square = half * half;
+    let above = half * (135_135.0 + square * (17_325.0 + square * (378.0 + square)));
+    let below = 135_135.0 + square * (62_370.0 + square * (3150.0 + square * 28.0));
+    2.0 * above * below / (above * above + below * below)
+}
+
+/// The function of the hidden units.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activation {
+    /// x / √(1 + x²)
+    Isru,
+    /// tanh x
+    Tanh,
+    /// 1 / (1 + e⁻ˣ)
+    Logistic,
+}
+
+/// One layer's weights: for each input a weight for each unit, then the units' biases.
+#[derive(Clone, Debug)]
+pub struct Layer {
+    /// The number of units.
+    pub units: usize,
+    /// `(inputs + 1) * units` values.
+    pub weights: Vec<f32>,
+}
+
+/// Sixteen units of a layer: their weights by input, padded with zeros, and their biases.
+#[derive(Debug)]
+struct Block {
+    weights: Vec<Lanes>,
+    bias: Lanes,
+}
+
+impl Layer {
+    fn blocks(&self) -> Vec<Block> {
+        let inputs = self.weights.len() / self.units - 1;
+        let lanes = |input: usize, first: usize| {
+            let row = &self.weights[input * self.units..][..self.units];
+            Lanes(from_fn(|lane| row.get(first + lane).copied().unwrap_or(0.0)))
+        };
+        let block = |first| {
+            let mut weights: Vec<Lanes> = (0..inputs).map(|input| lanes(input, first)).collect();
+            weights.resize(inputs.next_multiple_of(LANES), Lanes::default());
+            Block { weights, bias: lanes(inputs, first) }
+        };
+        (0..self.units).step_by(LANES).map(block).collect()
+    }
+}
+
+#[derive(Debug)]
+struct Weights {
+    activation: Activation,
+    /// The first input of each one-hot column.
+    offsets: Vec<u32>,
+    /// The input of the first plain number.
+    numbers_from: usize,
+    first: Vec<Block>,
+    later: Vec<Vec<Block>>,
+    output: Vec<Lanes>,
+    output_bias: f32,
+}
+
+/// A network with one output, ready to run. Clones share their weights.
+#[derive(Clone, Debug)]
+pub struct Network {
+    weights: Arc<Weights>,
+    /// The units of two neighbouring layers.
+    scratch: [Vec<Lanes>; 2],
+}
+
+impl Network {
+    /// `hidden` must not be empty. Its first layer takes the inputs of `columns` in order, one for
+    /// each level of a one-hot column. `output` has a weight for each last hidden unit, and a bias.
+    pub fn new(columns: &[Column], activation: Activation, hidden: &[Layer], output: &[f32]) -> Network {
+        let mut offsets = vec![0];
+        for levels in columns.iter().filter_map(|column| column.levels) {
+            offsets.push(offsets[offsets.len() - 1] + u32::from(levels));
+        }
+        let numbers_from = offsets.pop().unwrap_or(0) as usize;
+        let (output, bias) = output.split_at(output.len() - 1);
+        let padded = |chunk: &[f32]| Lanes(from_fn(|lane| chunk.get(lane).copied().unwrap_or(0.0)));
+        let weights = Weights {
+            activation,
+            offsets,
+            numbers_from,
+            first: hidden[0].blocks(),
+            later: hidden[1..].iter().map(Layer::blocks).collect(),
+            output: output.chunks(LANES).map(padded).collect(),
+            output_bias: bias[0],
+        };
+        let widest = hidden.iter().map(|layer| layer.units.div_ceil(LANES)).max().unwrap_or(0);
+        Network { weights: Arc::new(weights), scratch: from_fn(|_| vec![Lanes::default(); widest]) }
+    }
+
+    /// The output unit's weighted sum, before any squashing. Allocates nothing.
+    #[inline(always)]
+    pub fn run(&mut self, row: &Row) -> f32 {
+        let weights = &*self.weights;
+        let [mut units, mut next] = self.scratch.each_mut().map(Vec::as_mut_slice);
+        for (unit, block) in units.iter_mut().zip(&weights.first) {
+            *unit = weights.first_sum(block, row).activate(weights.activation);
+        }
+        for layer in &weights.later {
+            for (unit, block) in next.iter_mut().zip(layer) {
+                *unit = block.sum(units).activate(weights.activation);
+            }
+            (units, next) = (next, units);
+        }
+        let mut total = Lanes::default();
+        for (unit, output) in units.iter().zip(&weights.output) {
+            total = total.plus(unit.zip(*output, |a, b| a * b));
+        }
+        total.sum() + weights.output_bias
+    }
+}
+
+impl Weights {
+    #[inline(always)]
+    fn first_sum(&self, block: &Block, row: &Row) -> Lanes {
+        let (counts, numbers) = row.values();
+        let weight = |offset: u32, count: u8| block.weights[offset as usize + usize::from(count)];
+        // Two running sums halve the chain of dependent additions.
+        let (mut even, mut odd) = (block.bias, Lanes::default());
+        let (pairs, rest) = counts.as_chunks::<2>();
+        for (count, offset) in pairs.iter().zip(self.offsets.as_chunks::<2>().0) {
+            even = even.plus(weight(offset[0], count[0]));
+            odd = odd.plus(weight(offset[1], count[1]));
+        }
+        if let [count] = rest {
+            even = even.plus(weight(self.offsets[counts.len() - 1], *count));
+        }
+        for (&number, &weights) in numbers.iter().zip(&block.weights[self.numbers_from..]) {
+            (even, odd) = (odd, even.plus_scaled(weights, number));
+        }
+        even.plus(odd)
+    }
+}
+
+impl Block {
+    #[inline(always)]
+    fn sum(&self, inputs: &[Lanes]) -> Lanes {
+        let mut sums = [self.bias, Lanes::default(), Lanes::default(), Lanes::default()];
+        for (weights, inputs) in self.weights.as_chunks::<LANES>().0.iter().zip(inputs) {
+            for lane in 0..LANES {
+                sums[lane % 4] = sums[lane % 4].plus_scaled(weights[lane], inputs.0[lane]);
+            }
+        }
+        sums[0].plus(sums[1]).plus(sums[2].plus(sums[3]))
+    }
+}

@@ -1,0 +1,50 @@
+//! The value network as an evaluator.
+
+use makool_rules::cpu::Cpu;
+
+use crate::Evaluator;
+use crate::features::{FeatureSet, Learnable, Row};
+use crate::inference::Network;
+use crate::score::{MAX_EVALUATION, Score, UNIT};
+
+/// Evaluates by a network whose output, squashed by tanh, is the mover's expected result.
+#[derive(Clone, Debug)]
+pub struct Learned<G: Learnable> {
+    features: &'static FeatureSet<G>,
+    network: Network,
+    row: Row,
+}
+
+impl<G: Learnable> Learned<G> {
+    /// `network` must have been made for the columns of `features`.
+    pub fn new(features: &'static FeatureSet<G>, network: Network) -> Self {
+        Learned { features, network, row: Row::default() }
+    }
+}
+
+impl<G: Learnable> Evaluator<G> for Learned<G> {
+    #[inline(always)]
+    fn evaluate(&mut self, cpu: impl Cpu, game: &G, position: &G::Position) -> Score {
+        if let Some(score) = game.settled(position) {
+            return score;
+        }
+        self.row.clear();
+        (self.features.write)(game, position, &mut self.row);
+        let output = cpu.run(
+            #[inline(always)]
+            || self.network.run(&self.row),
+        );
+        ((output * UNIT as f32) as Score).clamp(-MAX_EVALUATION, MAX_EVALUATION)
+    }
+}
+
+/// The network where there is one, and the hand-written evaluation otherwise.
+impl<G: Learnable> Evaluator<G> for Option<Learned<G>> {
+    #[inline(always)]
+    fn evaluate(&mut self, cpu: impl Cpu, game: &G, position: &G::Position) -> Score {
+        match self {
+            Some(learned) => learned.evaluate(cpu, game, position),
+            None => crate::HandWritten.evaluate(cpu, game, position),
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! Search, evaluation, features and network inference.
+//!
+//! Internal to Makool: the stable Rust API is the `makool` crate's.
+//!
+//! The engine owns no clock, thread or file. Its caller brings an [`Evaluator`], a [`Memory`] and
+//! a stop signal, and asks a [`Search`] for one depth after another.
+#![cfg_attr(not(feature = "std"), no_std)]
+
+mod evaluator;
+mod games;
+mod memory;
+pub mod score;
+mod search;
+pub mod textbook;
+
+#[cfg(feature = "std")]
+pub mod cost;
+#[cfg(feature = "std")]
+pub mod features;
+#[cfg(feature = "std")]
+mod hash_table;
+#[cfg(feature = "std")]
+pub mod inference;
+#[cfg(feature = "std")]
+mod learned;
+#[cfg(feature = "std")]
+pub mod move_features;
+
+pub use evaluator::{Evaluator, HandWritten, Heuristics};
+pub use memory::{Bound, Entry, Memory, NoMemory};
+pub use score::Score;
+pub use search::{Counts, Iteration, MAX_DEPTH, MAX_PLY, Search, Selectivity};
+
+#[cfg(feature = "std")]
+pub use {
+    hash_table::{HashTable, Recall},
+    learned::Learned,
+};

@@ -1,0 +1,102 @@
+//! What the move classifier sees: each move against its siblings, one reply ahead.
+//!
+//! The features come from static evaluations alone, never from a search.
+
+use makool_rules::cpu::Cpu;
+
+use crate::Evaluator;
+use crate::features::{Column, Learnable, Row};
+use crate::score::{INFINITE, Score, expected_result};
+
+/// The name and version of this feature set.
+pub const NAME: &str = "moves-1";
+
+/// A quick look at one move and the replies to it, from the mover's point of view.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Glance {
+    /// What the move captures: the Al-Hawalees paper's f.
+    pub captured: i32,
+    /// The most that a reply captures: the paper's h.
+    pub exposed: i32,
+    /// The number of replies.
+    pub replies: usize,
+    /// The expected result by the evaluation after the move.
+    pub after_move: f32,
+    /// The same after the reply that the evaluation likes best.
+    pub after_reply: f32,
+}
+
+impl Glance {
+    /// Looks at `mv`.
+    #[inline(always)]
+    pub fn at<G: Learnable>(
+        cpu: impl Cpu,
+        game: &G,
+        evaluator: &mut impl Evaluator<G>,
+        position: &G::Position,
+        mv: G::Move,
+    ) -> Glance {
+        let child = game.play(cpu, position, mv);
+        let after_move = -static_score(cpu, game, evaluator, &child);
+        let replies = game.moves(cpu, &child);
+        let (mut exposed, mut worst) = (0, if replies.len() == 0 { after_move } else { INFINITE });
+        for reply in replies.clone() {
+            let grandchild = game.play(cpu, &child, reply);
+            exposed = exposed.max(game.gain(&child, &grandchild));
+            worst = worst.min(static_score(cpu, game, evaluator, &grandchild));
+        }
+        Glance {
+            captured: game.gain(position, &child),
+            exposed,
+            replies: replies.len(),
+            after_move: expected_result(after_move),
+            after_reply: expected_result(worst),
+        }
+    }
+
+    /// The two looks together, which cancels much of their noise.
+    fn value(&self) -> f32 {
+        0.35 * self.after_move + 0.65 * self.after_reply
+    }
+}
+
+/// The mover's score without any search, also where the game is over.
+#[inline(always)]
+pub fn static_score<G: Learnable>(
+    cpu: impl Cpu,
+    game: &G,
+    evaluator: &mut impl Evaluator<G>,
+    position: &G::Position,
+) -> Score {
+    match game.moves(cpu, position).len() {
+        0 => game.final_score(position, 0),
+        _ => evaluator.evaluate(cpu, game, position),
+    }
+}
+
+/// The columns that [`write`] fills.
+pub fn columns() -> Vec<Column> {
+    Row::columns(|row| write(&[Glance::default()], 0, 0, row))
+}
+
+/// Writes the features of move `index`, given a glance at every legal move and the seeds in play.
+pub fn write(glances: &[Glance], index: usize, material: u32, row: &mut Row) {
+    let this = &glances[index];
+    // How far the move is ahead of the best other one. The root spreads out the small
+    // differences, on which the label turns, and makes the classes rounder.
+    let edge = |measure: fn(&Glance) -> f32| {
+        let others = glances.iter().enumerate().filter(|other| other.0 != index);
+        let edge =
+            others.map(|other| measure(other.1)).reduce(f32::max).map_or(0.0, |best| measure(this) - best);
+        edge.abs().sqrt().copysign(edge)
+    };
+    row.number("edge_after_move", edge(|glance| glance.after_move));
+    row.number("edge_after_reply", edge(|glance| glance.after_reply));
+    row.number("edge_combined", edge(Glance::value));
+    row.number("edge_in_seeds", edge(|glance| (glance.captured - glance.exposed) as f32));
+    row.number("value", this.value());
+    row.number("rank", glances.iter().filter(|other| other.value() > this.value()).count() as f32);
+    row.number("moves", glances.len() as f32);
+    row.number("replies", this.replies as f32);
+    row.number("material", material as f32);
+}

@@ -1,0 +1,56 @@
+//! Scores, always from the point of view of the side to move.
+//!
+//! | Size | Meaning |
+//! |---|---|
+//! | up to [`MAX_EVALUATION`] | an evaluation: `tanh(score / 1000)` is the expected result |
+//! | around [`SETTLED`] | the winner is known, but not how long the game will last |
+//! | above [`PROVEN`] | a win in `WIN - score` plies |
+
+use makool_rules::{Outcome, Side};
+
+/// See the [module](self).
+pub type Score = i32;
+
+/// The score at which the expected result is `tanh(1)`.
+pub const UNIT: Score = 1000;
+/// The largest evaluation.
+pub const MAX_EVALUATION: Score = 8000;
+/// The middle of the band of results that are known without a distance.
+pub const SETTLED: Score = 15_000;
+/// Wins with a distance lie above this.
+pub const PROVEN: Score = 25_000;
+/// A game that is won here and now.
+pub const WIN: Score = 30_000;
+/// Beyond every score.
+pub const INFINITE: Score = 32_000;
+
+/// The score for `side` of a game that ends `plies` from the root.
+#[inline]
+pub fn of_outcome(outcome: Outcome, side: Side, plies: usize) -> Score {
+    Score::from(outcome.sign_for(side)) * (WIN - plies as Score)
+}
+
+/// Whether the score states a win or a loss, rather than estimating one.
+#[inline]
+pub fn is_decided(score: Score) -> bool {
+    score.abs() > MAX_EVALUATION
+}
+
+/// The plies to the end of the game, for a proven win or loss.
+#[inline]
+pub fn plies_to_end(score: Score) -> Option<Score> {
+    (score.abs() > PROVEN).then_some(WIN - score.abs())
+}
+
+/// The same result seen from `plies` earlier in the game; a negative number looks from later.
+#[inline]
+pub fn delayed(score: Score, plies: Score) -> Score {
+    if score.abs() > PROVEN { score - score.signum() * plies } else { score }
+}
+
+/// The expected result, from -1 for a loss to 1 for a win.
+#[cfg(feature = "std")]
+#[inline]
+pub fn expected_result(score: Score) -> f32 {
+    if is_decided(score) { score.signum() as f32 } else { crate::inference::tanh(score as f32 / UNIT as f32) }
+}

@@ -1,0 +1,154 @@
+//! Principal-variation search with a transposition table and repetition detection.
+
+mod node;
+mod order;
+
+use makool_rules::cpu::{Cpu, Portable};
+
+use crate::score::{INFINITE, Score};
+use crate::{Evaluator, Heuristics, Memory};
+use node::Frame;
+
+/// The deepest iteration.
+pub const MAX_DEPTH: u8 = 100;
+/// The longest line, extensions included.
+pub const MAX_PLY: usize = 200;
+
+/// Which lines get more or less than the nominal depth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Selectivity {
+    /// Late quiet moves are first tried at a lower depth.
+    pub reductions: bool,
+    /// A forced move costs no depth.
+    pub extensions: bool,
+    /// A stored result of a deeper search stands in for a shallower one.
+    pub grafting: bool,
+    /// Experiments.
+    pub x: [i32; 4],
+}
+
+impl Selectivity {
+    /// Everything that gains in matches.
+    pub const FULL: Selectivity =
+        Selectivity { reductions: true, extensions: true, grafting: true, x: [0; 4] };
+    /// Nothing: the score is that of plain minimax to the same depth.
+    pub const NONE: Selectivity =
+        Selectivity { reductions: false, extensions: false, grafting: false, x: [0; 4] };
+}
+
+/// The work of a search so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    /// Positions visited below the root.
+    pub nodes: u64,
+    /// Positions whose moves were tried.
+    pub expanded: u64,
+    /// The legal moves of those positions.
+    pub branches: u64,
+    /// Positions answered by the transposition table.
+    pub hash_hits: u64,
+    /// Positions in which the game was over.
+    pub endings: u64,
+}
+
+/// The result of searching to one depth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Iteration<M> {
+    /// The nominal depth, in plies.
+    pub depth: u8,
+    /// The best move.
+    pub best: M,
+    /// Its score for the side to move.
+    pub score: Score,
+    /// The work of this and all earlier iterations.
+    pub counts: Counts,
+}
+
+/// A search of one position, in which the game must not be over.
+pub struct Search<'a, G: Heuristics, E, M, S> {
+    game: G,
+    root: G::Position,
+    evaluator: &'a mut E,
+    memory: &'a mut M,
+    /// The keys of the `past` positions before the root, then of the line being searched.
+    path: &'a mut [u64],
+    past: usize,
+    selectivity: Selectivity,
+    stop: S,
+    stopped: bool,
+    next_poll: u64,
+    counts: Counts,
+    /// The index and score of the best root move so far.
+    best: Option<(u8, Score)>,
+}
+
+impl<'a, G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'a, G, E, M, S> {
+    /// `path` starts with the keys of the `past` earlier positions that could come again; the rest
+    /// is scratch room, one entry for each ply that the search may go down, and one more.
+    ///
+    /// `stop` is given the node count every hundred nodes or so, and returns true to end the search.
+    pub fn new(
+        game: G,
+        root: G::Position,
+        (path, past): (&'a mut [u64], usize),
+        evaluator: &'a mut E,
+        memory: &'a mut M,
+        selectivity: Selectivity,
+        stop: S,
+    ) -> Self {
+        path[past] = game.key(&root);
+        let (stopped, next_poll, counts, best) = (false, 0, Counts::default(), None);
+        Search {
+            game,
+            root,
+            evaluator,
+            memory,
+            path,
+            past,
+            selectivity,
+            stop,
+            stopped,
+            next_poll,
+            counts,
+            best,
+        }
+    }
+
+    /// Searches to `depth`, from 1 to [`MAX_DEPTH`]. Depth 1 is never stopped.
+    ///
+    /// A stopped iteration returns what it found if that beats or confirms the earlier best move,
+    /// and otherwise that move and its score.
+    pub fn iterate(&mut self, cpu: impl Cpu, depth: u8) -> Iteration<G::Move> {
+        self.next_poll = if depth == 1 { u64::MAX } else { self.counts.nodes };
+        let root = self.root;
+        self.expand(cpu, &root, Frame::root(depth), -INFINITE, INFINITE);
+        let (index, score) = self.best.unwrap_or_default();
+        let best = self.game.moves(cpu, &root).nth(index.into()).unwrap_or_default();
+        Iteration { depth, best, score, counts: self.counts }
+    }
+
+    /// The exact score of one root move at `depth`, the move included. `None` if stopped.
+    pub fn score_move(&mut self, cpu: impl Cpu, mv: G::Move, depth: u8) -> Option<Score> {
+        self.next_poll = self.counts.nodes;
+        let child = self.game.play(cpu, &self.root, mv);
+        let frame = Frame::root(depth).below(self.past, self.game.is_irreversible(&self.root, &child));
+        let score = -self.visit(cpu, &child, frame, -INFINITE, INFINITE);
+        (!self.stopped).then_some(score)
+    }
+
+    /// Whether the stop signal has ended the search.
+    pub fn stopped(&self) -> bool {
+        self.stopped
+    }
+
+    /// The expected line after `first`, as far as the memory holds it. It may go round in circles.
+    pub fn continuation(&self, first: G::Move) -> impl Iterator<Item = G::Move> {
+        let mut position = self.game.play(Portable, &self.root, first);
+        core::iter::from_fn(move || {
+            let entry = self.memory.probe(self.game.key(&position))?;
+            let mv = self.game.moves(Portable, &position).nth(entry.best.into())?;
+            position = self.game.play(Portable, &position, mv);
+            Some(mv)
+        })
+    }
+}

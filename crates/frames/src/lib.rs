@@ -1,0 +1,1 @@
+//! CSV and Parquet tables in and out

@@ -1,0 +1,1 @@
+//! Levenberg-Marquardt, the Mahalanobis classifier and their metrics

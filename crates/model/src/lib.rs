@@ -1,0 +1,1 @@
+//! Data sets, models and summaries, and their files

@@ -1,0 +1,1 @@
+//! Makool's stages, from self-play to the report

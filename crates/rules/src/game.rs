@@ -1,0 +1,106 @@
+//! What every game offers to the search, the generator and the arena.
+
+use core::fmt::Debug;
+use core::ops::Not;
+
+use crate::cpu::Cpu;
+
+/// A player: `First` is South, Black or X.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    /// Moves first.
+    First,
+    /// Moves second.
+    Second,
+}
+
+impl Not for Side {
+    type Output = Side;
+
+    #[inline]
+    fn not(self) -> Side {
+        match self {
+            Side::First => Side::Second,
+            Side::Second => Side::First,
+        }
+    }
+}
+
+/// How a game ended, from nobody's point of view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// That side won.
+    Win(Side),
+    /// Neither side won.
+    Draw,
+}
+
+impl Outcome {
+    /// 1, 0 or -1: a win, a draw or a loss for `side`.
+    #[inline]
+    pub fn sign_for(self, side: Side) -> i8 {
+        match self {
+            Outcome::Win(winner) if winner == side => 1,
+            Outcome::Win(_) => -1,
+            Outcome::Draw => 0,
+        }
+    }
+
+    /// `first`, `second` or `draw`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Outcome::Win(Side::First) => "first",
+            Outcome::Win(Side::Second) => "second",
+            Outcome::Draw => "draw",
+        }
+    }
+}
+
+/// A two-player game of alternating moves. The value itself holds the rule options.
+pub trait Game: Copy + Debug + PartialEq + Send + Sync + 'static {
+    /// The board and the side to move, without any history.
+    type Position: Copy + Debug + Eq + Send + Sync;
+    /// A move. It means something only beside the position it is played from.
+    type Move: Copy + Debug + Default + Eq + Send + Sync;
+    /// The legal moves of one position, in a fixed order. There are never more than 127.
+    type Moves: ExactSizeIterator<Item = Self::Move> + Clone;
+    /// An array with room for a `T` for each legal move of any position.
+    type PerMove<T: Copy>: AsMut<[T]>;
+
+    /// A [`Game::PerMove`] array filled with `value`.
+    fn per_move<T: Copy>(value: T) -> Self::PerMove<T>;
+
+    /// The position before the first move.
+    fn start(&self) -> Self::Position;
+
+    /// Whose turn it is.
+    fn to_move(&self, position: &Self::Position) -> Side;
+
+    /// The legal moves: none exactly when the game is over. Repetition is not considered.
+    fn moves(&self, cpu: impl Cpu, position: &Self::Position) -> Self::Moves;
+
+    /// The position after `mv`, which must be legal.
+    fn play(&self, cpu: impl Cpu, position: &Self::Position, mv: Self::Move) -> Self::Position;
+
+    /// The result if the game stops here, because no move is left or because of a repetition.
+    fn verdict(&self, position: &Self::Position) -> Outcome;
+
+    /// Whether a move from `before` to `after` rules out a return to any earlier position.
+    fn is_irreversible(&self, before: &Self::Position, after: &Self::Position) -> bool;
+
+    /// A well-mixed hash of the position, side to move included.
+    fn key(&self, position: &Self::Position) -> u64;
+}
+
+/// Hashes sixteen bytes by folding a wide product; `seed` chains several calls.
+#[inline(always)]
+pub(crate) fn mix(seed: u64, bytes: [u8; 16]) -> u64 {
+    let fold = |a: u64, b: u64| {
+        let product = u128::from(a) * u128::from(b);
+        product as u64 ^ (product >> 64) as u64
+    };
+    let words = u128::from_le_bytes(bytes);
+    let low = words as u64 ^ 0x9e37_79b9_7f4a_7c15 ^ seed;
+    let high = (words >> 64) as u64 ^ 0xd1b5_4a32_d192_ed03;
+    fold(fold(low, high), 0xa076_1d64_78bd_642f)
+}

@@ -1,0 +1,115 @@
+//! A game in progress: the positions so far, and with them the repetition rule.
+
+use crate::cpu::Portable;
+use crate::{Game, Notation, NotationError, Outcome};
+
+/// The moves played from some position, and how the game stands after them.
+#[derive(Clone, Debug)]
+pub struct History<G: Game> {
+    game: G,
+    positions: Vec<G::Position>,
+    moves: Vec<G::Move>,
+    /// The index of the first position that may still come again.
+    reversible_from: usize,
+}
+
+impl<G: Game> History<G> {
+    /// A game that starts at `position`, with no past.
+    pub fn new(game: G, position: G::Position) -> Self {
+        History { game, positions: vec![position], moves: Vec::new(), reversible_from: 0 }
+    }
+
+    /// A game at its start.
+    pub fn start(game: G) -> Self {
+        History::new(game, game.start())
+    }
+
+    /// The rules.
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    /// The position now.
+    pub fn position(&self) -> &G::Position {
+        &self.positions[self.moves.len()]
+    }
+
+    /// Every position so far, from the first to the present one.
+    pub fn positions(&self) -> &[G::Position] {
+        &self.positions
+    }
+
+    /// Every move so far.
+    pub fn moves(&self) -> &[G::Move] {
+        &self.moves
+    }
+
+    /// The earlier positions that could come again, oldest first, without the present one.
+    pub fn repeatable(&self) -> &[G::Position] {
+        &self.positions[self.reversible_from..self.moves.len()]
+    }
+
+    /// The result, once no move is left or the position has come again.
+    pub fn outcome(&self) -> Option<Outcome> {
+        let position = self.position();
+        let over = self.game.moves(Portable, position).len() == 0 || self.repeatable().contains(position);
+        over.then(|| self.game.verdict(position))
+    }
+
+    /// The legal moves: none exactly when the game is over.
+    pub fn legal(&self) -> Vec<G::Move> {
+        match self.outcome() {
+            Some(_) => Vec::new(),
+            None => self.game.moves(Portable, self.position()).collect(),
+        }
+    }
+
+    /// Plays a move, which must be legal.
+    pub fn play(&mut self, mv: G::Move) {
+        debug_assert!(self.legal().contains(&mv));
+        let next = self.game.play(Portable, self.position(), mv);
+        if self.game.is_irreversible(self.position(), &next) {
+            self.reversible_from = self.positions.len();
+        }
+        self.positions.push(next);
+        self.moves.push(mv);
+    }
+}
+
+impl<G: Notation> History<G> {
+    /// The game after `moves`, from `position` or else from the start.
+    pub fn parse(game: G, position: Option<&str>, moves: &str) -> Result<Self, NotationError> {
+        let first = position.map_or(Ok(game.start()), |text| game.parse_position(text))?;
+        let mut history = History::new(game, first);
+        for text in G::split_moves(moves) {
+            history.play_text(text)?;
+        }
+        Ok(history)
+    }
+
+    /// Plays the move that `text` names, or changes nothing.
+    pub fn play_text(&mut self, text: &str) -> Result<(), NotationError> {
+        let number = self.moves.len() + 1;
+        if self.outcome().is_some() {
+            return Err(NotationError::GameOver { number, text: text.to_owned() });
+        }
+        let mv = self.game.parse_move(self.position(), text).ok_or_else(|| NotationError::IllegalMove {
+            number,
+            text: text.to_owned(),
+            position: self.game.position_text(self.position()),
+            legal: self.legal_text(),
+        })?;
+        self.play(mv);
+        Ok(())
+    }
+
+    /// The legal moves, as text.
+    pub fn legal_text(&self) -> Vec<String> {
+        self.legal().into_iter().map(|mv| self.game.move_text(self.position(), mv)).collect()
+    }
+
+    /// The moves so far, separated by spaces.
+    pub fn moves_text(&self) -> String {
+        self.game.line_text(&self.positions[0], &self.moves).join(" ")
+    }
+}

@@ -1,0 +1,58 @@
+//! What holds for every game, checked under random play.
+
+use std::collections::HashMap;
+
+use makool_rules::cpu::Portable;
+use makool_rules::{AnyGame, History, Notation, with_cpu, with_game};
+use rand::prelude::*;
+use rand::rngs::Xoshiro256PlusPlus;
+
+fn specs() -> Vec<String> {
+    let mut specs = vec!["awale".to_owned(), "awale:finish=playout".to_owned()];
+    for columns in 4..=8 {
+        for seeds in 2..=4 {
+            specs.extend(
+                ["traditional", "paper"]
+                    .map(|rules| format!("hawalees:columns={columns},seeds={seeds},rules={rules}")),
+            );
+        }
+    }
+    specs
+}
+
+fn check<G: Notation>(game: G, games: usize) {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut by_key = HashMap::new();
+    for _ in 0..games {
+        let mut history = History::start(game);
+        while let Some(&chosen) = history.legal().choose(&mut rng) {
+            let position = *history.position();
+            assert_eq!(game.parse_position(&game.position_text(&position)), Ok(position));
+            assert_eq!(*by_key.entry(game.key(&position)).or_insert(position), position, "keys collide");
+            assert_eq!(with_cpu!(|cpu| game.moves(cpu, &position).collect::<Vec<_>>()), history.legal());
+            for mv in history.legal() {
+                let child = game.play(Portable, &position, mv);
+                assert_eq!(
+                    with_cpu!(|cpu| game.play(cpu, &position, mv)),
+                    child,
+                    "vector and portable differ"
+                );
+                assert_eq!(game.to_move(&child), !game.to_move(&position));
+                assert_eq!(game.parse_move(&position, &game.move_text(&position, mv)), Some(mv));
+            }
+            history.play(chosen);
+        }
+        let replayed = History::parse(game, None, &history.moves_text()).unwrap();
+        assert_eq!(replayed.positions(), history.positions());
+        assert!(replayed.outcome().is_some());
+    }
+}
+
+#[test]
+fn invariants_hold_under_random_play() {
+    for spec in specs() {
+        let any: AnyGame = spec.parse().unwrap();
+        assert_eq!(any.to_string().parse(), Ok(any));
+        with_game!(any, |game| check(game, if spec.starts_with("awale") { 500 } else { 40 }));
+    }
+}

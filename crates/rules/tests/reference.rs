@@ -1,0 +1,67 @@
+//! The rules against counts and games from other implementations.
+
+use std::path::Path;
+
+use makool_rules::{AnyGame, Game, History, Notation, perft, with_cpu, with_game};
+
+#[test]
+fn perft_agrees() {
+    for line in include_str!("data/perft.txt").lines().filter(|line| !line.starts_with('#')) {
+        let (spec, counts) = line.split_once(' ').unwrap();
+        for (depth, expected) in (1..).zip(counts.split(' ')) {
+            let any: AnyGame = spec.parse().unwrap();
+            let nodes = with_game!(any, |game| with_cpu!(|cpu| perft(cpu, &game, &game.start(), depth)));
+            assert_eq!(nodes.to_string(), expected, "{spec} at depth {depth}");
+        }
+    }
+}
+
+#[derive(serde::Deserialize)]
+struct Record {
+    game: String,
+    moves: String,
+    legal_counts: Vec<usize>,
+    result: String,
+    r#final: Option<String>,
+    before_last: Option<String>,
+}
+
+fn replay<G: Notation>(game: G, record: &Record) {
+    let mut history = History::start(game);
+    let mut legal_counts = Vec::new();
+    for text in G::split_moves(&record.moves) {
+        legal_counts.push(history.legal().len());
+        history.play_text(text).unwrap();
+    }
+    assert_eq!(legal_counts, record.legal_counts, "{}", record.moves);
+    assert_eq!(history.outcome().unwrap().name(), record.result, "{}", record.moves);
+    let (expected, back) = match &record.r#final {
+        Some(position) => (position, 0),
+        None => (record.before_last.as_ref().unwrap(), 1),
+    };
+    assert_eq!(&game.position_text(history.positions().iter().nth_back(back).unwrap()), expected);
+}
+
+fn replay_all(lines: &str) -> usize {
+    for line in lines.lines() {
+        let record: Record = serde_json::from_str(line).unwrap();
+        with_game!(record.game.parse::<AnyGame>().unwrap(), |game| replay(game, &record));
+    }
+    lines.lines().count()
+}
+
+#[test]
+fn sample_games_agree() {
+    assert_eq!(replay_all(include_str!("data/games.jsonl")), 40);
+}
+
+#[test]
+fn all_reference_games_agree() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/reference/games");
+    if !folder.exists() {
+        return eprintln!("notice: {} is not there, so only the sample was replayed", folder.display());
+    }
+    for name in ["awale", "hawalees", "hawalees-options", "hawalees-paper"] {
+        assert!(replay_all(&std::fs::read_to_string(folder.join(format!("{name}.jsonl"))).unwrap()) >= 30);
+    }
+}
