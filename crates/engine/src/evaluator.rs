@@ -39,6 +39,18 @@ pub trait Heuristics: Game {
 pub trait Evaluator<G: Game> {
     /// The mover's score in a position where the game is not over.
     fn evaluate(&mut self, cpu: impl Cpu, game: &G, position: &G::Position) -> Score;
+
+    /// The mover's proven score, `plies` from the root, in a position that has no history.
+    #[inline(always)]
+    fn prove(&self, _game: &G, _position: &G::Position, _plies: usize) -> Option<Score> {
+        None
+    }
+
+    /// How promising each legal move is, from 0 to 1, if the evaluator has a view of its own.
+    #[inline(always)]
+    fn rate_moves(&mut self, _cpu: impl Cpu, _game: &G, _position: &G::Position) -> Option<G::PerMove<f32>> {
+        None
+    }
 }
 
 /// The baseline evaluator: [`Heuristics::evaluate`].
@@ -49,5 +61,16 @@ impl<G: Heuristics> Evaluator<G> for HandWritten {
     #[inline(always)]
     fn evaluate(&mut self, _: impl Cpu, game: &G, position: &G::Position) -> Score {
         game.settled(position).unwrap_or_else(|| game.evaluate(position))
+    }
+}
+
+/// Counts captures and nothing else.
+#[derive(Clone, Copy, Debug)]
+pub struct Captures;
+
+impl<G: Heuristics> Evaluator<G> for Captures {
+    #[inline(always)]
+    fn evaluate(&mut self, _: impl Cpu, game: &G, position: &G::Position) -> Score {
+        game.settled(position).unwrap_or_else(|| 100 * game.lead(position))
     }
 }

@@ -18,6 +18,9 @@ pub trait Learnable: Heuristics + Notation {
     /// The seeds or pieces still in play.
     fn material(&self, position: &Self::Position) -> u32;
 
+    /// The mover's and the opponent's seeds or pieces, if the game stops here.
+    fn final_material(&self, position: &Self::Position) -> [u8; 2];
+
     /// The holes or squares of the board.
     fn board_size(&self) -> u32;
 

@@ -16,17 +16,23 @@ pub mod textbook;
 #[cfg(feature = "std")]
 pub mod cost;
 #[cfg(feature = "std")]
+pub mod endgame;
+#[cfg(feature = "std")]
 pub mod features;
 #[cfg(feature = "std")]
 mod hash_table;
 #[cfg(feature = "std")]
 pub mod inference;
 #[cfg(feature = "std")]
+mod knowledge;
+#[cfg(feature = "std")]
 mod learned;
+#[cfg(feature = "std")]
+mod move_classifier;
 #[cfg(feature = "std")]
 pub mod move_features;
 
-pub use evaluator::{Evaluator, HandWritten, Heuristics};
+pub use evaluator::{Captures, Evaluator, HandWritten, Heuristics};
 pub use memory::{Bound, Entry, Memory, NoMemory};
 pub use score::Score;
 pub use search::{Counts, Iteration, MAX_DEPTH, MAX_PLY, Search, Selectivity};
@@ -34,5 +40,7 @@ pub use search::{Counts, Iteration, MAX_DEPTH, MAX_PLY, Search, Selectivity};
 #[cfg(feature = "std")]
 pub use {
     hash_table::{HashTable, Recall},
+    knowledge::Knowledge,
     learned::Learned,
+    move_classifier::{MoveClassifier, Whitening},
 };

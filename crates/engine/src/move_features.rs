@@ -54,6 +54,27 @@ impl Glance {
         }
     }
 
+    /// Looks at every legal move, in their order, and returns the part of `room` that it filled.
+    pub fn at_all<'a, G: Learnable>(
+        cpu: impl Cpu,
+        game: &G,
+        evaluator: &mut impl Evaluator<G>,
+        position: &G::Position,
+        room: &'a mut [Glance],
+    ) -> &'a [Glance] {
+        cpu.run(
+            #[inline(always)]
+            || {
+                let moves = game.moves(cpu, position);
+                let glances = &mut room[..moves.len()];
+                for (glance, mv) in glances.iter_mut().zip(moves) {
+                    *glance = Glance::at(cpu, game, evaluator, position, mv);
+                }
+                &*glances
+            },
+        )
+    }
+
     /// The two looks together, which cancels much of their noise.
     fn value(&self) -> f32 {
         0.35 * self.after_move + 0.65 * self.after_reply

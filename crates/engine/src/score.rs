@@ -4,7 +4,8 @@
 //! |---|---|
 //! | up to [`MAX_EVALUATION`] | an evaluation: `tanh(score / 1000)` is the expected result |
 //! | around [`SETTLED`] | the winner is known, but not how long the game will last |
-//! | above [`PROVEN`] | a win in `WIN - score` plies |
+//! | just below [`TABLE_WIN`] | a win by the endgame table, reached in `TABLE_WIN - score` plies |
+//! | above that | a win in `WIN - score` plies |
 
 use makool_rules::{Outcome, Side};
 
@@ -17,8 +18,12 @@ pub const UNIT: Score = 1000;
 pub const MAX_EVALUATION: Score = 8000;
 /// The middle of the band of results that are known without a distance.
 pub const SETTLED: Score = 15_000;
-/// Wins with a distance lie above this.
-pub const PROVEN: Score = 25_000;
+/// Scores above this count plies.
+const PROVEN: Score = 25_000;
+/// A position that the endgame table proves won, without saying how soon.
+pub const TABLE_WIN: Score = 26_000;
+/// The longest distance that a table may add to a line.
+pub const MAX_PLIES_TO_END: Score = 3500;
 /// A game that is won here and now.
 pub const WIN: Score = 30_000;
 /// Beyond every score.
@@ -39,7 +44,7 @@ pub fn is_decided(score: Score) -> bool {
 /// The plies to the end of the game, for a proven win or loss.
 #[inline]
 pub fn plies_to_end(score: Score) -> Option<Score> {
-    (score.abs() > PROVEN).then_some(WIN - score.abs())
+    (score.abs() > TABLE_WIN).then_some(WIN - score.abs())
 }
 
 /// The same result seen from `plies` earlier in the game; a negative number looks from later.

@@ -2,16 +2,24 @@
 
 use makool_rules::cpu::Portable;
 
-use crate::score::{INFINITE, Score};
+use crate::score::{INFINITE, MAX_EVALUATION, Score};
 use crate::{Evaluator, Heuristics};
 
+/// What a decided game counts for in a mean.
+const CERTAIN: Score = MAX_EVALUATION;
+
 /// How scores are backed up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Method {
     /// Every move of every position.
     Minimax,
     /// The same result, without the moves that cannot change it.
     AlphaBeta,
+    /// The opponent's turns are chance nodes: its best move or, with this probability, any.
+    Expectimax {
+        /// From 0 to 1.
+        slip: f32,
+    },
 }
 
 /// A fixed-depth search.
@@ -47,6 +55,12 @@ impl<'a, G: Heuristics, E: Evaluator<G>, S: FnMut(u64) -> bool> Textbook<'a, G, 
         self.best_move(root, depth, 0, -INFINITE, INFINITE)
     }
 
+    /// The score of one move at `depth`, the move included. `None` if stopped.
+    pub fn score_move(&mut self, root: &G::Position, mv: G::Move, depth: u8) -> Option<Score> {
+        self.path[self.past] = self.game.key(root);
+        Some(-self.score(&self.game.play(Portable, root, mv), depth - 1, 1, -INFINITE, INFINITE)?)
+    }
+
     fn best_move(
         &mut self,
         position: &G::Position,
@@ -56,16 +70,26 @@ impl<'a, G: Heuristics, E: Evaluator<G>, S: FnMut(u64) -> bool> Textbook<'a, G, 
         beta: Score,
     ) -> Option<(G::Move, Score)> {
         self.path[self.past + ply] = self.game.key(position);
-        let mut best = (G::Move::default(), -INFINITE);
-        for mv in self.game.moves(Portable, position) {
+        let (mut best, mut total) = ((G::Move::default(), -INFINITE), 0);
+        let moves = self.game.moves(Portable, position);
+        for mv in moves.clone() {
             let child = self.game.play(Portable, position, mv);
             let score = -self.score(&child, depth - 1, ply + 1, -beta, -alpha.max(best.1))?;
+            total += score.clamp(-CERTAIN, CERTAIN);
             if score > best.1 {
                 best = (mv, score);
             }
             if self.method == Method::AlphaBeta && score >= beta {
                 break;
             }
+        }
+        // A win that no move can escape stays a win, with its distance.
+        if let Method::Expectimax { slip } = self.method
+            && ply % 2 == 1
+            && best.1 > -CERTAIN
+        {
+            let mean = total as f32 / moves.len() as f32;
+            best.1 = ((1.0 - slip) * best.1.min(CERTAIN) as f32 + slip * mean) as Score;
         }
         Some(best)
     }

@@ -1,1 +1,115 @@
-//! CSV and Parquet tables in and out
+//! CSV and Parquet tables, in and out.
+//!
+//! Internal to Makool: the stable Rust API is the `makool` crate's.
+
+mod frame;
+mod text;
+
+use std::path::{Path, PathBuf};
+
+use makool_model::files::{self, FileError};
+use makool_model::{Origin, Table, Values};
+
+pub use text::{Decimal, Delimiter, Dialect};
+
+/// A table that cannot be read or written.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say what each field is")]
+pub enum FrameError {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("cannot read {}: {reason}", path.display())]
+    Unreadable { path: PathBuf, reason: String },
+    #[error("cannot write {}: a table's name must end in .parquet or .csv", .0.display())]
+    Extension(PathBuf),
+}
+
+/// A table, and what its reader decided that the user should know.
+#[derive(Clone, Debug, Default)]
+pub struct Reading {
+    /// The rows of all files, in order.
+    pub table: Table,
+    /// Each starts with its file's name.
+    pub notes: Vec<String>,
+}
+
+/// Reads one file, Parquet or text: its content decides, not its name.
+pub fn read(path: &Path, dialect: &Dialect) -> Result<Reading, FrameError> {
+    let mut reading = Reading::default();
+    let table = match files::read(path)?.as_slice() {
+        [] => Err("the file is empty".into()),
+        bytes if bytes.starts_with(b"PAR1") => frame::read_parquet(bytes),
+        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
+            Err("it is a workbook or an archive; save the sheet as CSV".into())
+        }
+        [0x1f, 0x8b, ..] => Err("it is compressed with gzip; unpack it first".into()),
+        _ if files::extension(path) == "parquet" => {
+            Err("it is not a Parquet file; if it is text, name it .csv".into())
+        }
+        bytes => text::read(bytes, dialect, &mut reading.notes),
+    };
+    reading.table = table.and_then(with_origin).map_err(unreadable(path))?;
+    let doubts = reading.table.columns.iter_mut().filter_map(|column| column.doubt.as_mut());
+    doubts.chain(&mut reading.notes).for_each(|text| *text = format!("{}: {text}", path.display()));
+    Ok(reading)
+}
+
+/// Reads files that have the same columns as one table.
+pub fn read_all(paths: &[PathBuf], dialect: &Dialect) -> Result<Reading, FrameError> {
+    let mut all = Reading::default();
+    for path in paths {
+        let Reading { table, notes } = read(path, dialect)?;
+        all.table.append(table).map_err(|error| error.to_string()).map_err(unreadable(path))?;
+        all.notes.extend(notes);
+    }
+    Ok(all)
+}
+
+fn unreadable(path: &Path) -> impl FnOnce(String) -> FrameError {
+    move |reason| FrameError::Unreadable { path: path.into(), reason }
+}
+
+/// Turns the column that `generate` adds into the table's origin.
+fn with_origin(mut table: Table) -> Result<Table, String> {
+    let Some(column) = table.find(Origin::COLUMN) else { return Ok(table) };
+    let Values::Text(cells) = &column.values else { return Ok(table) };
+    let Some(first) = cells.first().filter(|cell| cell.starts_with(Origin::PREFIX)) else { return Ok(table) };
+    if let Some(row) = cells.iter().position(|cell| cell != first) {
+        return Err(format!(
+            "it is cut off or mixes data sets: row {} is of {:?}, row 1 of {first:?}",
+            row + 1,
+            cells[row]
+        ));
+    }
+    let (origin, name) = (first.parse()?, column.name.clone());
+    table.origin = Some(origin);
+    table.columns.retain(|column| column.name != name);
+    Ok(table)
+}
+
+/// Fails now if [`write`] would fail for the file's name or place.
+pub fn check_writable(path: &Path) -> Result<(), FrameError> {
+    is_parquet(path)?;
+    Ok(files::check_writable(path)?)
+}
+
+/// Writes a table, whole or not at all, in the format that the extension names.
+pub fn write(table: &Table, path: &Path) -> Result<(), FrameError> {
+    let parquet = is_parquet(path)?;
+    Ok(files::write_with(path, |file| frame::write(table, parquet, file).map_err(std::io::Error::other))?)
+}
+
+/// Writes a table as CSV to a stream.
+pub fn write_csv(table: &Table, stream: &mut dyn std::io::Write) -> std::io::Result<()> {
+    let mut bytes = Vec::new();
+    frame::write(table, false, &mut bytes).map_err(std::io::Error::other)?;
+    stream.write_all(&bytes)
+}
+
+fn is_parquet(path: &Path) -> Result<bool, FrameError> {
+    match files::extension(path).as_str() {
+        "parquet" => Ok(true),
+        "csv" => Ok(false),
+        _ => Err(FrameError::Extension(path.into())),
+    }
+}

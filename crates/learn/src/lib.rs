@@ -1,1 +1,16 @@
-//! Levenberg-Marquardt, the Mahalanobis classifier and their metrics
+//! Levenberg-Marquardt, the Mahalanobis classifier and their metrics. Knows no game.
+//!
+//! Internal to Makool, but for [`solver`], which the `makool` crate makes public.
+
+pub mod assess;
+pub mod classifier;
+mod error;
+pub mod lm;
+pub mod metrics;
+pub mod network;
+pub mod selection;
+pub mod solver;
+pub mod split;
+pub mod supervise;
+
+pub use error::LearnError;

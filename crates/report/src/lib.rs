@@ -1,1 +1,107 @@
-//! Plots and the HTML report
+//! Plots and the HTML report.
+//!
+//! Internal to Makool: the stable Rust API is the `makool` crate's.
+//!
+//! [`sections`] says what is shown, as plain descriptions. `draw` turns each figure into SVG, PNG
+//! and CSV, and `page` puts it all into one HTML file that needs no other.
+
+mod draw;
+mod figure;
+mod page;
+pub mod sections;
+
+use std::path::Path;
+
+use makool_model::Model;
+use makool_model::assessment::Assessment;
+use makool_model::files::{self, FileError};
+use makool_model::matches::{Generation, MatchSummary, Tournament};
+use makool_model::search::{Branch, Growth, Trial};
+use serde_json::{Value, json};
+
+pub use page::Listing;
+
+/// A report that cannot be made.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say what each field is")]
+pub enum ReportError {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("cannot draw {figure}: {cause}")]
+    Drawing { figure: String, cause: String },
+}
+
+/// A model in a report.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// What the report calls it.
+    pub name: String,
+    /// The model.
+    pub model: Model,
+    /// Its figures, if there are data for it.
+    pub assessment: Option<Assessment>,
+}
+
+/// All that a report can show. What is empty is left out.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    /// The page's heading.
+    pub title: String,
+    /// Models.
+    pub models: Vec<Entry>,
+    /// Matches.
+    pub matches: Vec<MatchSummary>,
+    /// Ratings from those matches.
+    pub tournament: Option<Tournament>,
+    /// Rounds of learning by self-play.
+    pub generations: Vec<Generation>,
+    /// The nodes of several searches by depth.
+    pub growth: Vec<Growth>,
+    /// A small game tree.
+    pub tree: Option<Branch>,
+    /// Cold estimates against measurements.
+    pub trials: Vec<Trial>,
+}
+
+impl Report {
+    /// The report's figures. The first game model of each kind also stands under that kind's key.
+    pub fn summary(&self) -> Value {
+        let mut summary = json!({});
+        let mut models = Vec::new();
+        for Entry { name, model, assessment } in &self.models {
+            let mut figures = assessment.as_ref().unwrap_or(&Assessment::default()).summary(model);
+            figures["name"] = json!(name);
+            if let Some(kind) = model.kind().filter(|kind| summary.get(kind.stem()).is_none()) {
+                summary[kind.stem()] = figures.clone();
+            }
+            models.push(figures);
+        }
+        summary["models"] = models.into();
+        summary["matches"] = json!(self.matches);
+        if let Some(tournament) = &self.tournament {
+            summary["ratings"] = json!(tournament.ratings);
+        }
+        if !self.generations.is_empty() {
+            summary["generations"] = json!(self.generations);
+        }
+        summary
+    }
+
+    /// Writes `index.html`, `summary.json`, and each plot as SVG, PNG and CSV.
+    pub fn write(&self, folder: &Path) -> Result<(), ReportError> {
+        let html = page::render(&self.title, &sections::all(self), |figure| {
+            let failed = |cause: draw::Failure| ReportError::Drawing {
+                figure: figure.name.clone(),
+                cause: cause.to_string(),
+            };
+            let path = |ending| folder.join(format!("{}.{ending}", figure.name));
+            let svg = draw::svg(figure).map_err(failed)?;
+            files::write(&path("svg"), &svg)?;
+            files::write(&path("png"), draw::png(figure).map_err(failed)?)?;
+            files::write(&path("csv"), draw::csv(figure).map_err(failed)?)?;
+            Ok(svg)
+        })?;
+        files::write(&folder.join("summary.json"), format!("{:#}\n", self.summary()))?;
+        Ok(files::write(&folder.join("index.html"), html)?)
+    }
+}

@@ -64,6 +64,13 @@ impl<G: Game> History<G> {
         }
     }
 
+    /// The game as it stood after its first `plies` moves.
+    pub fn until(&self, plies: usize) -> Self {
+        let mut earlier = History::new(self.game, self.positions[0]);
+        self.moves[..plies].iter().for_each(|&mv| earlier.play(mv));
+        earlier
+    }
+
     /// Plays a move, which must be legal.
     pub fn play(&mut self, mv: G::Move) {
         debug_assert!(self.legal().contains(&mv));

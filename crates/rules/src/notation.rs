@@ -3,7 +3,7 @@
 use std::fmt::{Display, Write};
 
 use crate::cpu::Portable;
-use crate::{Game, Side};
+use crate::{Game, Outcome, Side};
 
 /// Text that is not a position or a legal move.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -42,6 +42,14 @@ pub trait Notation: Game + Display {
     /// The board, drawn in lines of text.
     fn diagram(&self, position: &Self::Position) -> String;
 
+    /// A result in words.
+    fn outcome_text(outcome: Outcome) -> String {
+        match outcome {
+            Outcome::Win(side) => format!("{} has won", Self::SIDES[side as usize]),
+            Outcome::Draw => "a draw".into(),
+        }
+    }
+
     /// The legal move that `text` names.
     fn parse_move(&self, position: &Self::Position, text: &str) -> Option<Self::Move> {
         self.moves(Portable, position).find(|&mv| self.move_text(position, mv) == text)
@@ -50,6 +58,11 @@ pub trait Notation: Game + Display {
     /// Cuts a move list into moves. By default a move is one character, so none need a separator.
     fn split_moves(text: &str) -> Vec<&str> {
         text.matches(|c: char| c != ',' && !c.is_whitespace()).collect()
+    }
+
+    /// A move list in its shortest form, which [`Notation::split_moves`] reads.
+    fn join_moves(moves: &[String]) -> String {
+        moves.concat()
     }
 
     /// A line of play from `position`, as text.

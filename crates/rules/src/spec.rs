@@ -64,6 +64,13 @@ impl Spec {
         Some(self.options.remove(index).1)
     }
 
+    /// Takes all options whose keys start with `prefix`, and gives the keys without it.
+    pub fn prefixed(&mut self, prefix: &'static str) -> Vec<(String, String)> {
+        self.asked.push(prefix);
+        let taken = self.options.extract_if(.., |(key, _)| key.starts_with(prefix));
+        taken.map(|(key, value)| (key[prefix.len()..].to_owned(), value)).collect()
+    }
+
     /// Takes an option that is a number within `range`.
     pub fn number<T>(&mut self, key: &'static str, range: RangeInclusive<T>) -> Result<Option<T>, SpecError>
     where

@@ -32,7 +32,7 @@ fn pit_worth(seeds: u8) -> Score {
 
 /// A decided game that is played out, in which every further seed still counts.
 #[inline]
-fn by_margin([own, other]: [u8; 2]) -> Score {
+pub fn by_margin([own, other]: [u8; 2]) -> Score {
     let margin = Score::from(own) - Score::from(other);
     margin.signum() * SETTLED + 100 * margin
 }
@@ -84,8 +84,13 @@ mod features {
         const FEATURE_SETS: &'static [FeatureSet<Awale>] =
             &[FeatureSet { name: "onehot-1", write: one_hot }, FeatureSet { name: "dense-1", write: dense }];
 
+        #[inline(always)]
         fn material(&self, position: &Position) -> u32 {
             position.seeds_on_board().into()
+        }
+
+        fn final_material(&self, position: &Position) -> [u8; 2] {
+            self.final_seeds(position)
         }
 
         fn board_size(&self) -> u32 {

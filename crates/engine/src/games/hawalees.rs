@@ -40,8 +40,13 @@ mod features {
         const FEATURE_SETS: &'static [FeatureSet<Hawalees>] =
             &[FeatureSet { name: "onehot-1", write: one_hot }, FeatureSet { name: "dense-1", write: dense }];
 
+        #[inline(always)]
         fn material(&self, position: &Position) -> u32 {
             position.seeds().into_iter().map(u32::from).sum()
+        }
+
+        fn final_material(&self, position: &Position) -> [u8; 2] {
+            position.seeds()
         }
 
         fn board_size(&self) -> u32 {

@@ -2,3 +2,6 @@
 
 mod awale;
 mod hawalees;
+
+#[cfg(feature = "std")]
+pub use awale::by_margin;

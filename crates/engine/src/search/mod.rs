@@ -47,6 +47,8 @@ pub struct Counts {
     pub branches: u64,
     /// Positions answered by the transposition table.
     pub hash_hits: u64,
+    /// Positions answered by the endgame table.
+    pub table_hits: u64,
     /// Positions in which the game was over.
     pub endings: u64,
 }
@@ -134,6 +136,11 @@ impl<'a, G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Searc
         let frame = Frame::root(depth).below(self.past, self.game.is_irreversible(&self.root, &child));
         let score = -self.visit(cpu, &child, frame, -INFINITE, INFINITE);
         (!self.stopped).then_some(score)
+    }
+
+    /// The work so far.
+    pub fn counts(&self) -> Counts {
+        self.counts
     }
 
     /// Whether the stop signal has ended the search.

@@ -52,6 +52,12 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_
             self.counts.endings += 1;
             return self.game.final_score(position, frame.ply.into());
         }
+        if frame.since as usize == here
+            && let Some(score) = self.evaluator.prove(&self.game, position, frame.ply.into())
+        {
+            self.counts.table_hits += 1;
+            return score;
+        }
         if moves == 1 && self.selectivity.extensions && (frame.depth > 0 || self.selectivity.x[0] == 1) {
             frame.depth += 1;
         }

@@ -8,6 +8,8 @@ use crate::{Evaluator, Heuristics, Memory};
 
 /// From this depth on, it pays to evaluate every child before searching any.
 const EVALUATE_FROM: i16 = 3;
+/// From this depth on, the evaluator is asked for its own view of the moves, which costs more.
+const RATE_FROM: i16 = 6;
 
 /// A legal move that waits its turn.
 #[derive(Clone, Copy, Default)]
@@ -49,6 +51,11 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_
         if list.len() < 2 {
             return;
         }
+        let mut ratings = if frame.depth >= RATE_FROM {
+            self.evaluator.rate_moves(cpu, &self.game, position)
+        } else {
+            None
+        };
         for sorted in 0..list.len() {
             let mut candidate = list[sorted];
             let child = self.game.play(cpu, position, candidate.mv);
@@ -57,6 +64,8 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_
                 self.game.gain(position, &child) * 1024 + merit
             } else if self.game.moves(cpu, &child).len() == 0 {
                 -self.game.final_score(&child, 0)
+            } else if let Some(ratings) = &mut ratings {
+                merit / 32 + (1000.0 * ratings.as_mut()[usize::from(candidate.index)]) as i32
             } else {
                 merit / 16 - self.evaluator.evaluate(cpu, &self.game, &child)
             };

@@ -1,0 +1,99 @@
+//! An agent's spec with its files loaded.
+
+use makool_engine::Knowledge;
+use makool_engine::endgame::Endgame;
+use makool_model::Kind;
+
+use super::hybrid::Hybrid;
+use super::mcts::Mcts;
+use super::outside::Outside;
+use super::plain::{Greedy, Random, Unpruned};
+use super::spec::Style;
+use super::{Agent, AgentSpec, Limits, Searcher, Source};
+use crate::estimator::Estimator;
+use crate::models::GameModel;
+use crate::tables::TableFile;
+use crate::{ArenaError, rng_for};
+
+/// Makes agents of one spec for one game.
+#[derive(Clone)]
+pub struct Blueprint<G: Endgame> {
+    /// The rules.
+    pub game: G,
+    /// As it was named.
+    pub spec: AgentSpec,
+    /// Its network, table and classifier.
+    pub knowledge: Knowledge<G>,
+    /// The model behind its network.
+    pub value: Option<GameModel>,
+    /// Its resource estimator.
+    pub estimator: Option<Estimator>,
+    /// `key=#hash` for each file that it uses.
+    hashes: Vec<String>,
+}
+
+impl<G: Endgame> Blueprint<G> {
+    /// Loads and checks every file that the spec names.
+    pub fn new(game: G, spec: &AgentSpec) -> Result<Self, ArenaError> {
+        let open = |kind, source: &Source| match source {
+            Source::Unnamed | Source::None => Ok(None),
+            Source::Shipped => GameModel::open(&game, kind, None).map(Some),
+            Source::File(path) => GameModel::open(&game, kind, Some(path)).map(Some),
+        };
+        let value = open(Kind::Positions, &spec.model)?;
+        let classifier = open(Kind::Moves, &spec.classifier)?;
+        let estimator = open(Kind::Resources, &spec.estimator)?;
+        let table = if let Source::File(path) = &spec.tables { Some(TableFile::open(path)?) } else { None };
+
+        let models = [("model", &value), ("classifier", &classifier), ("estimator", &estimator)];
+        let hashes = models
+            .into_iter()
+            .filter_map(|(key, model)| Some(format!("{key}=#{}", model.as_ref()?.model.hash())));
+        Ok(Blueprint {
+            game,
+            spec: spec.clone(),
+            hashes: hashes
+                .chain(table.as_ref().map(|table| format!("tables=#{}", table.checksum())))
+                .collect(),
+            knowledge: Knowledge {
+                value: value.as_ref().map(|model| model.evaluator(&game)).transpose()?,
+                table: table.map(|table| table.for_game(&game)).transpose()?,
+                classifier: classifier.map(|model| model.classifier(&game, value.as_ref())).transpose()?,
+            },
+            estimator: estimator.as_ref().map(Estimator::new).transpose()?,
+            value,
+        })
+    }
+
+    /// The limits for a move.
+    pub fn limits(&self) -> Limits {
+        self.spec.limits_in_play()
+    }
+
+    /// The agent with every option spelled out, and hashes in place of files.
+    pub fn in_full(&self) -> String {
+        self.spec.in_full(&self.hashes)
+    }
+
+    /// A new agent, if it is one that does the full search.
+    pub fn searcher(&self) -> Option<Searcher<G>> {
+        let Style::Search(tuning) = self.spec.style else { return None };
+        Some(Searcher::new(self.knowledge.clone(), self.estimator.clone(), tuning, self.limits()))
+    }
+
+    /// A new agent. Fails only for an outside engine that does not start.
+    pub fn agent(&self) -> Result<Box<dyn Agent<G>>, ArenaError> {
+        let (knowledge, rng) = (self.knowledge.clone(), rng_for(0, 0));
+        Ok(match &self.spec.style {
+            Style::Random => Box::new(Random(rng)),
+            Style::Greedy(cost) => Box::new(Greedy { cost: *cost, value: knowledge.value }),
+            Style::Textbook(method) => Box::new(Unpruned { method: *method, knowledge }),
+            Style::Search(tuning) => {
+                Box::new(Searcher::new(knowledge, self.estimator.clone(), *tuning, self.limits()))
+            }
+            Style::Hybrid => Box::new(Hybrid::new(knowledge, rng)),
+            Style::Mcts => Box::new(Mcts { table: knowledge.table, rng }),
+            Style::Outside(launch) => Box::new(Outside::start(launch.clone())?),
+        })
+    }
+}

@@ -1,0 +1,93 @@
+//! The Awale paper's player: endgame table, minimax on captures, then the Mahalanobis classifier.
+
+use makool_engine::endgame::Endgame;
+use makool_engine::{Captures, Knowledge, Recall, Score, Search, Selectivity};
+use makool_rules::cpu::Portable;
+use makool_rules::{History, Side, with_cpu};
+use rand::prelude::*;
+
+use super::{Agent, Choice, Clock, Forfeit, Limits, Watch, best_of, path};
+use crate::Rng;
+
+/// Without a classifier, chance decides among the moves that the search keeps.
+pub struct Hybrid<G: Endgame> {
+    knowledge: Knowledge<G>,
+    memory: Recall,
+    rng: Rng,
+}
+
+impl<G: Endgame> Hybrid<G> {
+    pub fn new(knowledge: Knowledge<G>, rng: Rng) -> Self {
+        Hybrid { knowledge, memory: Recall::new(1 << 18), rng }
+    }
+
+    /// Each move's outcome by the table, if the position is in it.
+    fn by_table(&self, history: &History<G>) -> Option<Vec<Score>> {
+        let (game, table) = (history.game(), self.knowledge.table.as_ref()?);
+        let score = |mv| {
+            let child = game.play(Portable, history.position(), mv);
+            table.probe(&child).map(|record| -game.appraisal(&child, record, 0))
+        };
+        history.legal().into_iter().map(score).collect()
+    }
+
+    /// Each move's outcome by the deepest minimax on captures that the clock allows.
+    fn by_captures(&mut self, history: &History<G>, clock: &Clock, choice: &mut Choice<G>) -> Vec<Score> {
+        let ((mut keys, past), game, root) = (path(history), *history.game(), *history.position());
+        let (mut captures, stop) = (Captures, |nodes| clock.is_up(nodes));
+        let mut search = Search::new(
+            game,
+            root,
+            (&mut keys, past),
+            &mut captures,
+            &mut self.memory,
+            Selectivity::NONE,
+            stop,
+        );
+        let (moves, mut scores) = (history.legal(), Vec::new());
+        for depth in 1..=clock.max_depth() {
+            let deeper = moves.iter().map(|&mv| with_cpu!(|cpu| search.score_move(cpu, mv, depth))).collect();
+            let Some(deeper) = deeper else { break };
+            (scores, choice.depth) = (deeper, depth);
+        }
+        choice.counts = search.counts();
+        scores
+    }
+}
+
+impl<G: Endgame> Agent<G> for Hybrid<G> {
+    fn new_game(&mut self, _: Side, seed: u64) {
+        self.rng = Rng::seed_from_u64(seed);
+        self.memory.clear();
+    }
+
+    fn think(&mut self, history: &History<G>, clock: &Clock, _: Watch<G>) -> Result<Choice<G>, Forfeit> {
+        let moves = history.legal();
+        let mut choice = Choice::bare(moves[0]);
+        if moves.len() == 1 {
+            return Ok(choice);
+        } else if let Some((best, score)) =
+            self.knowledge.table.as_ref().and_then(|table| table.winning_move(history))
+        {
+            return Ok(Choice { best, score: Some(score), ..choice });
+        }
+        let scores = self.by_table(history).unwrap_or_else(|| self.by_captures(history, clock, &mut choice));
+        let kept = best_of(&Vec::from_iter(0..moves.len()), |&index| scores[index]);
+        let index = match &mut self.knowledge.classifier {
+            // Of moves with the same D, the paper's "head" is played: the last.
+            Some(classifier) => {
+                let mut ratings = with_cpu!(|cpu| classifier.rate(cpu, history.game(), history.position()));
+                best_of(&kept, |&index| ratings.as_mut()[index]).pop()
+            }
+            None => kept.choose(&mut self.rng).copied(),
+        };
+        let index = index.unwrap_or(0);
+        Ok(Choice { best: moves[index], score: Some(scores[index]), ..choice })
+    }
+
+    fn score_moves(&mut self, history: &History<G>, depth: u8) -> Option<Vec<Score>> {
+        let (clock, mut unused) =
+            (Clock::start(Limits::depth(depth.max(1))), Choice::bare(G::Move::default()));
+        Some(self.by_table(history).unwrap_or_else(|| self.by_captures(history, &clock, &mut unused)))
+    }
+}

@@ -1,0 +1,96 @@
+//! The players.
+//!
+//! An [`AgentSpec`] is what the user typed. A [`Blueprint`] is that with its models loaded for one
+//! game, and makes any number of [`Agent`]s, each with its own search state.
+
+mod blueprint;
+mod clock;
+mod hybrid;
+mod mcts;
+mod outside;
+mod plain;
+mod searcher;
+mod spec;
+
+use makool_engine::{Counts, MAX_PLY, Score};
+use makool_rules::{Game, History, Side};
+
+pub use blueprint::Blueprint;
+pub use clock::{Clock, Limits};
+pub use searcher::Searcher;
+pub use spec::{AgentSpec, Source, Tuning};
+
+/// A move, and what the agent can say about it.
+#[derive(Clone, Debug)]
+pub struct Choice<G: Game> {
+    /// The move.
+    pub best: G::Move,
+    /// Its score for the mover, if the agent has one.
+    pub score: Option<Score>,
+    /// The deepest finished iteration.
+    pub depth: u8,
+    /// All the work done.
+    pub counts: Counts,
+    /// The play that is expected after the move.
+    pub continuation: Vec<G::Move>,
+}
+
+impl<G: Game> Choice<G> {
+    /// The move and its continuation, as far as the game would go on.
+    pub fn line(&self, history: &History<G>) -> Vec<G::Move> {
+        let mut future = history.clone();
+        for &mv in [self.best].iter().chain(&self.continuation) {
+            if future.outcome().is_some() {
+                break;
+            }
+            future.play(mv);
+        }
+        future.moves()[history.moves().len()..].into()
+    }
+
+    fn bare(best: G::Move) -> Self {
+        Choice { best, score: None, depth: 0, counts: Counts::default(), continuation: Vec::new() }
+    }
+}
+
+/// Why an outside engine gave no legal move.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Forfeit(pub String);
+
+/// Is shown the best move so far after each iteration.
+pub type Watch<'a, G> = &'a mut dyn FnMut(&Choice<G>);
+
+/// A player of one game.
+pub trait Agent<G: Game>: Send {
+    /// Forgets the last game. Whatever is random in the next one follows from `seed`.
+    fn new_game(&mut self, _side: Side, _seed: u64) {}
+
+    /// Chooses a move in a game that is not over.
+    fn think(&mut self, history: &History<G>, clock: &Clock, watch: Watch<G>) -> Result<Choice<G>, Forfeit>;
+
+    /// The score of each legal move at `depth`, if the agent scores moves that way.
+    fn score_moves(&mut self, _history: &History<G>, _depth: u8) -> Option<Vec<Score>> {
+        None
+    }
+
+    /// [`Agent::think`] from now on, with nobody watching.
+    fn choose(&mut self, history: &History<G>, limits: Limits) -> Result<Choice<G>, Forfeit> {
+        self.think(history, &Clock::start(limits), &mut |_| {})
+    }
+}
+
+/// The keys of the positions that could come again, with room for a search, and their number.
+pub(crate) fn path<G: Game>(history: &History<G>) -> (Vec<u64>, usize) {
+    let mut keys: Vec<u64> = history.repeatable().iter().map(|past| history.game().key(past)).collect();
+    let past = keys.len();
+    keys.resize(past + MAX_PLY, 0);
+    (keys, past)
+}
+
+/// The moves that share the greatest merit, in their order.
+fn best_of<M: Copy, T: PartialOrd + Copy>(moves: &[M], merit: impl FnMut(&M) -> T) -> Vec<M> {
+    let merits: Vec<T> = moves.iter().map(merit).collect();
+    let unbeaten = |merit: &T| !merits.iter().any(|other| other > merit);
+    moves.iter().zip(&merits).filter(|pair| unbeaten(pair.1)).map(|pair| *pair.0).collect()
+}

@@ -1,0 +1,103 @@
+//! The agents that need no more than a few lines: random, greedy, and the textbook searches.
+
+use makool_engine::endgame::Endgame;
+use makool_engine::move_features::{Glance, static_score};
+use makool_engine::score::is_decided;
+use makool_engine::textbook::{Method, Textbook};
+use makool_engine::{Knowledge, Learned, Score};
+use makool_rules::cpu::Portable;
+use makool_rules::{Game, History, Side};
+use rand::prelude::*;
+
+use super::{Agent, Choice, Clock, Forfeit, Watch, best_of, path};
+use crate::Rng;
+
+/// A uniform choice.
+pub struct Random(pub Rng);
+
+impl<G: Game> Agent<G> for Random {
+    fn new_game(&mut self, _: Side, seed: u64) {
+        self.0 = Rng::seed_from_u64(seed);
+    }
+
+    fn think(&mut self, history: &History<G>, _: &Clock, _: Watch<G>) -> Result<Choice<G>, Forfeit> {
+        Ok(Choice::bare(history.legal().choose(&mut self.0).copied().unwrap_or_default()))
+    }
+}
+
+/// The cost functions of the Al-Hawalees paper.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cost {
+    /// The most seeds captured now.
+    F,
+    /// The fewest seeds lost to the best reply.
+    H,
+    /// The greatest f - h. The paper writes |f - h|, which would prize a large loss as well.
+    D,
+}
+
+/// Plays the best move by one cost. Ties go to the network if there is one, else to the first move.
+pub struct Greedy<G: Endgame> {
+    pub cost: Cost,
+    pub value: Option<Learned<G>>,
+}
+
+impl<G: Endgame> Agent<G> for Greedy<G> {
+    fn think(&mut self, history: &History<G>, _: &Clock, _: Watch<G>) -> Result<Choice<G>, Forfeit> {
+        let (game, position) = (history.game(), history.position());
+        let best = best_of(&history.legal(), |&mv| {
+            let Glance { captured, exposed, replies, after_move, .. } =
+                Glance::at(Portable, game, &mut self.value, position, mv);
+            // A move that loses on the spot leaves no reply, and must not look safe for that.
+            let ending = if replies == 0 { after_move } else { 0.0 };
+            let worth = match self.cost {
+                Cost::F => captured,
+                Cost::H => -exposed,
+                Cost::D => captured - exposed,
+            };
+            let child = game.play(Portable, position, mv);
+            let tie_break = self.value.as_mut().map(|network| -static_score(Portable, game, network, &child));
+            (ending, worth, tie_break)
+        });
+        Ok(Choice::bare(best[0]))
+    }
+}
+
+/// `minimax` and `expectimax`. They deepen step by step only if they may be stopped.
+pub struct Unpruned<G: Endgame> {
+    pub method: Method,
+    pub knowledge: Knowledge<G>,
+}
+
+impl<G: Endgame> Agent<G> for Unpruned<G> {
+    fn think(&mut self, history: &History<G>, clock: &Clock, watch: Watch<G>) -> Result<Choice<G>, Forfeit> {
+        let (mut keys, past) = path(history);
+        let stop = |nodes| clock.is_up(nodes);
+        let mut search =
+            Textbook::new(*history.game(), (&mut keys, past), &mut self.knowledge, self.method, stop);
+        let fixed = clock.limits.depth.filter(|_| clock.limits.nodes.is_none() && clock.limits.ms.is_none());
+        let mut choice = Choice::bare(history.legal()[0]);
+        for depth in fixed.unwrap_or(1)..=clock.max_depth() {
+            let found = search.search(history.position(), depth);
+            choice.counts.nodes = search.nodes();
+            let Some((best, score)) = found else { break };
+            choice = Choice { best, score: Some(score), depth, ..choice };
+            watch(&choice);
+            if is_decided(score) {
+                break;
+            }
+        }
+        Ok(choice)
+    }
+
+    fn score_moves(&mut self, history: &History<G>, depth: u8) -> Option<Vec<Score>> {
+        let (mut keys, past) = path(history);
+        let mut search =
+            Textbook::new(*history.game(), (&mut keys, past), &mut self.knowledge, self.method, |_| false);
+        history
+            .legal()
+            .into_iter()
+            .map(|mv| search.score_move(history.position(), mv, depth.max(1)))
+            .collect()
+    }
+}

@@ -1,0 +1,223 @@
+//! `alphabeta` and `net`: iterative deepening around the engine's search.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use makool_engine::cost::{Prospect, WARM_ITERATIONS};
+use makool_engine::endgame::Endgame;
+use makool_engine::score::plies_to_end;
+use makool_engine::{Iteration, Knowledge, MAX_DEPTH, Recall, Score, Search, Selectivity};
+use makool_rules::{History, Side, with_cpu};
+
+use super::{Agent, Choice, Clock, Forfeit, Limits, Tuning, Watch, path};
+use crate::estimator::{Budget, Estimator};
+
+const MIB: f64 = 1024.0 * 1024.0;
+/// The most hash memory that an agent takes without being told to.
+const DEFAULT_MAX_HASH: f64 = 64.0 * MIB;
+/// The speed that is assumed until a search has measured it.
+const FIRST_NODES_PER_MS: f64 = 15_000.0;
+
+/// The full search, with whatever knowledge it is given.
+pub struct Searcher<G: Endgame> {
+    knowledge: Knowledge<G>,
+    estimator: Option<Estimator>,
+    tuning: Tuning,
+    memory: Recall,
+    nodes_per_ms: f64,
+    finished: Vec<Iteration<G::Move>>,
+}
+
+impl<G: Endgame> Searcher<G> {
+    /// Unless the tuning or the estimator says otherwise, the hash table is sized for `limits`.
+    pub(super) fn new(
+        knowledge: Knowledge<G>,
+        estimator: Option<Estimator>,
+        tuning: Tuning,
+        limits: Limits,
+    ) -> Self {
+        let nodes = [
+            limits.depth.map(|depth| 16.0 * 2f64.powi(depth.into())),
+            limits.nodes.map(|nodes| nodes as f64),
+            limits.ms.map(|ms| ms * FIRST_NODES_PER_MS),
+        ];
+        let usual = (16.0 * nodes.into_iter().flatten().fold(f64::INFINITY, f64::min))
+            .clamp(16_384.0, DEFAULT_MAX_HASH);
+        let bytes = if estimator.is_some() { 0.0 } else { tuning.hash.map_or(usual, |hash| hash * MIB) };
+        let memory = Recall::new(bytes as usize);
+        Searcher {
+            knowledge,
+            estimator,
+            tuning,
+            memory,
+            nodes_per_ms: FIRST_NODES_PER_MS,
+            finished: Vec::new(),
+        }
+    }
+
+    /// The iterations that the last search finished, from depth 1 on.
+    pub fn finished(&self) -> &[Iteration<G::Move>] {
+        &self.finished
+    }
+
+    /// The hash memory that is in use.
+    pub fn bytes_used(&self) -> usize {
+        self.memory.table().bytes_used()
+    }
+
+    /// What the resource estimator sees of the position.
+    pub fn prospect(&mut self, history: &History<G>) -> Prospect {
+        let learned = self.knowledge.value.is_some();
+        Prospect::new(history.game(), history.position(), &mut self.knowledge.value, learned)
+    }
+
+    /// Forgets all earlier searches.
+    pub fn clear(&mut self) {
+        self.memory.clear();
+    }
+
+    /// Searches on as many threads as the tuning says. The helpers share nothing but the hash
+    /// table, and what they leave in it speeds the main search up.
+    pub fn search(&mut self, history: &History<G>, clock: &Clock, watch: Watch<G>) -> Choice<G> {
+        self.finished.clear();
+        if let Some((best, score)) =
+            self.knowledge.table.as_ref().and_then(|table| table.winning_move(history))
+        {
+            let mut choice = Choice { score: Some(score), ..Choice::bare(best) };
+            choice.counts.table_hits = 1;
+            return choice;
+        }
+        let prospect = self.estimator.is_some().then(|| self.prospect(history));
+        if let Some(prospect) = &prospect {
+            self.make_room(prospect, clock);
+        }
+        let done = &AtomicBool::new(false);
+        std::thread::scope(|scope| {
+            let spawn = |number| {
+                let (knowledge, memory, selectivity) =
+                    (self.knowledge.clone(), self.memory.clone(), self.tuning.selectivity);
+                scope.spawn(move || help(history, knowledge, memory, selectivity, number, done))
+            };
+            let helpers: Vec<_> = (1..self.tuning.threads).map(spawn).collect();
+            let mut choice = self.deepen(history, clock, prospect, watch);
+            done.store(true, Relaxed);
+            choice.counts.nodes += helpers.into_iter().filter_map(|helper| helper.join().ok()).sum::<u64>();
+            choice
+        })
+    }
+
+    /// Lets the hash table grow to what the deepest search within the budget needs.
+    fn make_room(&mut self, prospect: &Prospect, clock: &Clock) {
+        let Some(estimator) = &mut self.estimator else { return };
+        let (depth, _) = estimator.plan(prospect, budget(clock, &self.tuning, self.nodes_per_ms));
+        let nodes = estimator.nodes::<()>(prospect, depth.min(clock.max_depth()), &[]);
+        let allowed = self.tuning.hash.map_or(DEFAULT_MAX_HASH, |hash| hash * MIB) as usize;
+        let wanted = estimator.hash_bytes(nodes).min(allowed);
+        if wanted >= 2 * self.memory.table().bytes() {
+            self.memory = Recall::new(wanted);
+        }
+    }
+
+    fn deepen(
+        &mut self,
+        history: &History<G>,
+        clock: &Clock,
+        prospect: Option<Prospect>,
+        watch: Watch<G>,
+    ) -> Choice<G> {
+        let ((mut keys, past), game, root) = (path(history), *history.game(), *history.position());
+        let (knowledge, memory, stop) = (&mut self.knowledge, &mut self.memory, |nodes| clock.is_up(nodes));
+        let mut search =
+            Search::new(game, root, (&mut keys, past), knowledge, memory, self.tuning.selectivity, stop);
+        let no_choice = clock.limits.ms.is_some() && history.legal().len() == 1;
+        loop {
+            let depth = self.finished.len() as u8 + 1;
+            let iteration = with_cpu!(|cpu| search.iterate(cpu, depth));
+            let Iteration { best, score, counts, .. } = iteration;
+            let continuation = search.continuation(best).take(usize::from(depth) - 1).collect();
+            let choice = Choice {
+                best,
+                score: Some(score),
+                depth: depth - u8::from(search.stopped()),
+                counts,
+                continuation,
+            };
+            if search.stopped() {
+                return choice;
+            }
+            self.finished.push(iteration);
+            watch(&choice);
+            let solved = plies_to_end(score).is_some_and(|plies| plies <= depth.into());
+            if no_choice || solved || depth == clock.max_depth() {
+                return choice;
+            }
+            if let (Some(estimator), Some(prospect)) = (&mut self.estimator, &prospect)
+                && self.finished.len() >= WARM_ITERATIONS
+            {
+                // A few nodes say more about the set-up than about the speed.
+                if counts.nodes > 2000 {
+                    self.nodes_per_ms = counts.nodes as f64 / clock.elapsed_ms();
+                }
+                let at_best = estimator.nodes(prospect, depth + 1, &self.finished).low;
+                if !estimator.fits(at_best, budget(clock, &self.tuning, self.nodes_per_ms)) {
+                    return choice;
+                }
+            }
+        }
+    }
+}
+
+fn budget(clock: &Clock, tuning: &Tuning, nodes_per_ms: f64) -> Budget {
+    let nodes =
+        [clock.limits.nodes.map(|nodes| nodes as f64), clock.allowed_ms().map(|ms| ms * nodes_per_ms)];
+    Budget {
+        nodes: nodes.into_iter().flatten().fold(f64::INFINITY, f64::min),
+        bytes: tuning.hash.map_or(f64::INFINITY, |hash| hash * MIB),
+    }
+}
+
+/// A helper thread's search. Every other helper skips every other depth, to run ahead.
+fn help<G: Endgame>(
+    history: &History<G>,
+    mut knowledge: Knowledge<G>,
+    mut memory: Recall,
+    selectivity: Selectivity,
+    number: usize,
+    done: &AtomicBool,
+) -> u64 {
+    let ((mut keys, past), game, root) = (path(history), *history.game(), *history.position());
+    let mut search =
+        Search::new(game, root, (&mut keys, past), &mut knowledge, &mut memory, selectivity, |_| {
+            done.load(Relaxed)
+        });
+    let mut nodes = 0;
+    for depth in (2..=MAX_DEPTH).step_by(1 + number % 2).take_while(|_| !done.load(Relaxed)) {
+        nodes = with_cpu!(|cpu| search.iterate(cpu, depth)).counts.nodes;
+    }
+    nodes
+}
+
+impl<G: Endgame> Agent<G> for Searcher<G> {
+    fn new_game(&mut self, _: Side, _: u64) {
+        // A table that the estimator grew in one game must not change the play in the next.
+        if self.estimator.is_some() {
+            self.memory = Recall::new(0);
+        }
+        self.clear();
+    }
+
+    fn think(&mut self, history: &History<G>, clock: &Clock, watch: Watch<G>) -> Result<Choice<G>, Forfeit> {
+        Ok(self.search(history, clock, watch))
+    }
+
+    fn score_moves(&mut self, history: &History<G>, depth: u8) -> Option<Vec<Score>> {
+        let ((mut keys, past), game, root) = (path(history), *history.game(), *history.position());
+        let (knowledge, memory) = (&mut self.knowledge, &mut self.memory);
+        let mut search =
+            Search::new(game, root, (&mut keys, past), knowledge, memory, self.tuning.selectivity, |_| false);
+        history
+            .legal()
+            .into_iter()
+            .map(|mv| with_cpu!(|cpu| search.score_move(cpu, mv, depth.max(1))))
+            .collect()
+    }
+}

@@ -1,0 +1,268 @@
+//! Agents by name: `KIND[:key=value,...]`.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use makool_engine::textbook::Method;
+use makool_engine::{MAX_DEPTH, Selectivity};
+use makool_rules::spec::{Spec, SpecError};
+
+use super::Limits;
+use super::outside::Launch;
+use super::plain::Cost;
+
+const KINDS: [&str; 9] =
+    ["random", "greedy", "minimax", "alphabeta", "net", "hybrid", "expectimax", "mcts", "uci"];
+/// The depths of the named levels.
+const LEVELS: [(&str, u8); 4] = [("initiation", 2), ("beginner", 4), ("amateur", 8), ("grandmaster", 14)];
+const SWITCH: [(&str, bool); 2] = [("on", true), ("off", false)];
+
+/// Where a model or a table comes from.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Source {
+    /// The spec does not say, and the agent does without.
+    #[default]
+    Unnamed,
+    /// `none`
+    None,
+    /// `shipped`
+    Shipped,
+    /// Any other word.
+    File(PathBuf),
+}
+
+impl Source {
+    /// Takes the option `key`, or else `default`.
+    fn take(spec: &mut Spec, key: &'static str, default: Source) -> Source {
+        match spec.text(key).as_deref() {
+            None => default,
+            Some("none") => Source::None,
+            Some("shipped") if key != "tables" => Source::Shipped,
+            Some(path) => Source::File(path.into()),
+        }
+    }
+
+    fn is_used(&self) -> bool {
+        matches!(self, Source::Shipped | Source::File(_))
+    }
+}
+
+/// How an agent chooses, with the options that only its kind has.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Style {
+    Random,
+    Greedy(Cost),
+    Textbook(Method),
+    Search(Tuning),
+    Hybrid,
+    Mcts,
+    Outside(Launch),
+}
+
+/// The options of the full search.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tuning {
+    /// Which lines get more or less depth.
+    pub selectivity: Selectivity,
+    /// The most hash memory, in MiB.
+    pub hash: Option<f64>,
+    /// The threads that search one position.
+    pub threads: usize,
+}
+
+/// An agent as the user named it, whatever the game.
+#[derive(Clone, Debug, PartialEq)]
+pub struct AgentSpec {
+    text: String,
+    kind: String,
+    pub(super) style: Style,
+    /// The limits for a move.
+    pub limits: Limits,
+    /// The value network.
+    pub model: Source,
+    /// The endgame table.
+    pub tables: Source,
+    /// The move classifier.
+    pub classifier: Source,
+    /// The resource estimator.
+    pub estimator: Source,
+}
+
+impl FromStr for AgentSpec {
+    type Err = SpecError;
+
+    fn from_str(text: &str) -> Result<AgentSpec, SpecError> {
+        let mut spec: Spec = text.parse()?;
+        let mut agent = AgentSpec {
+            text: text.trim().into(),
+            kind: spec.name().into(),
+            style: Style::Random,
+            limits: Limits::default(),
+            model: Source::None,
+            tables: Source::None,
+            classifier: Source::None,
+            estimator: Source::None,
+        };
+        agent.style = agent.take_style(&mut spec)?;
+        match agent.style {
+            Style::Random | Style::Greedy(_) => {}
+            Style::Outside(_) => agent.take_limits(&mut spec)?,
+            _ => {
+                agent.take_limits(&mut spec)?;
+                agent.take_helpers(&mut spec)?;
+            }
+        }
+        spec.finish()?;
+        Ok(agent)
+    }
+}
+
+impl AgentSpec {
+    /// `net` with that model, or without one `alphabeta`. Any path will do, even one with a comma.
+    pub fn searching(model: Source, limits: Limits) -> AgentSpec {
+        let kind = if model.is_used() { "net" } else { "alphabeta" };
+        let file =
+            if let Source::File(path) = &model { Some(format!("model={}", path.display())) } else { None };
+        let style = Style::Search(Tuning { selectivity: Selectivity::FULL, hash: None, threads: 1 });
+        let text = joined(kind, file.into_iter().chain(limits.options()));
+        AgentSpec {
+            text,
+            kind: kind.into(),
+            style,
+            limits,
+            model,
+            tables: Source::Unnamed,
+            classifier: Source::None,
+            estimator: Source::None,
+        }
+    }
+
+    fn take_style(&mut self, spec: &mut Spec) -> Result<Style, SpecError> {
+        Ok(match self.kind.as_str() {
+            "random" => Style::Random,
+            "greedy" => {
+                if spec.choice("ties", &[("first", false), ("net", true)])? == Some(true) {
+                    self.model = Source::take(spec, "model", Source::Shipped);
+                }
+                Style::Greedy(
+                    spec.choice("cost", &[("f", Cost::F), ("h", Cost::H), ("d", Cost::D)])?
+                        .unwrap_or(Cost::D),
+                )
+            }
+            "minimax" => Style::Textbook(Method::Minimax),
+            "expectimax" => {
+                self.model = Source::take(spec, "model", Source::None);
+                Style::Textbook(Method::Expectimax { slip: spec.number("slip", 0.0..=1.0)?.unwrap_or(0.1) })
+            }
+            "alphabeta" => Style::Search(Tuning::take(spec)?),
+            "net" => {
+                self.model = Source::take(spec, "model", Source::Shipped);
+                Style::Search(Tuning::take(spec)?)
+            }
+            "hybrid" => {
+                self.model = Source::take(spec, "model", Source::None);
+                Style::Hybrid
+            }
+            "mcts" => Style::Mcts,
+            "uci" => Style::Outside(Launch::take(spec)?),
+            _ => return Err(spec.unknown("agent", &KINDS)),
+        })
+    }
+
+    fn take_limits(&mut self, spec: &mut Spec) -> Result<(), SpecError> {
+        self.limits = Limits {
+            depth: spec.number("depth", 1..=MAX_DEPTH)?.or(spec.choice("level", &LEVELS)?),
+            nodes: spec.number("nodes", 1..=1_000_000_000_000)?,
+            ms: spec.number("ms", 0.01..=86_400_000.0)?,
+        };
+        Ok(())
+    }
+
+    fn take_helpers(&mut self, spec: &mut Spec) -> Result<(), SpecError> {
+        let (full, hybrid) = (matches!(self.style, Style::Search(_)), self.style == Style::Hybrid);
+        self.tables = Source::take(spec, "tables", Source::Unnamed);
+        self.classifier =
+            Source::take(spec, "classifier", if hybrid { Source::Shipped } else { Source::None });
+        self.estimator = Source::take(spec, "estimator", Source::None);
+        for (key, source, useful) in
+            [("classifier", &self.classifier, full || hybrid), ("estimator", &self.estimator, full)]
+        {
+            if source.is_used() && !useful {
+                let expected = format!("none, because {} has no use for one", self.kind);
+                return Err(SpecError::BadValue { key, value: "...".into(), expected });
+            }
+        }
+        Ok(())
+    }
+
+    /// The limits in play: those given, or else the kind's own.
+    pub fn limits_in_play(&self) -> Limits {
+        self.limits.or(match self.style {
+            Style::Random | Style::Greedy(_) => Limits::default(),
+            Style::Textbook(_) | Style::Hybrid => Limits::depth(4),
+            Style::Mcts => Limits { nodes: Some(1000), ..Limits::default() },
+            Style::Search(_) | Style::Outside(_) => Limits { ms: Some(20.0), ..Limits::default() },
+        })
+    }
+
+    /// The options of the full search, if that is what the agent does.
+    pub fn tuning(&mut self) -> Option<&mut Tuning> {
+        if let Style::Search(tuning) = &mut self.style { Some(tuning) } else { None }
+    }
+
+    /// The spec with every option spelled out, and with `files` for those that name a file.
+    pub(super) fn in_full(&self, files: &[String]) -> String {
+        let switch = |on| if on { "on" } else { "off" };
+        let own = match &self.style {
+            Style::Random
+            | Style::Hybrid
+            | Style::Mcts
+            | Style::Textbook(Method::Minimax | Method::AlphaBeta) => None,
+            Style::Greedy(cost) => Some(format!("cost={cost:?}").to_lowercase()),
+            Style::Textbook(Method::Expectimax { slip }) => Some(format!("slip={slip}")),
+            Style::Outside(launch) => Some(launch.to_string()),
+            Style::Search(Tuning { selectivity, hash, threads }) => Some(format!(
+                "reductions={},extensions={},threads={threads}{}",
+                switch(selectivity.reductions),
+                switch(selectivity.extensions),
+                hash.map_or(String::new(), |hash| format!(",hash={hash}"))
+            )),
+        };
+        joined(&self.kind, self.limits_in_play().options().chain(own).chain(files.iter().cloned()))
+    }
+}
+
+fn joined(kind: &str, options: impl Iterator<Item = String>) -> String {
+    options.enumerate().fold(kind.into(), |text, (place, option)| {
+        format!("{text}{}{option}", if place == 0 { ':' } else { ',' })
+    })
+}
+
+impl Tuning {
+    /// The largest hash table, in MiB.
+    pub const MAX_HASH: f64 = 4096.0;
+    /// The most threads.
+    pub const MAX_THREADS: usize = 256;
+
+    fn take(spec: &mut Spec) -> Result<Tuning, SpecError> {
+        let mut selectivity = Selectivity::FULL;
+        selectivity.reductions = spec.choice("reductions", &SWITCH)?.unwrap_or(selectivity.reductions);
+        selectivity.extensions = spec.choice("extensions", &SWITCH)?.unwrap_or(selectivity.extensions);
+        for (x, key) in selectivity.x.iter_mut().zip(["x0", "x1", "x2", "x3"]) {
+            *x = spec.number(key, -9999..=9999)?.unwrap_or(*x);
+        } //X
+        let hash = spec.number("hash", 0.001..=Tuning::MAX_HASH)?;
+        Ok(Tuning {
+            selectivity,
+            hash,
+            threads: spec.number("threads", 1..=Tuning::MAX_THREADS)?.unwrap_or(1),
+        })
+    }
+}
+
+impl fmt::Display for AgentSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}

@@ -1,0 +1,114 @@
+//! The resource estimator: what a search will cost, before it runs.
+
+use makool_engine::cost::{self, Prospect, WARM_ITERATIONS};
+use makool_engine::features::Row;
+use makool_engine::inference::Network;
+use makool_engine::{Iteration, MAX_DEPTH};
+use makool_model::Calibration;
+use serde::Serialize;
+
+use crate::ArenaError;
+use crate::models::GameModel;
+
+/// An estimate with the ends of its 90% interval.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Estimate {
+    /// The likeliest value.
+    pub value: f64,
+    /// One search in twenty costs less.
+    pub low: f64,
+    /// One in twenty costs more.
+    pub high: f64,
+}
+
+impl Estimate {
+    /// The same in other units.
+    pub fn times(self, factor: f64) -> Estimate {
+        Estimate { value: self.value * factor, low: self.low * factor, high: self.high * factor }
+    }
+}
+
+/// What a search may use. Either may be infinite.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    /// Nodes, which stand for time.
+    pub nodes: f64,
+    /// Hash memory.
+    pub bytes: f64,
+}
+
+/// A resource estimator, ready to run.
+#[derive(Clone, Debug)]
+pub struct Estimator {
+    network: Network,
+    calibration: Calibration,
+    row: Row,
+}
+
+impl Estimator {
+    /// Fails unless the model is a calibrated network on today's features.
+    pub fn new(model: &GameModel) -> Result<Estimator, ArenaError> {
+        model.check_features(cost::NAME)?;
+        let calibration =
+            model.model.card.calibration.clone().filter(|calibration| !calibration.bands.is_empty());
+        let calibration = calibration.ok_or_else(|| model.refusal("it was not fitted to ln_nodes"))?;
+        Ok(Estimator { network: model.network(&cost::columns())?, calibration, row: Row::default() })
+    }
+
+    /// The deepest search that the estimator has learned from. Beyond it, it extrapolates.
+    pub fn deepest(&self) -> u8 {
+        self.calibration.bands.iter().map(|band| band.depth).fold(4, u8::max)
+    }
+
+    /// The hash memory that a search fills for each node.
+    pub fn bytes_per_node(&self) -> f64 {
+        self.calibration.bytes_per_node
+    }
+
+    /// The nodes of all iterations up to `depth`. `finished` is empty, or holds all earlier ones.
+    pub fn nodes<M: Copy + Default + Eq>(
+        &mut self,
+        prospect: &Prospect,
+        depth: u8,
+        finished: &[Iteration<M>],
+    ) -> Estimate {
+        let warm = finished.len() >= WARM_ITERATIONS;
+        // Costs swing between odd and even depths, so depths are left out two at a time.
+        let beyond = depth.saturating_sub(self.deepest()).div_ceil(2);
+        let mut ln_nodes = |depth| {
+            self.row.clear();
+            prospect.write(depth, finished, &mut self.row);
+            f64::from(self.network.run(&self.row))
+        };
+        let known = depth - 2 * beyond;
+        let mut estimate = ln_nodes(known);
+        if !warm && beyond > 0 {
+            estimate += f64::from(beyond) * (estimate - ln_nodes(known - 2)).max(0.0);
+        }
+        let (low, high) = self.calibration.band(warm, depth).map_or((0.0, 0.0), |band| (band.low, band.high));
+        Estimate { value: estimate.exp(), low: (estimate + low).exp(), high: (estimate + high).exp() }
+    }
+
+    /// Whether that many nodes are within the budget.
+    pub fn fits(&self, nodes: f64, budget: Budget) -> bool {
+        nodes <= budget.nodes && nodes * self.bytes_per_node() <= budget.bytes
+    }
+
+    /// The deepest search that is likely to fit the budget, but at least depth 1, and its nodes.
+    pub fn plan(&mut self, prospect: &Prospect, budget: Budget) -> (u8, Estimate) {
+        let mut plan = (1, self.nodes::<()>(prospect, 1, &[]));
+        for depth in 2..=MAX_DEPTH {
+            let nodes = self.nodes::<()>(prospect, depth, &[]);
+            if !self.fits(nodes.value, budget) {
+                break;
+            }
+            plan = (depth, nodes);
+        }
+        plan
+    }
+
+    /// A hash table in which a search of that many nodes has room to spare.
+    pub fn hash_bytes(&self, nodes: Estimate) -> usize {
+        ((2.0 * nodes.high * self.bytes_per_node()).clamp(1024.0, 1e12) as usize).next_power_of_two()
+    }
+}

@@ -1,0 +1,114 @@
+//! Cold estimates in nodes, milliseconds and bytes, and trials of them against real searches.
+
+use makool_engine::endgame::Endgame;
+use makool_model::Kind;
+use makool_model::search::Trial;
+use makool_rules::History;
+use rand::prelude::*;
+use serde::Serialize;
+
+use crate::agents::{Blueprint, Clock, Limits, Searcher};
+use crate::estimator::{Budget, Estimate, Estimator};
+use crate::models::GameModel;
+use crate::selfplay::{default_depth, draw_positions};
+use crate::{ArenaError, Progress, rng_for};
+
+/// The searches that measure this machine's speed, and the nodes of each.
+const SPEED_TRIALS: (usize, u64) = (12, 20_000);
+
+/// What a search to one depth will cost.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Forecast {
+    /// The depth.
+    pub depth: u8,
+    /// Positions visited.
+    pub nodes: Estimate,
+    /// Time on this machine.
+    pub ms: Estimate,
+    /// Hash memory filled.
+    pub bytes: Estimate,
+    /// A hash table that leaves room to spare.
+    pub hash_bytes: usize,
+    /// Whether the depth is beyond those that the estimator has learned from.
+    pub extrapolated: bool,
+}
+
+/// An agent's search, an estimator for it, and its speed here.
+pub struct Forecaster<G: Endgame> {
+    game: G,
+    searcher: Searcher<G>,
+    estimator: Estimator,
+    nodes_per_ms: f64,
+}
+
+impl<G: Endgame> Forecaster<G> {
+    /// Takes the agent's estimator or else the shipped one, and times a few short searches of
+    /// other positions.
+    pub fn new(agent: &Blueprint<G>) -> Result<Self, ArenaError> {
+        let (game, mut plain) = (agent.game, agent.clone());
+        let shipped = || Estimator::new(&GameModel::open(&game, Kind::Resources, None)?);
+        let estimator = plain.estimator.take().map_or_else(shipped, Ok)?;
+        plain.spec.limits = Limits::depth(default_depth(Kind::Resources));
+        let mut searcher = plain.searcher().ok_or(ArenaError::NotSearching("estimates"))?;
+
+        let (mut rng, mut nodes, mut ms) = (rng_for(0, 0), 1, 1e-4);
+        for _ in 0..SPEED_TRIALS.0 {
+            for history in draw_positions(game, &mut searcher, 1, &mut rng)? {
+                let clock = Clock::start(Limits { nodes: Some(SPEED_TRIALS.1), ..Limits::default() });
+                nodes += searcher.search(&history, &clock, &mut |_| {}).counts.nodes;
+                ms += clock.elapsed_ms();
+            }
+        }
+        Ok(Forecaster { game, searcher, estimator, nodes_per_ms: nodes as f64 / ms })
+    }
+
+    /// The cost of searching a game that is not over to `depth`.
+    pub fn at(&mut self, history: &History<G>, depth: u8) -> Forecast {
+        let nodes = self.estimator.nodes::<()>(&self.searcher.prospect(history), depth, &[]);
+        Forecast {
+            depth,
+            nodes,
+            ms: nodes.times(1.0 / self.nodes_per_ms),
+            bytes: nodes.times(self.estimator.bytes_per_node()),
+            hash_bytes: self.estimator.hash_bytes(nodes),
+            extrapolated: depth > self.estimator.deepest(),
+        }
+    }
+
+    /// The deepest search that is likely to fit this time and this memory.
+    pub fn within(&mut self, history: &History<G>, ms: f64, bytes: f64) -> Forecast {
+        let budget = Budget { nodes: ms * self.nodes_per_ms, bytes };
+        let (depth, _) = self.estimator.plan(&self.searcher.prospect(history), budget);
+        self.at(history, depth)
+    }
+
+    /// Estimates and then runs `count` searches of fresh self-play positions, each from a clear
+    /// table and to a depth that is drawn from the upper half of those learned.
+    pub fn trials(&mut self, count: usize, seed: u32, progress: Progress) -> Result<Vec<Trial>, ArenaError> {
+        let (mut rng, mut trials, deepest) = (rng_for(seed, 1), Vec::new(), self.estimator.deepest());
+        while trials.len() < count {
+            for history in draw_positions(self.game, &mut self.searcher, 1, &mut rng)? {
+                let Forecast { depth, nodes, ms, bytes, .. } =
+                    self.at(&history, rng.random_range(deepest / 2..=deepest));
+                self.searcher.clear();
+                let clock = Clock::start(Limits::depth(depth));
+                let visited = self.searcher.search(&history, &clock, &mut |_| {}).counts.nodes;
+                let (measured, estimates) = (
+                    [visited.max(1) as f64, clock.elapsed_ms(), self.searcher.bytes_used().max(1) as f64],
+                    [nodes, ms, bytes],
+                );
+                let within = std::array::from_fn(|cost| {
+                    (estimates[cost].low..=estimates[cost].high).contains(&measured[cost])
+                });
+                trials.push(Trial {
+                    depth,
+                    predicted: estimates.map(|estimate| estimate.value),
+                    measured,
+                    within,
+                });
+                progress(1);
+            }
+        }
+        Ok(trials)
+    }
+}

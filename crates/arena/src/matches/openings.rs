@@ -1,0 +1,86 @@
+//! The positions that the games of a match start from.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use makool_model::files;
+use makool_rules::{History, Notation};
+use rand::prelude::*;
+
+use crate::{ArenaError, rng_for};
+
+/// The random plies of an opening, unless the user gives a number or there are too few such.
+pub const PLIES: usize = 4;
+/// The search for openings ends after this many draws in a row that bring no new one.
+const PATIENCE: usize = 20_000;
+
+/// `pairs` openings of random moves that end in different positions, none of them finished.
+///
+/// With 0 plies every game starts from the start, which makes sense for agents that vary.
+pub fn random<G: Notation>(
+    game: G,
+    pairs: usize,
+    plies: Option<usize>,
+    seed: u32,
+) -> Result<Vec<History<G>>, ArenaError> {
+    let mut openings = Vec::new();
+    for plies in plies.map_or(PLIES..=4 * PLIES, |plies| plies..=plies) {
+        if plies == 0 {
+            return Ok(vec![History::start(game); pairs]);
+        }
+        let (mut rng, mut seen, mut misses) = (rng_for(seed, 0), HashSet::new(), 0);
+        openings.clear();
+        while openings.len() < pairs && misses < PATIENCE {
+            let mut history = History::start(game);
+            while history.moves().len() < plies
+                && let Some(&mv) = history.legal().choose(&mut rng)
+            {
+                history.play(mv);
+            }
+            misses += 1;
+            if history.outcome().is_none() && seen.insert(game.key(history.position())) {
+                openings.push(history);
+                misses = 0;
+            }
+        }
+        if openings.len() == pairs {
+            return Ok(openings);
+        }
+    }
+    Err(ArenaError::FewOpenings {
+        wanted: 2 * pairs,
+        found: openings.len(),
+        remedy: "give another --opening-plies or fewer --games",
+    })
+}
+
+/// `pairs` different openings, drawn from a file that has a move list on each line. A `#` starts a comment.
+pub fn from_file<G: Notation>(
+    game: G,
+    pairs: usize,
+    path: &Path,
+    seed: u32,
+) -> Result<Vec<History<G>>, ArenaError> {
+    let refuse = |line, reason| ArenaError::BadOpening { path: path.into(), line, reason };
+    let text = files::decode(&files::read(path)?).ok_or_else(|| refuse(1, "it is not text".into()))?;
+    let (mut openings, mut seen) = (Vec::new(), HashSet::new());
+    for (line, text) in (1..).zip(text.lines()) {
+        let moves = text.split('#').next().unwrap_or_default().trim();
+        let history = History::parse(game, None, moves).map_err(|error| refuse(line, error.to_string()))?;
+        if history.outcome().is_some() {
+            return Err(refuse(line, "the game is over after these moves".into()));
+        } else if !history.moves().is_empty() && seen.insert(game.key(history.position())) {
+            openings.push(history);
+        }
+    }
+    if openings.len() < pairs {
+        return Err(ArenaError::FewOpenings {
+            wanted: 2 * pairs,
+            found: openings.len(),
+            remedy: "give a longer file or fewer --games",
+        });
+    }
+    openings.shuffle(&mut rng_for(seed, 0));
+    openings.truncate(pairs);
+    Ok(openings)
+}

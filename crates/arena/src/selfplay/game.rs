@@ -1,0 +1,76 @@
+//! One game of self-play.
+
+use makool_engine::Score;
+use makool_engine::endgame::Endgame;
+use makool_engine::score::is_decided;
+use makool_rules::{History, Side};
+use rand::prelude::*;
+
+use crate::agents::{Agent, Limits};
+use crate::{ArenaError, Rng};
+
+/// The random plies that start a game.
+const OPENING: std::ops::RangeInclusive<usize> = 4..=17;
+/// After those, one move in this many is random.
+const WHIM: u32 = 40;
+/// The depth of the games that only supply positions.
+const QUICK_DEPTH: u8 = 4;
+
+/// One game of an agent against itself.
+pub struct Played<G: Endgame> {
+    pub history: History<G>,
+    /// The plies after the opening at which the game was still open, each with the mover's score.
+    pub open: Vec<(usize, Option<Score>)>,
+    /// 1, 0 or -1 for the side that moves first.
+    pub result: i8,
+}
+
+impl<G: Endgame> Played<G> {
+    /// Plays until the game is over or a search has found out who wins.
+    pub fn new(
+        game: G,
+        agent: &mut dyn Agent<G>,
+        limits: Limits,
+        rng: &mut Rng,
+    ) -> Result<Played<G>, ArenaError> {
+        agent.new_game(Side::First, rng.random());
+        let (mut history, mut open, opening) = (History::start(game), Vec::new(), rng.random_range(OPENING));
+        let result = loop {
+            if let Some(outcome) = history.outcome() {
+                break outcome.sign_for(Side::First);
+            }
+            let ply = history.moves().len();
+            let mut mv = history.legal().choose(rng).copied().unwrap_or_default();
+            if ply >= opening {
+                let choice = agent
+                    .choose(&history, limits)
+                    .map_err(|forfeit| ArenaError::Engine { command: "uci".into(), reason: forfeit.0 })?;
+                if let Some(score) = choice.score.filter(|&score| is_decided(score)) {
+                    break score.signum() as i8 * sign(game.to_move(history.position()));
+                }
+                open.push((ply, choice.score));
+                mv = if rng.random_ratio(1, WHIM) { mv } else { choice.best };
+            }
+            history.play(mv);
+        };
+        Ok(Played { history, open, result })
+    }
+}
+
+/// Up to `count` open positions, with their past, from one quick game.
+pub fn draw_positions<G: Endgame>(
+    game: G,
+    agent: &mut dyn Agent<G>,
+    count: usize,
+    rng: &mut Rng,
+) -> Result<Vec<History<G>>, ArenaError> {
+    let played = Played::new(game, agent, Limits::depth(QUICK_DEPTH), rng)?;
+    let mut plies: Vec<usize> = played.open.sample(rng, count).map(|open| open.0).collect();
+    plies.sort_unstable();
+    Ok(plies.into_iter().map(|ply| played.history.until(ply)).collect())
+}
+
+/// Turns a result for the first side into one for `side`, and back.
+pub fn sign(side: Side) -> i8 {
+    if side == Side::First { 1 } else { -1 }
+}

@@ -1,0 +1,69 @@
+//! Searches and their costs, for the resource estimator.
+
+use makool_engine::cost::{self, WARM_ITERATIONS};
+use makool_engine::endgame::Endgame;
+use makool_engine::features::Column;
+use makool_model::Kind;
+use makool_rules::History;
+use rand::prelude::*;
+
+use super::{Recorder, Sheet, draw_positions};
+use crate::ArenaError;
+use crate::agents::{Blueprint, Clock, Limits, Searcher};
+
+/// The positions searched in one game.
+const POSITIONS: usize = 2;
+/// The share of games with the agent's own rules and network. The others have the hand-written
+/// evaluation, under any rules of the family.
+const OWN_SHARE: f64 = 0.5;
+
+/// Each search stops at a depth that is drawn beforehand, from half the agent's depth to all of
+/// it. Stopping by cost instead would leave only cheap positions at the great depths.
+pub fn recorder<G: Endgame>(blueprint: &Blueprint<G>) -> Result<Recorder<'_>, ArenaError> {
+    let mut plain = blueprint.clone();
+    (plain.knowledge.value, plain.knowledge.table, plain.knowledge.classifier) = (None, None, None);
+    let searchers = blueprint.searcher().zip(plain.searcher());
+    let (mut own, mut plain) = searchers.ok_or(ArenaError::NotSearching("data sets of resources"))?;
+    let (family, columns, limits) = (blueprint.game.family(), cost::columns(), blueprint.limits());
+    Ok(Box::new(move |rng, sheet| {
+        let (game, searcher) = match family.choose(rng) {
+            Some(&game) if !rng.random_bool(OWN_SHARE) => (game, &mut plain),
+            _ => (blueprint.game, &mut own),
+        };
+        for history in draw_positions(game, searcher, POSITIONS, rng)? {
+            let depth = limits.depth.map(|depth| rng.random_range(depth.div_ceil(2)..=depth));
+            record(searcher, &history, Limits { depth, ..limits }, &columns, sheet);
+        }
+        Ok(())
+    }))
+}
+
+/// Searches from a clear table, and writes a cold row for each depth and a warm one where it can.
+fn record<G: Endgame>(
+    searcher: &mut Searcher<G>,
+    history: &History<G>,
+    limits: Limits,
+    columns: &[Column],
+    sheet: &mut Sheet,
+) {
+    searcher.clear();
+    let choice = searcher.search(history, &Clock::start(limits), &mut |_| {});
+    let bytes_per_node = searcher.bytes_used() as f64 / choice.counts.nodes.max(1) as f64;
+    let (prospect, finished) = (searcher.prospect(history), searcher.finished());
+    let Some(last) = finished.last() else { return };
+
+    // A search that has solved its position costs no more at any greater depth.
+    let solved = choice.counts == last.counts;
+    for depth in 1..=limits.depth.filter(|_| solved).unwrap_or(last.depth) {
+        let nodes = finished.get(usize::from(depth) - 1).unwrap_or(last).counts.nodes;
+        let earlier = finished
+            .get(..usize::from(depth) - 1)
+            .filter(|earlier| earlier.len() >= WARM_ITERATIONS && depth <= last.depth);
+        for known in [Some(&[][..]), earlier].into_iter().flatten() {
+            sheet.start_row(history.game().position_text(history.position()));
+            sheet.features(columns, |row| prospect.write(depth, known, row));
+            sheet.real("bytes_per_node", bytes_per_node);
+            sheet.real(Kind::Resources.target(), (nodes as f64).ln());
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! A table's records, from the fewest seeds up.
+
+use std::ops::Range;
+
+use makool_engine::endgame::{Endgame, Record, index, record_in};
+use makool_model::memory::free_bytes;
+use makool_rules::cpu::Cpu;
+use makool_rules::with_cpu;
+use rayon::prelude::*;
+
+use super::attractor::{self, Node};
+use super::graph::Parents;
+use super::positions;
+use crate::{ArenaError, Progress};
+
+/// The most moves of a position that stay within its stage, on average.
+const INNER_MOVES: f64 = 5.0;
+
+/// The ranges of positions that are solved together, each with its largest prize. Where distances
+/// run through captures, all positions must be.
+fn stages<G: Endgame>(game: &G, seeds: u32) -> Vec<(Range<usize>, u8)> {
+    if !G::SCORES_CAPTURES {
+        return vec![(0..positions(game, seeds), 1)];
+    }
+    (0..=seeds)
+        .map(|seeds| (index::first(game.board_size(), seeds)..positions(game, seeds), seeds as u8))
+        .collect()
+}
+
+/// Fails if the table cannot be built here.
+pub fn check_size<G: Endgame>(game: &G, seeds: u32) -> Result<(), ArenaError> {
+    let refuse = |reason| Err(ArenaError::TableLimit { game: game.to_string(), seeds, reason });
+    if seeds > G::MAX_SEEDS {
+        return refuse(format!("its format ends at {}", G::MAX_SEEDS));
+    }
+    let largest = stages(game, seeds).iter().map(|stage| stage.0.len()).max().unwrap_or(0) as f64;
+    let working = size_of::<Node>() as f64 + size_of::<u32>() as f64 * (2.0 + INNER_MOVES);
+    let (needed, free) =
+        (positions(game, seeds) as f64 * G::RECORD_BYTES as f64 + largest * working, free_bytes());
+    if needed > free {
+        Err(ArenaError::TableTooLarge { seeds, needed, free })
+    } else if largest * INNER_MOVES > u32::MAX.into() {
+        refuse("its moves outnumber a 32-bit index".into())
+    } else {
+        Ok(())
+    }
+}
+
+/// The packed records of every position with up to `seeds` seeds. `progress` counts positions.
+pub fn build<G: Endgame>(game: &G, seeds: u32, progress: Progress) -> Result<Vec<u8>, ArenaError> {
+    check_size(game, seeds)?;
+    let game = &game.table_rules();
+    let mut bytes = vec![0; positions(game, seeds) * G::RECORD_BYTES];
+    for (range, largest) in stages(game, seeds) {
+        let (solved, fresh) =
+            bytes[..range.end * G::RECORD_BYTES].split_at_mut(range.start * G::RECORD_BYTES);
+        let parents = Parents::new(game, range.clone());
+        let third = range.len() / 3;
+        progress(third);
+
+        let nodes = analyse(game, &range, solved, &parents, largest, Prize::Own);
+        let fits = update::<G>(fresh, &nodes, |_, node| Record {
+            forced: node.forced(),
+            distance: node.distance(),
+            estimate: 0,
+        });
+        if !fits {
+            return Err(ArenaError::TableLimit {
+                game: game.to_string(),
+                seeds,
+                reason: "a distance outgrows its format".into(),
+            });
+        }
+        drop(nodes);
+        progress(third);
+
+        if G::SCORES_CAPTURES {
+            let nodes = analyse(game, &range, solved, &parents, largest, Prize::Lead);
+            update::<G>(fresh, &nodes, |record, node| Record {
+                estimate: node.forced()[0] as i8 - node.forced()[1] as i8,
+                ..record
+            });
+        }
+        progress(range.len() - 2 * third);
+    }
+    Ok(bytes)
+}
+
+/// What the two sides play for in one analysis.
+#[derive(Clone, Copy)]
+enum Prize {
+    /// Each for the game's own prize.
+    Own,
+    /// Each for a lead in it. Endless play that earns nothing is then an even split.
+    Lead,
+}
+
+impl Prize {
+    /// The mover's and the opponent's prize for taking `taken` and leaving the opponent `rest`.
+    fn of(self, taken: [u8; 2], rest: Record) -> [u8; 2] {
+        let lead = taken[0] as i8 - taken[1] as i8 - rest.estimate;
+        match self {
+            Prize::Own => [taken[0] + rest.forced[1], taken[1] + rest.forced[0]],
+            Prize::Lead => [lead, -lead].map(|lead| lead.max(0) as u8),
+        }
+    }
+}
+
+/// Solves the positions of `range`, given the `solved` records of all before it.
+fn analyse<G: Endgame>(
+    game: &G,
+    range: &Range<usize>,
+    solved: &[u8],
+    parents: &Parents,
+    largest: u8,
+    prize: Prize,
+) -> Vec<Node> {
+    let nodes: Vec<Node> = range
+        .clone()
+        .into_par_iter()
+        .map(|index| {
+            with_cpu!(|cpu| cpu.run(
+                #[inline(always)]
+                || {
+                    let position = game.position_at(index);
+                    let (moves, mut node) = (game.moves(cpu, &position), Node::new());
+                    if moves.len() == 0 {
+                        node.add_exit(prize.of(game.last_prizes(&position), Record::default()));
+                    }
+                    for mv in moves {
+                        let child = game.play(cpu, &position, mv);
+                        if G::SCORES_CAPTURES && game.is_irreversible(&position, &child) {
+                            let captured = game.gain(&position, &child) as u8;
+                            node.add_exit(
+                                prize.of([captured, 0], record_in::<G>(solved, game.index(&child))),
+                            );
+                        } else {
+                            node.add_inner_move();
+                        }
+                    }
+                    node
+                }
+            ))
+        })
+        .collect();
+    attractor::solve(&nodes, parents, largest);
+    nodes
+}
+
+/// Rewrites each record from its node. False if one of them does not fit.
+fn update<G: Endgame>(
+    records: &mut [u8],
+    nodes: &[Node],
+    change: impl Fn(Record, &Node) -> Record + Sync,
+) -> bool {
+    records.par_chunks_exact_mut(G::RECORD_BYTES).zip(nodes).all(|(bytes, node)| {
+        let word = G::pack(change(record_in::<G>(bytes, 0), node));
+        word.map(|word| bytes.copy_from_slice(&word.to_le_bytes()[..G::RECORD_BYTES])).is_some()
+    })
+}

@@ -1,0 +1,208 @@
+//! Being an engine: UCI, in the dialect of the Aualé GUI.
+//!
+//! A search runs on a thread of its own, so that `stop`, `ponderhit` and `isready` are heard.
+
+mod command;
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::sync::mpsc::{Sender, channel};
+use std::thread::{Scope, ScopedJoinHandle};
+
+use makool_engine::endgame::Endgame;
+use makool_rules::{History, Side};
+
+use crate::ArenaError;
+use crate::agents::{Agent, Blueprint, Choice, Clock, Limits, Tuning};
+use command::Go;
+
+/// The hash table's size in MiB, unless the agent's spec or the controller gives one.
+const DEFAULT_HASH: f64 = 16.0;
+
+/// Takes one line for the controller, from any thread.
+pub type Say<'a> = &'a (dyn Fn(&str) + Sync);
+
+/// A search that is under way.
+struct Thinking<'scope, G> {
+    thread: ScopedJoinHandle<'scope, Box<dyn Agent<G>>>,
+    clock: Arc<Clock>,
+    /// The time for the move once the controller says `ponderhit`.
+    ms: Option<f64>,
+    /// An open-ended search keeps its answer until this is dropped.
+    hold: Option<Sender<()>>,
+}
+
+struct Engine<'scope, 'env, G: Endgame> {
+    scope: &'scope Scope<'scope, 'env>,
+    say: Say<'env>,
+    blueprint: Blueprint<G>,
+    history: History<G>,
+    /// Lent to the thread while it searches, and made anew after an option has changed.
+    agent: Option<Box<dyn Agent<G>>>,
+    thinking: Option<Thinking<'scope, G>>,
+    seed: u64,
+}
+
+/// Answers commands until `quit` or the last line. A bad one gets an `info string` and changes nothing.
+pub fn serve<G: Endgame>(
+    mut blueprint: Blueprint<G>,
+    seed: u32,
+    lines: impl Iterator<Item = String>,
+    say: Say,
+) -> Result<(), ArenaError> {
+    if let Some(tuning) = blueprint.spec.tuning() {
+        tuning.hash.get_or_insert(DEFAULT_HASH);
+    }
+    let (mut agent, history) = (blueprint.agent()?, History::start(blueprint.game));
+    agent.new_game(Side::First, seed.into());
+    std::thread::scope(|scope| {
+        let mut engine =
+            Engine { scope, say, blueprint, history, agent: Some(agent), thinking: None, seed: seed.into() };
+        for line in lines {
+            match line.trim_start_matches('\u{feff}').split_whitespace().collect::<Vec<_>>()[..] {
+                [] => {}
+                ["quit", ..] => return engine.stop(),
+                [command, ref words @ ..] => {
+                    engine.obey(command, words).unwrap_or_else(|reason| say(&format!("info string {reason}")))
+                }
+            }
+        }
+        engine.finish();
+    });
+    Ok(())
+}
+
+impl<'scope, G: Endgame> Engine<'scope, '_, G> {
+    fn obey(&mut self, command: &str, words: &[&str]) -> Result<(), String> {
+        match command {
+            "uci" => self.introduce(),
+            "isready" => (self.say)("readyok"),
+            "debug" => {}
+            "setoption" => self.set_option(words)?,
+            "ucinewgame" => {
+                self.finish();
+                self.history = History::start(self.blueprint.game);
+                self.seed += 1;
+                self.agent.iter_mut().for_each(|agent| agent.new_game(Side::First, self.seed));
+            }
+            "position" => self.history = command::position(self.blueprint.game, words)?,
+            "go" => self.go(Go::parse(
+                words,
+                self.blueprint.game.to_move(self.history.position()),
+                self.blueprint.limits(),
+            )?)?,
+            "stop" => self.stop(),
+            "ponderhit" => {
+                let thinking = self
+                    .thinking
+                    .as_mut()
+                    .filter(|thinking| thinking.hold.is_some())
+                    .ok_or("nothing is being pondered")?;
+                thinking.ms.inspect(|&ms| thinking.clock.end_in(ms));
+                thinking.hold = None;
+            }
+            _ => return Err(format!("unknown command {command:?}")),
+        }
+        Ok(())
+    }
+
+    fn introduce(&mut self) {
+        (self.say)(concat!("id name Makool ", env!("CARGO_PKG_VERSION")));
+        (self.say)("id author the Makool project");
+        if let Some(Tuning { hash, threads, .. }) = self.blueprint.spec.tuning() {
+            (self.say)(&format!(
+                "option name Hash type spin default {} min 1 max {}",
+                hash.unwrap_or(DEFAULT_HASH).ceil(),
+                Tuning::MAX_HASH
+            ));
+            (self.say)(&format!(
+                "option name Threads type spin default {threads} min 1 max {}",
+                Tuning::MAX_THREADS
+            ));
+        }
+        (self.say)("option name Ponder type check default false");
+        (self.say)("uciok");
+    }
+
+    fn set_option(&mut self, words: &[&str]) -> Result<(), String> {
+        let ["name", name, "value", value] = words else {
+            return Err("write setoption name NAME value VALUE".into());
+        };
+        let within = |range: RangeInclusive<usize>| {
+            value
+                .parse()
+                .ok()
+                .filter(|number| range.contains(number))
+                .ok_or_else(|| format!("{name} must be from 1 to {}", range.end()))
+        };
+        match (name.to_lowercase().as_str(), self.blueprint.spec.tuning()) {
+            ("hash", Some(tuning)) => tuning.hash = Some(within(1..=Tuning::MAX_HASH as usize)? as f64),
+            ("threads", Some(tuning)) => tuning.threads = within(1..=Tuning::MAX_THREADS)?,
+            // The controller decides when to ponder, and no side is treated differently.
+            ("ponder" | "engineturn", _) => return Ok(()),
+            _ => return Err(format!("unknown option {name:?}")),
+        }
+        self.finish();
+        self.agent = Some(self.blueprint.agent().map_err(|error| error.to_string())?);
+        Ok(())
+    }
+
+    fn go(&mut self, go: Go) -> Result<(), String> {
+        self.finish();
+        let mut agent = self
+            .agent
+            .take()
+            .map_or_else(|| self.blueprint.agent(), Ok)
+            .map_err(|error| error.to_string())?;
+        let clock =
+            Arc::new(Clock::start(Limits { ms: go.limits.ms.filter(|_| !go.open_ended), ..go.limits }));
+        let ((hold, held), history, say, shared) = (channel(), self.history.clone(), self.say, clock.clone());
+        let thread = self.scope.spawn(move || {
+            let mut report = |choice: &Choice<G>| say(&info(&history, choice, &shared));
+            let choice = history
+                .outcome()
+                .is_none()
+                .then(|| agent.think(&history, &shared, &mut report).ok())
+                .flatten();
+            choice.iter().for_each(&mut report);
+            let _ = held.recv();
+            say(&match choice.map(|choice| line(&history, &choice)).as_deref() {
+                Some([best, reply, ..]) => format!("bestmove {best} ponder {reply}"),
+                Some([best]) => format!("bestmove {best}"),
+                _ => "bestmove 0000".into(),
+            });
+            agent
+        });
+        self.thinking =
+            Some(Thinking { thread, clock, ms: go.limits.ms, hold: go.open_ended.then_some(hold) });
+        Ok(())
+    }
+
+    /// Ends any search now.
+    fn stop(&mut self) {
+        if let Some(Thinking { thread, clock, hold, .. }) = self.thinking.take() {
+            clock.end_in(0.0);
+            drop(hold);
+            self.agent = thread.join().ok();
+        }
+    }
+
+    /// Waits for a search that will end by itself, and stops one that will not.
+    fn finish(&mut self) {
+        match self.thinking.take_if(|thinking| thinking.hold.is_none()) {
+            Some(thinking) => self.agent = thinking.thread.join().ok(),
+            None => self.stop(),
+        }
+    }
+}
+
+fn line<G: Endgame>(history: &History<G>, choice: &Choice<G>) -> Vec<String> {
+    history.game().line_text(history.position(), &choice.line(history))
+}
+
+fn info<G: Endgame>(history: &History<G>, choice: &Choice<G>, clock: &Clock) -> String {
+    let score = choice.score.map_or(String::new(), |score| format!(" score cp {score}"));
+    let (depth, nodes, ms, line) =
+        (choice.depth, choice.counts.nodes, clock.elapsed_ms(), G::join_moves(&line(history, choice)));
+    format!("info depth {depth}{score} nodes {nodes} time {ms:.0} pv {line}")
+}

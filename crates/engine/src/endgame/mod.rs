@@ -1,0 +1,134 @@
+//! Endgame tables: what an entry says, and how a search reads it.
+
+mod awale;
+mod hawalees;
+pub mod index;
+
+use std::sync::Arc;
+
+use makool_rules::History;
+use makool_rules::cpu::Portable;
+
+use crate::Score;
+use crate::features::Learnable;
+
+/// What a table knows about a position that has no history. Pairs start with the mover.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Record {
+    /// The prize that each side can force, if endless play earns nothing.
+    pub forced: [u8; 2],
+    /// For each side, a count of plies that falls with every move that keeps its prize.
+    pub distance: [u16; 2],
+    /// The mover's prize less the opponent's, if endless play shares out evenly what is left.
+    pub estimate: i8,
+}
+
+/// A game whose endings can be tabled. Its *prize* is what the table counts: seeds, or a win.
+pub trait Endgame: Learnable {
+    /// The size of a packed [`Record`].
+    const RECORD_BYTES: usize;
+    /// The most seeds that a table can hold.
+    const MAX_SEEDS: u32;
+    /// Whether captured seeds are the prize, so that distances run only to the next capture.
+    /// Otherwise the prize is 1 for the winner, and distances run to the end of the game.
+    const SCORES_CAPTURES: bool;
+
+    /// The rules under which the table for these rules is built.
+    fn table_rules(&self) -> Self;
+
+    /// Where the position stands in a table, however large that is: see [`index`].
+    fn index(&self, position: &Self::Position) -> usize;
+
+    /// A position that has this index.
+    fn position_at(&self, index: usize) -> Self::Position;
+
+    /// What each side gets when no move is left.
+    fn last_prizes(&self, position: &Self::Position) -> [u8; 2];
+
+    /// What each side already has of the prize.
+    fn banked(&self, position: &Self::Position) -> [u8; 2];
+
+    /// The record in its stored form; `None` if a distance does not fit.
+    fn pack(record: Record) -> Option<u32>;
+
+    /// The reverse of [`Endgame::pack`].
+    fn unpack(word: u32) -> Record;
+
+    /// The mover's score, `plies` from the root, if the record proves the result.
+    fn proof(&self, position: &Self::Position, record: Record, plies: usize) -> Option<Score>;
+
+    /// The mover's evaluation by the record, given the `prior` one without it.
+    fn appraisal(&self, position: &Self::Position, record: Record, prior: Score) -> Score;
+}
+
+/// The records of all positions up to some number of seeds. Clones share them.
+#[derive(Clone)]
+pub struct Table<G> {
+    game: G,
+    seeds: u32,
+    bytes: Arc<dyn AsRef<[u8]> + Send + Sync>,
+}
+
+impl<G: Endgame> Table<G> {
+    /// `bytes` starts with a packed little-endian record for each index.
+    pub fn new(game: G, seeds: u32, bytes: Arc<dyn AsRef<[u8]> + Send + Sync>) -> Self {
+        Table { game, seeds, bytes }
+    }
+
+    /// The most seeds of a position in the table.
+    pub fn seeds(&self) -> u32 {
+        self.seeds
+    }
+
+    /// The record at an index.
+    #[inline]
+    pub fn record(&self, index: usize) -> Record {
+        record_in::<G>((*self.bytes).as_ref(), index)
+    }
+
+    /// The record of a position, unless it has too many seeds.
+    #[inline(always)]
+    pub fn probe(&self, position: &G::Position) -> Option<Record> {
+        (self.game.material(position) <= self.seeds).then(|| self.record(self.game.index(position)))
+    }
+
+    /// How a side stands: first by the prize it is sure of, then by how soon. More is better.
+    fn standing(&self, position: &G::Position, side: usize) -> Option<(u8, i32)> {
+        let record = self.probe(position)?;
+        Some((self.game.banked(position)[side] + record.forced[side], -i32::from(record.distance[side])))
+    }
+
+    /// The move that keeps the mover's best standing.
+    pub fn surest_move(&self, position: &G::Position) -> Option<G::Move> {
+        self.game.moves(Portable, position).max_by_key(|&mv| {
+            let child = self.game.play(Portable, position, mv);
+            let cashes_in = G::SCORES_CAPTURES && self.game.is_irreversible(position, &child);
+            self.standing(&child, 1).map(|(prize, nearness)| (prize, cashes_in, nearness))
+        })
+    }
+
+    /// A move that wins by force, with its score.
+    ///
+    /// The table's line improves the mover's standing at every ply. So it cannot run into the
+    /// past, and the proof holds, unless the mover has stood better since the last capture.
+    pub fn winning_move(&self, history: &History<G>) -> Option<(G::Move, Score)> {
+        let (game, position) = (history.game(), history.position());
+        let record = self.probe(position).filter(|_| game.settled(position).is_none())?;
+        let score = self.game.proof(position, record, 0).filter(|&score| score > 0)?;
+        let now = self.standing(position, 0);
+        let then = |past| self.standing(past, usize::from(game.to_move(past) != game.to_move(position)));
+        history
+            .repeatable()
+            .iter()
+            .all(|past| then(past) <= now)
+            .then_some((self.surest_move(position)?, score))
+    }
+}
+
+/// The record at an index of packed records.
+#[inline(always)]
+pub fn record_in<G: Endgame>(bytes: &[u8], index: usize) -> Record {
+    let mut word = [0; 4];
+    word[..G::RECORD_BYTES].copy_from_slice(&bytes[index * G::RECORD_BYTES..][..G::RECORD_BYTES]);
+    G::unpack(u32::from_le_bytes(word))
+}

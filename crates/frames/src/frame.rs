@@ -1,0 +1,85 @@
+//! Tables to and from polars.
+
+use std::io::{Cursor, Write};
+use std::panic;
+use std::sync::{Mutex, PoisonError};
+
+use makool_model::text::inert;
+use makool_model::{Origin, Table, Values};
+use polars::prelude::*;
+
+pub fn write(table: &Table, parquet: bool, stream: &mut dyn Write) -> PolarsResult<()> {
+    let guard = |text: &str| if parquet { text.to_owned() } else { inert(text).into_owned() };
+    let convert = |column: &makool_model::Column| {
+        let name = guard(&column.name).into();
+        match &column.values {
+            Values::Integer(cells) => Column::new(name, cells),
+            Values::Real(cells) if cells.iter().all(|cell| cell.is_finite()) => Column::new(name, cells),
+            Values::Real(_) => {
+                Column::new(name, (0..table.rows()).map(|row| column.values.number(row)).collect::<Vec<_>>())
+            }
+            Values::Text(cells) => {
+                Column::new(name, cells.iter().map(|cell| guard(cell)).collect::<Vec<_>>())
+            }
+        }
+    };
+    let mut columns: Vec<Column> = table.columns.iter().map(convert).collect();
+    if let Some(origin) = &table.origin {
+        columns
+            .push(Column::new(Origin::COLUMN.into(), [origin.to_string()]).new_from_index(0, table.rows()));
+    }
+    let mut frame = DataFrame::new(table.rows(), columns)?;
+    if parquet {
+        ParquetWriter::new(stream).finish(&mut frame).map(drop)
+    } else {
+        CsvWriter::new(stream).finish(&mut frame)
+    }
+}
+
+pub fn read_parquet(bytes: &[u8]) -> Result<Table, String> {
+    let read = || {
+        let frame = ParquetReader::new(Cursor::new(bytes)).finish()?;
+        Ok(Table {
+            columns: frame.columns().iter().map(plain_column).collect::<PolarsResult<_>>()?,
+            origin: None,
+        })
+    };
+    let outcome = without_panic(read).ok_or("its Parquet data are damaged")?;
+    outcome.map_err(|error: PolarsError| format!("it is cut off or damaged ({error})"))
+}
+
+/// Some damaged files make polars panic. This keeps that from the caller and from the screen.
+fn without_panic<T>(work: impl FnOnce() -> T + panic::UnwindSafe) -> Option<T> {
+    static HOOK: Mutex<()> = Mutex::new(());
+    let _alone = HOOK.lock().unwrap_or_else(PoisonError::into_inner);
+    let hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let outcome = panic::catch_unwind(work);
+    panic::set_hook(hook);
+    outcome.ok()
+}
+
+fn plain_column(column: &Column) -> PolarsResult<makool_model::Column> {
+    let (name, kind) = (column.name().as_str(), column.dtype());
+    let integers = kind.is_integer().then(|| column.cast(&DataType::Int64)).transpose()?;
+    let values = if let Some(integers) = integers.filter(|integers| integers.null_count() == 0) {
+        Values::Integer(
+            integers.i64()?.downcast_iter().flat_map(|chunk| chunk.values().as_slice()).copied().collect(),
+        )
+    } else if kind.is_primitive_numeric() || kind.is_decimal() || kind.is_null() {
+        Values::Real(
+            column.cast(&DataType::Float64)?.f64()?.iter().map(|cell| cell.unwrap_or(f64::NAN)).collect(),
+        )
+    } else if let Ok(text) = column.cast(&DataType::String) {
+        Values::Text(text.str()?.iter().map(|cell| cell.unwrap_or_default().to_owned()).collect())
+    } else {
+        let doubt =
+            Some(format!("column {name:?} holds {kind}, neither numbers nor text; --exclude leaves it out"));
+        return Ok(makool_model::Column {
+            name: name.into(),
+            values: Values::Text(vec!["?".into(); column.len()]),
+            doubt,
+        });
+    };
+    Ok(makool_model::Column::new(name, values))
+}

@@ -1,0 +1,142 @@
+//! Fitting the Mahalanobis classifier: from the labelled classes, then refined by clustering.
+
+pub mod clustering;
+mod moments;
+
+use makool_model::training::Refinement;
+use makool_model::{Classifier, Cluster, Samples};
+use nalgebra::{DMatrix, DVector};
+
+use crate::LearnError;
+use crate::metrics::mean;
+use clustering::{Clustering, distances};
+use moments::Moments;
+pub use moments::cluster;
+
+/// The shrinkages that the validation rows choose from; of equals, the first.
+const SHRINKAGES: [f64; 5] = [0.5, 0.75, 0.25, 1.0, 0.0];
+
+/// Whether the labelled classes are refined by clustering.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Refine {
+    /// If that does better on the validation rows.
+    #[default]
+    IfBetter,
+    /// In any case.
+    Always,
+    /// It is not tried.
+    Never,
+}
+
+/// The choices of a fit.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Settings {
+    /// From 0, each class's own covariance, to 1, the pooled one. By default validation decides.
+    pub shrinkage: Option<f64>,
+    /// Whether to cluster.
+    pub refine: Refine,
+}
+
+/// Points, a column each, with their classes.
+struct Labelled {
+    points: DMatrix<f64>,
+    classes: Vec<usize>,
+}
+
+impl Labelled {
+    fn new(samples: &Samples) -> Labelled {
+        let points = DMatrix::from_iterator(
+            samples.inputs(),
+            samples.rows,
+            (0..samples.rows).flat_map(|row| samples.dense(row)),
+        );
+        let class = |row| samples.targets(row).iter().position(|&member| member > 0.0).unwrap_or(0);
+        Labelled { points, classes: (0..samples.rows).map(class).collect() }
+    }
+
+    fn accuracy(&self, classifier: &Classifier) -> f64 {
+        let predicted = self
+            .points
+            .as_slice()
+            .chunks(self.points.nrows())
+            .map(|point| classifier.class(&classifier.scores(point)));
+        mean(predicted.zip(&self.classes).map(|(predicted, &class)| f64::from(predicted == class)))
+    }
+
+    /// Sets the sizes, one class at a time, to what assigns the most of these points rightly.
+    /// Distance alone would favour wide classes and ignore how common each one is.
+    fn calibrate(&self, mut clusters: Vec<Cluster>) -> Classifier {
+        let distances = distances(&self.points, &clusters);
+        let count = clusters.len();
+        for class in (0..count).cycle().skip(1).take(if count == 2 { 1 } else { 3 * count }) {
+            // For each point: the size above which it joins this class, and what that gains.
+            let turn = |(point, &truth): (usize, &usize)| {
+                let rivals = (0..count).filter(|&rival| rival != class);
+                let pulls = rivals.map(|rival| (clusters[rival].size / distances[(rival, point)], rival));
+                let (pull, rival) = pulls.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
+                (pull * distances[(class, point)], i32::from(truth == class) - i32::from(truth == rival))
+            };
+            clusters[class].size = best_threshold(self.classes.iter().enumerate().map(turn).collect());
+        }
+        let total: f64 = clusters.iter().map(|cluster| cluster.size).sum();
+        clusters.iter_mut().for_each(|cluster| cluster.size /= total);
+        Classifier { clusters }
+    }
+}
+
+/// The middle of the gap between turning points below which the gains add up to the most.
+fn best_threshold(mut turns: Vec<(f64, i32)>) -> f64 {
+    turns.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (mut best, mut gain) = ((0, turns[0].0 / 2.0), 0);
+    for (place, &(at, change)) in turns.iter().enumerate() {
+        gain += change;
+        let next = turns.get(place + 1).map_or(4.0 * at, |turn| turn.0);
+        if gain > best.0 && next > at {
+            best = (gain, (at * next).sqrt());
+        }
+    }
+    best.1
+}
+
+/// Fits a classifier to the training rows. Without validation rows, those also make the choices.
+pub fn fit(
+    train: &Samples,
+    validation: &Samples,
+    settings: Settings,
+) -> Result<(Classifier, Option<Refinement>), LearnError> {
+    let (rows, width, classes) = (train.rows as f64, train.inputs() as f64, train.outputs() as f64);
+    let needed = 8.0 * width * (4.0 * rows + 8.0 * classes * width);
+    LearnError::check_memory(classes * width * width, needed, "use fewer columns or categories")?;
+
+    let labelled = Labelled::new(train);
+    let held_out = (validation.rows > 0).then(|| Labelled::new(validation));
+    let judge = held_out.as_ref().unwrap_or(&labelled);
+    let members = |class| {
+        DVector::from_iterator(train.rows, labelled.classes.iter().map(|&own| f64::from(own == class)))
+    };
+    let moments: Vec<Moments> =
+        (0..train.outputs()).map(|class| Moments::new(&labelled.points, &members(class))).collect();
+    let counts: Vec<f64> = moments.iter().map(|class| class.weight).collect();
+
+    let attempt = |shrinkage| {
+        let classifier = labelled.calibrate(Moments::clusters(&moments, &counts, shrinkage)?);
+        Ok::<_, LearnError>((judge.accuracy(&classifier), shrinkage, classifier))
+    };
+    let mut best = attempt(settings.shrinkage.unwrap_or(SHRINKAGES[0]))?;
+    for &shrinkage in SHRINKAGES[1..].iter().filter(|_| settings.shrinkage.is_none()) {
+        best = Some(attempt(shrinkage)?).filter(|next| next.0 > best.0).unwrap_or(best);
+    }
+    let (labelled_accuracy, shrinkage, classifier) = best;
+    if settings.refine == Refine::Never {
+        return Ok((classifier, None));
+    }
+
+    let mut clusters = classifier.clusters.clone();
+    let clustering = Clustering { shrinkage: Some(shrinkage), tolerance: 1e-3, max_steps: 30 };
+    let joint_distance = clustering.refine(&labelled.points, &mut clusters)?;
+    let refined = labelled.calibrate(clusters);
+    let clustered_accuracy = judge.accuracy(&refined);
+    let kept = settings.refine == Refine::Always || clustered_accuracy > labelled_accuracy;
+    let refinement = Refinement { labelled_accuracy, clustered_accuracy, joint_distance, kept };
+    Ok((if kept { refined } else { classifier }, Some(refinement)))
+}

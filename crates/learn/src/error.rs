@@ -1,0 +1,51 @@
+//! Why a model cannot be fitted.
+
+use makool_model::TableError;
+use makool_model::text::{bytes, grouped};
+
+/// Data or settings from which no model can be made.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say what each field is")]
+pub enum LearnError {
+    #[error(transparent)]
+    Table(#[from] TableError),
+    #[error("column {0:?} is named both as a target and as an input")]
+    TargetAsInput(String),
+    #[error("no input is left: every column but the target is constant, empty or excluded")]
+    NoInputs,
+    #[error(
+        "too few rows: {usable} of the table's {rows} are complete training rows, and at least 3 are needed"
+    )]
+    TooFewRows { usable: usize, rows: usize },
+    #[error("the target {0:?} has one value in all training rows, so there is nothing to learn")]
+    ConstantTarget(String),
+    #[error(
+        "the target {column:?} has only one class, {class:?}, in the training rows; at least two are needed"
+    )]
+    OneClass { column: String, class: String },
+    #[error(
+        "the target {column:?} has {classes} different values, too many for classes; `train` fits numbers"
+    )]
+    TooManyClasses { column: String, classes: usize },
+    #[error("the target {0:?} holds classes, so it must be the only target")]
+    MixedTargets(String),
+    #[error("the error is not finite: column values beyond 1e150 or so must be rescaled first")]
+    Overflow,
+    #[error("column {column:?} has {cell:?} in row {row}; a split column holds train, validation or test")]
+    BadPart { column: String, cell: String, row: usize },
+    #[error(
+        "{} weights need {} of memory, and {} is free; {remedy}",
+        grouped(format!("{weights:.0}")), bytes(*needed), bytes(*free)
+    )]
+    TooLarge { weights: f64, needed: f64, free: f64, remedy: &'static str },
+}
+
+impl LearnError {
+    /// Fails unless `needed` bytes can be had for that many weights.
+    pub fn check_memory(weights: f64, needed: f64, remedy: &'static str) -> Result<(), LearnError> {
+        match makool_model::memory::free_bytes() {
+            free if needed > free => Err(LearnError::TooLarge { weights, needed, free, remedy }),
+            _ => Ok(()),
+        }
+    }
+}

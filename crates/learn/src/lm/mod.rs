@@ -1,0 +1,132 @@
+//! Levenberg-Marquardt, as MATLAB's `trainlm` and `trainbr` define it.
+//!
+//! An epoch solves ((JᵀJ + λI)/N + μI) d = -(Jᵀe + λw)/N, and takes the step if SSE + λ·SSW falls.
+//! Otherwise it raises μ and solves again.
+
+mod gram;
+pub mod kernels;
+mod objective;
+mod system;
+
+use makool_model::training::{Step, Stop};
+use nalgebra::DVector;
+
+pub use objective::{BATCH, Objective, accumulate_densely};
+pub use system::Form;
+use system::System;
+
+/// μ never falls below this, so that it can rise again.
+const MIN_MU: f64 = 1e-20;
+/// The λ of Bayesian regularisation's first epoch, before there is a fit to estimate it from.
+const FIRST_BAYESIAN_DECAY: f64 = 1e-2;
+
+/// The method's settings. The defaults are those of `trainlm`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    /// The first μ.
+    pub mu: f64,
+    /// μ's factor after a step that is taken.
+    pub mu_decrease: f64,
+    /// μ's factor after a step that is not.
+    pub mu_increase: f64,
+    /// Beyond this μ the method gives up.
+    pub mu_max: f64,
+    /// At this length of the gradient the method is done.
+    pub min_gradient: f64,
+    /// The weight decay λ.
+    pub decay: f64,
+    /// Whether λ = α/β is estimated anew in each epoch, by MacKay's evidence.
+    pub bayesian: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            mu: 1e-3,
+            mu_decrease: 0.1,
+            mu_increase: 10.0,
+            mu_max: 1e10,
+            min_gradient: 1e-7,
+            decay: 0.0,
+            bayesian: false,
+        }
+    }
+}
+
+/// The method between two epochs.
+pub struct Lm {
+    settings: Settings,
+    system: System,
+    /// With Moré's scaling: the largest mean square that each column of J has had.
+    metric: Option<DVector<f64>>,
+    /// The sum of squared residuals after the last step, and the rows that it covers.
+    last: Option<(f64, usize)>,
+}
+
+impl Lm {
+    /// A start on a problem of that size.
+    pub fn new(mut settings: Settings, form: Form, residuals: usize, weights: usize) -> Lm {
+        if settings.bayesian && settings.decay == 0.0 {
+            settings.decay = FIRST_BAYESIAN_DECAY;
+        }
+        Lm { settings, system: System::new(form, residuals, weights), metric: None, last: None }
+    }
+
+    /// A start in the primal form that damps each weight by its own effect on the residuals
+    /// (Moré, 1978), for weights of very different sizes.
+    pub fn scaled(settings: Settings, residuals: usize, weights: usize) -> Lm {
+        Lm { metric: Some(DVector::zeros(weights)), ..Lm::new(settings, Form::Primal, residuals, weights) }
+    }
+
+    /// The sum of squared residuals after the last step, if that step had all these `rows`.
+    pub fn error(&self, rows: usize) -> Option<f64> {
+        self.last.filter(|last| last.1 == rows).map(|last| last.0)
+    }
+
+    /// One epoch. On an error the weights are as they were.
+    pub fn epoch(&mut self, objective: &impl Objective, weights: &mut [f64]) -> Result<Step, Stop> {
+        let (start, count) = (DVector::from_column_slice(weights), objective.residuals() as f64);
+        let error = self.error(objective.rows()).unwrap_or_else(|| objective.error(weights));
+        self.system.rebuild(objective, weights);
+        let effective_weights = self.estimate_decay(error, start.norm_squared(), count);
+        let metric = self.metric.as_mut().map(|largest| {
+            *largest = largest.sup(&(self.system.column_squares() / count));
+            largest.map(|square| if square > 0.0 { square } else { 1.0 })
+        });
+
+        let Settings { decay, mu_max, .. } = self.settings;
+        let gradient = 2.0 * self.system.gradient(&start, decay).norm() / count;
+        if gradient <= self.settings.min_gradient {
+            return Err(Stop::Gradient);
+        }
+        let cost = |error: f64, weights: &DVector<f64>| error + decay * weights.norm_squared();
+        let mu = &mut self.settings.mu;
+        while *mu <= mu_max {
+            if let Some(step) = self.system.step(&start, decay, count * *mu, metric.as_ref()) {
+                let trial = &start + step;
+                let trial_error = objective.error(trial.as_slice());
+                if cost(trial_error, &trial) < cost(error, &start) {
+                    weights.copy_from_slice(trial.as_slice());
+                    self.last = Some((trial_error, objective.rows()));
+                    *mu = (*mu * self.settings.mu_decrease).max(MIN_MU);
+                    return Ok(Step { gradient: Some(gradient), mu: Some(*mu), effective_weights });
+                }
+            }
+            *mu *= self.settings.mu_increase;
+        }
+        Err(Stop::Mu)
+    }
+
+    /// Sets λ = α/β from α = γ/(2·SSW) and β = (N - γ)/(2·SSE), and returns γ.
+    fn estimate_decay(&mut self, error: f64, weight_squares: f64, count: f64) -> Option<f64> {
+        if !self.settings.bayesian || self.last.is_none() {
+            return None;
+        }
+        let gamma = self.system.effective_weights(self.settings.decay)?;
+        let decay = gamma * error / ((count - gamma) * weight_squares);
+        if decay.is_finite() && decay > 0.0 {
+            self.settings.decay = decay;
+        }
+        Some(gamma)
+    }
+}

@@ -1,0 +1,76 @@
+//! What Levenberg-Marquardt needs from a problem.
+
+use std::ops::Range;
+
+use faer::reborrow::*;
+use faer::{MatMut, MatRef};
+use rayon::prelude::*;
+
+use super::kernels::add_square;
+
+/// The rows that one thread differentiates at a time.
+pub const BATCH: usize = 64;
+/// About how many rows of J exist at once.
+const BLOCK: usize = 512;
+
+/// A sum of squared residuals, in rows of one or more residuals each.
+pub trait Objective: Sync {
+    /// The number of rows.
+    fn rows(&self) -> usize;
+
+    /// The residuals in each row.
+    fn outputs(&self) -> usize {
+        1
+    }
+
+    /// The number of residuals, N.
+    fn residuals(&self) -> usize {
+        self.rows() * self.outputs()
+    }
+
+    /// The sum of the squared residuals of some rows.
+    fn partial_error(&self, weights: &[f64], rows: Range<usize>) -> f64;
+
+    /// For each residual of at most [`BATCH`] rows, writes its derivative by each weight and
+    /// then the residual itself: a row of [J e].
+    fn differentiate(&self, weights: &[f64], rows: Range<usize>, out: &mut [f64]);
+
+    /// The sum of all squared residuals.
+    fn error(&self, weights: &[f64]) -> f64 {
+        let firsts = (0..self.rows()).into_par_iter().step_by(BLOCK);
+        let parts: Vec<f64> =
+            firsts.map(|first| self.partial_error(weights, first..self.rows().min(first + BLOCK))).collect();
+        parts.iter().sum()
+    }
+
+    /// Adds [J e]ᵀ[J e] to the lower triangle of `sum`: JᵀJ, with (Jᵀe)ᵀ in the row below it.
+    fn accumulate(&self, weights: &[f64], sum: MatMut<f64>) {
+        accumulate_densely(self, weights, sum);
+    }
+}
+
+/// [`Objective::differentiate`] for any number of rows, on all threads.
+pub fn differentiate_all(
+    objective: &(impl Objective + ?Sized),
+    weights: &[f64],
+    rows: Range<usize>,
+    out: &mut [f64],
+) {
+    let batches = out.par_chunks_mut(BATCH * objective.outputs() * (weights.len() + 1));
+    batches.zip(rows.clone().into_par_iter().step_by(BATCH)).for_each(|(out, first)| {
+        objective.differentiate(weights, first..rows.end.min(first + BATCH), out);
+    });
+}
+
+/// [`Objective::accumulate`] by writing out J, a block of rows at a time.
+pub fn accumulate_densely(objective: &(impl Objective + ?Sized), weights: &[f64], mut sum: MatMut<f64>) {
+    let (width, outputs) = (weights.len() + 1, objective.outputs());
+    let step = BLOCK.div_ceil(outputs).min(objective.rows());
+    let mut block = vec![0.0; step * outputs * width];
+    for first in (0..objective.rows()).step_by(step) {
+        let rows = first..objective.rows().min(first + step);
+        let block = &mut block[..rows.len() * outputs * width];
+        differentiate_all(objective, weights, rows.clone(), block);
+        add_square(sum.rb_mut(), MatRef::from_column_major_slice(block, width, rows.len() * outputs), 1.0);
+    }
+}

@@ -1,0 +1,100 @@
+//! The linear system of one epoch: (JᵀJ + λI + D) d = -(Jᵀe + λw), for one damping D after another.
+
+use nalgebra::{DMatrix, DVector};
+
+use super::Objective;
+use super::gram::Gram;
+use super::kernels::{add_square, view};
+use super::objective::differentiate_all;
+
+/// Whether the system has an equation for each weight or for each residual.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// JᵀJ, summed without ever holding J whole.
+    Primal,
+    /// J Jᵀ, which gives the same step and is the smaller with fewer residuals than weights.
+    Dual,
+}
+
+impl Form {
+    /// The cheaper form.
+    pub fn best(residuals: f64, weights: f64) -> Form {
+        if residuals < weights { Form::Dual } else { Form::Primal }
+    }
+
+    /// The memory that its matrices take.
+    pub fn bytes(self, residuals: f64, weights: f64) -> f64 {
+        8.0 * match self {
+            Form::Primal => weights * weights,
+            Form::Dual => residuals * (residuals + weights),
+        }
+    }
+}
+
+pub struct System {
+    gram: Gram,
+    /// In the dual form: [J e]ᵀ.
+    rows: Option<DMatrix<f64>>,
+    /// Jᵀe.
+    slope: DVector<f64>,
+}
+
+impl System {
+    pub fn new(form: Form, residuals: usize, weights: usize) -> System {
+        let rows = (form == Form::Dual).then(|| DMatrix::zeros(weights + 1, residuals));
+        System {
+            gram: Gram::new(if rows.is_some() { residuals } else { weights }),
+            rows,
+            slope: DVector::zeros(weights),
+        }
+    }
+
+    /// Linearises the objective at these weights.
+    pub fn rebuild(&mut self, objective: &impl Objective, weights: &[f64]) {
+        let Some(rows) = &mut self.rows else {
+            self.slope = self.gram.rebuild(|sum| objective.accumulate(weights, sum));
+            return;
+        };
+        differentiate_all(objective, weights, 0..objective.rows(), rows.as_mut_slice());
+        let jacobian = view(rows).subrows(0, weights.len()).transpose();
+        self.gram
+            .rebuild(|sum| add_square(sum.submatrix_mut(0, 0, rows.ncols(), rows.ncols()), jacobian, 1.0));
+        self.slope = rows.rows(0, weights.len()) * rows.row(weights.len()).transpose();
+    }
+
+    /// Half the gradient of SSE + λ·SSW.
+    pub fn gradient(&self, weights: &DVector<f64>, decay: f64) -> DVector<f64> {
+        &self.slope + decay * weights
+    }
+
+    /// The squared length of each column of J. For the primal form only.
+    pub fn column_squares(&self) -> &DVector<f64> {
+        self.gram.diagonal()
+    }
+
+    /// The step d for D = `damping` times the diagonal `metric`, which the dual form must not
+    /// be given. `None` if the factorisation fails.
+    pub fn step(
+        &mut self,
+        weights: &DVector<f64>,
+        decay: f64,
+        damping: f64,
+        metric: Option<&DVector<f64>>,
+    ) -> Option<DVector<f64>> {
+        let gradient = self.gradient(weights, decay);
+        let factor =
+            self.gram.factorise(|place| decay + damping * metric.map_or(1.0, |metric| metric[place]))?;
+        let Some(rows) = &self.rows else { return Some(-factor.solve(gradient)) };
+        // With c = λ + D, the identity (JᵀJ + cI)⁻¹Jᵀ = Jᵀ(J Jᵀ + cI)⁻¹ gives
+        // d = -Jᵀ(J Jᵀ + cI)⁻¹(e - Jp) - p, where p = (λ/c)·w.
+        let (transposed, pull) = (rows.rows(0, weights.len()), decay / (decay + damping) * weights);
+        let errors = rows.row(weights.len()).transpose() - transposed.tr_mul(&pull);
+        Some(-(transposed * factor.solve(errors)) - pull)
+    }
+
+    /// γ = P - λ·tr((JᵀJ + λI)⁻¹). Both forms have the same eigenvalues but for zeros, which add nothing.
+    pub fn effective_weights(&mut self, decay: f64) -> Option<f64> {
+        let size = self.gram.size() as f64;
+        Some((size - decay * self.gram.factorise(|_| decay)?.inverse_trace()).max(0.0))
+    }
+}

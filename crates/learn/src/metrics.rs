@@ -1,0 +1,86 @@
+//! Regression lines, confusion matrices and ROC curves.
+
+use makool_model::assessment::{Fit, Roc, Verdicts};
+
+/// The mean; NaN of nothing.
+pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
+    let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    sum / count
+}
+
+/// The value that this share of `values` lies below, interpolated; NaN of nothing.
+pub fn quantile(values: &[f64], share: f64) -> f64 {
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    let Some(last) = sorted.len().checked_sub(1) else { return f64::NAN };
+    let place = share * last as f64;
+    sorted[place as usize] * (1.0 - place.fract()) + sorted[place.ceil() as usize] * place.fract()
+}
+
+/// MATLAB's `postreg` for pairs of target and output, beside always answering `constant`.
+pub fn fit(points: Vec<[f64; 2]>, constant: f64) -> Fit {
+    let average = |measure: &dyn Fn(f64, f64) -> f64| {
+        mean(points.iter().map(|&[target, output]| measure(target, output)))
+    };
+    let (mean_target, mean_output) = (average(&|target, _| target), average(&|_, output| output));
+    let covariance = average(&|target, output| (target - mean_target) * (output - mean_output));
+    let target_variance = average(&|target, _| (target - mean_target).powi(2));
+    let output_variance = average(&|_, output| (output - mean_output).powi(2));
+    let slope = covariance / target_variance;
+    Fit {
+        rows: points.len(),
+        mse: average(&|target, output| (output - target).powi(2)),
+        baseline_mse: average(&|target, _| (constant - target).powi(2)),
+        slope,
+        intercept: mean_output - slope * mean_target,
+        r: covariance / (target_variance.sqrt() * output_variance.sqrt()),
+        cost: None,
+        points,
+    }
+}
+
+/// The ROC curve of scores with their truths. Equal scores make one slanted step, and so count half.
+pub fn roc(class: usize, mut rows: Vec<(f64, bool)>) -> Roc {
+    let positives = rows.iter().filter(|row| row.1).count();
+    let totals = [rows.len() - positives, positives];
+    if totals.contains(&0) {
+        return Roc { class, points: Vec::new(), auc: f64::NAN };
+    }
+    rows.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let (mut points, mut passed) = (vec![[0.0; 2]], [0; 2]);
+    for tied in rows.chunk_by(|a, b| a.0 == b.0) {
+        tied.iter().for_each(|row| passed[usize::from(row.1)] += 1);
+        points.push([0, 1].map(|axis| f64::from(passed[axis]) / totals[axis] as f64));
+    }
+    let auc = points.windows(2).map(|step| (step[1][0] - step[0][0]) * (step[0][1] + step[1][1]) / 2.0).sum();
+    Roc { class, points, auc }
+}
+
+/// One row as a classifier saw it.
+#[derive(Clone, Debug)]
+pub struct Judged {
+    /// Its class.
+    pub truth: usize,
+    /// The class that it was given.
+    pub predicted: usize,
+    /// Its score for each class.
+    pub scores: Vec<f64>,
+}
+
+/// The confusion matrix and the ROC curves.
+pub fn verdicts(classes: usize, rows: &[Judged]) -> Verdicts {
+    let mut confusion = vec![vec![0; classes]; classes];
+    rows.iter().for_each(|row| confusion[row.truth][row.predicted] += 1);
+    let curve =
+        |class: usize| roc(class, rows.iter().map(|row| (row.scores[class], row.truth == class)).collect());
+    let curves: Vec<Roc> = (usize::from(classes == 2)..classes).map(curve).collect();
+    let largest = confusion.iter().map(|row| row.iter().sum::<usize>()).max().unwrap_or(0);
+    Verdicts {
+        rows: rows.len(),
+        accuracy: mean(rows.iter().map(|row| f64::from(row.truth == row.predicted))),
+        majority: largest as f64 / rows.len() as f64,
+        auc: mean(curves.iter().map(|curve| curve.auc).filter(|auc| auc.is_finite())),
+        confusion,
+        curves,
+    }
+}

@@ -1,0 +1,92 @@
+//! Sharing a table's rows among training, validation and test.
+
+use std::collections::HashSet;
+
+use makool_model::{Split, Table};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::LearnError;
+
+/// The rows of each part, and how many are in none.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Division {
+    /// Training, validation and test. Rows that were drawn by chance are in the order of the draw.
+    pub parts: [Vec<usize>; 3],
+    /// Rows with a missing cell.
+    pub incomplete: usize,
+    /// Validation and test rows of a generated data set whose position is in a training row.
+    pub seen: usize,
+}
+
+impl Division {
+    /// Divides the rows that have all of the `needed` columns. The draw comes before that check,
+    /// so a row's part does not depend on the columns chosen.
+    pub fn new(table: &Table, split: &Split, needed: &[&str]) -> Result<Division, LearnError> {
+        let parts = match split {
+            Split::Chance { shares, seed, group } => by_chance(table, *shares, *seed, group.as_deref())?,
+            Split::Column { name } => by_column(table, name)?,
+        };
+        let mut division = Division { parts, ..Division::default() };
+        for name in needed.iter().copied().chain(split.column()) {
+            let values = &table.column(name)?.values;
+            division.parts.iter_mut().for_each(|rows| rows.retain(|&row| !values.is_missing(row)));
+        }
+        division.incomplete = table.rows() - division.rows();
+
+        if let Some(positions) = table.find("position").filter(|_| table.origin.is_some()) {
+            let [train, others @ ..] = &mut division.parts;
+            let known: HashSet<_> = train.iter().map(|&row| positions.values.label(row)).collect();
+            others
+                .iter_mut()
+                .for_each(|rows| rows.retain(|&row| !known.contains(&positions.values.label(row))));
+            division.seen = table.rows() - division.incomplete - division.rows();
+        }
+        Ok(division)
+    }
+
+    /// The rows in all parts together.
+    pub fn rows(&self) -> usize {
+        self.parts.iter().map(Vec::len).sum()
+    }
+}
+
+/// Lines the groups up by a hash of their names, which no new version of a library can change,
+/// and cuts the line by the shares. Without a group column, each row is a group.
+fn by_chance(
+    table: &Table,
+    shares: [f64; 3],
+    seed: u64,
+    group: Option<&str>,
+) -> Result<[Vec<usize>; 3], LearnError> {
+    let names = group.map(|name| table.column(name)).transpose()?;
+    let lot = |row: usize| match names {
+        Some(names) => xxh3_64_with_seed(names.values.label(row).unwrap_or_default().as_bytes(), seed),
+        None => xxh3_64_with_seed(&(row as u64).to_le_bytes(), seed),
+    };
+    let mut line: Vec<(u64, usize)> = (0..table.rows()).map(|row| (lot(row), row)).collect();
+    line.sort_unstable();
+
+    let scale = line.len() as f64 / shares.iter().sum::<f64>();
+    let ends = [shares[0] * scale, (shares[0] + shares[1]) * scale];
+    let (mut parts, mut placed) = (<[Vec<usize>; 3]>::default(), 0);
+    for group in line.chunk_by(|a, b| a.0 == b.0) {
+        let middle = placed as f64 + group.len() as f64 / 2.0;
+        parts[ends.iter().filter(|&&end| middle > end).count()].extend(group.iter().map(|member| member.1));
+        placed += group.len();
+    }
+    Ok(parts)
+}
+
+fn by_column(table: &Table, name: &str) -> Result<[Vec<usize>; 3], LearnError> {
+    let mut parts = <[Vec<usize>; 3]>::default();
+    for (row, cell) in table.column(name)?.values.labels().enumerate() {
+        match cell.to_lowercase().as_str() {
+            "train" | "training" => parts[0].push(row),
+            "validation" | "valid" | "val" | "dev" => parts[1].push(row),
+            "test" | "testing" => parts[2].push(row),
+            "" => {}
+            _ => return Err(LearnError::BadPart { column: name.into(), cell, row: row + 1 }),
+        }
+    }
+    Ok(parts)
+}

@@ -1,0 +1,99 @@
+//! The loop around any training method: epochs, their record, and when to stop.
+
+use std::time::Instant;
+
+use makool_model::training::{Epoch, History, Optimiser, Step, Stop};
+use makool_model::{Network, Samples};
+
+use crate::LearnError;
+use crate::network::Regression;
+
+/// When training ends. The defaults are those of `trainlm`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Limits {
+    /// After this many epochs.
+    pub epochs: usize,
+    /// At this training error.
+    pub goal: f64,
+    /// After the epoch in which this time runs out.
+    pub seconds: f64,
+    /// After this many epochs in a row with a validation error above the best. With `None`
+    /// the validation rows have no say, and the last weights are kept.
+    pub max_fail: Option<usize>,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits { epochs: 1000, goal: 0.0, seconds: f64::INFINITY, max_fail: Some(6) }
+    }
+}
+
+/// One training run.
+pub struct Supervisor<'a> {
+    /// The method's name, for the record.
+    pub method: &'a str,
+    /// The training, validation and test rows.
+    pub samples: &'a [Samples; 3],
+    /// Turns a mean squared error of scaled outputs into the units of the record and the goal.
+    pub error_scale: f64,
+    /// When to stop.
+    pub limits: Limits,
+}
+
+impl Supervisor<'_> {
+    /// Trains the network and leaves its best weights in it. `watch` sees every epoch, and
+    /// returns false to interrupt.
+    pub fn run(
+        &self,
+        network: &mut Network,
+        optimiser: &mut dyn Optimiser,
+        watch: &mut dyn FnMut(&Epoch) -> bool,
+    ) -> Result<History, LearnError> {
+        let parts = self.samples.each_ref().map(|samples| Regression::new(network, samples));
+        let measure = |weights: &[f64], known: Option<f64>, step: Step| {
+            let error = |part: usize| parts[part].mean_error(weights);
+            let errors = [known.or_else(|| error(0)), error(1), error(2)];
+            let [train, validation, test] = errors.map(|error| error.map(|error| error * self.error_scale));
+            let finite = [validation, test].into_iter().flatten().all(f64::is_finite);
+            let train = train.filter(|train| finite && train.is_finite())?;
+            Some(Epoch { epoch: 0, seconds: 0.0, train, validation, test, failures: 0, step })
+        };
+        let merit = |epoch: &Epoch| epoch.validation.unwrap_or(epoch.train);
+
+        let mut weights = network.weights.clone();
+        let mut last = measure(&weights, None, Step::default()).ok_or(LearnError::Overflow)?;
+        let (mut best, mut epochs, start) = (last, vec![last], Instant::now());
+        let stop = loop {
+            let go_on = watch(&last);
+            if let Some(stop) = self.reason_to_stop(&last).or((!go_on).then_some(Stop::Interrupted)) {
+                break stop;
+            }
+            let step = optimiser.epoch(&mut weights);
+            let next = match step
+                .and_then(|step| measure(&weights, optimiser.error(), step).ok_or(Stop::Diverged))
+            {
+                Ok(next) => next,
+                Err(stop) => break stop,
+            };
+            let failed = next.validation > best.validation && self.limits.max_fail.is_some();
+            let failures = if failed { last.failures + 1 } else { 0 };
+            last = Epoch { epoch: epochs.len(), seconds: start.elapsed().as_secs_f64(), failures, ..next };
+            epochs.push(last);
+            if self.limits.max_fail.is_none() || merit(&last) < merit(&best) {
+                best = last;
+                network.weights.copy_from_slice(&weights);
+            }
+        };
+        Ok(History { method: self.method.into(), epochs, best_epoch: best.epoch, stop })
+    }
+
+    fn reason_to_stop(&self, last: &Epoch) -> Option<Stop> {
+        let reasons = [
+            (last.train <= self.limits.goal, Stop::Goal),
+            (last.epoch >= self.limits.epochs, Stop::Epochs),
+            (last.seconds >= self.limits.seconds, Stop::Time),
+            (self.limits.max_fail.is_some_and(|allowed| last.failures >= allowed), Stop::Validation),
+        ];
+        reasons.into_iter().find(|reason| reason.0).map(|reason| reason.1)
+    }
+}

@@ -1,0 +1,166 @@
+//! The trainer's fast paths against plain ones, and Levenberg-Marquardt's behaviour.
+
+use faer::Mat;
+use makool_learn::lm::{Form, Lm, Objective, Settings, accumulate_densely};
+use makool_learn::network::{Regression, Trainer, initialise};
+use makool_learn::supervise::{Limits, Supervisor};
+use makool_model::training::{History, Stop};
+use makool_model::{Activation, Network, Samples};
+use rand::prelude::*;
+use rand::rngs::Xoshiro256PlusPlus;
+
+const LEVELS: u32 = 12;
+
+/// Rows with `columns` one-hot columns and two numbers, whose targets are smooth but for `noise`.
+fn samples(rows: usize, columns: u32, outputs: usize, noise: f64) -> Samples {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(rows as u64);
+    let mut samples = Samples { rows, one_hot_inputs: (columns * LEVELS) as usize, ..Samples::default() };
+    for _ in 0..rows {
+        let levels: Vec<u32> = (0..columns).map(|_| rng.random_range(0..LEVELS)).collect();
+        let [x, y] = [(); 2].map(|_| rng.random_range(-1.0..1.0));
+        let smooth = (2.0 * x + 0.05 * f64::from(levels.iter().sum::<u32>())).sin() * y;
+        samples.active.extend((0..).zip(levels).map(|(column, level)| column * LEVELS + level));
+        samples.numbers.extend([x, y]);
+        samples
+            .targets
+            .extend((1..=outputs).map(|output| smooth / output as f64 + noise * rng.random_range(-1.0..1.0)));
+    }
+    samples
+}
+
+fn network(samples: &Samples, hidden: &[usize], activation: Activation, output: Activation) -> Network {
+    let sizes = [&[samples.inputs()], hidden, &[samples.outputs()]].concat();
+    let mut network = Network { sizes, activation, output, weights: Vec::new() };
+    initialise(&mut network, samples, 7);
+    network
+}
+
+fn train(network: &mut Network, samples: &[Samples; 3], settings: Settings, limits: Limits) -> History {
+    let mut trainer = Trainer::new(network, &samples[0], settings, false);
+    Supervisor { method: "lm", samples, error_scale: 1.0, limits }
+        .run(network, &mut trainer, &mut |_| true)
+        .unwrap()
+}
+
+#[test]
+fn the_jacobian_agrees_with_finite_differences() {
+    use Activation::*;
+    let samples = samples(5, 2, 2, 0.1);
+    for (hidden, activation, output) in
+        [(&[4][..], Tanh, Linear), (&[16, 3], Isru, Tanh), (&[3, 4, 2], Logistic, Linear)]
+    {
+        let network = network(&samples, hidden, activation, output);
+        let width = network.weights.len() + 1;
+        let mut rows = vec![f64::NAN; 10 * width];
+        Regression::new(&network, &samples).differentiate(&network.weights, 0..5, &mut rows);
+        for (residual, found) in rows.chunks(width).enumerate() {
+            let moved = |weight: usize, by: f64| {
+                let mut network = network.clone();
+                network.weights[weight] += by;
+                network.run(&samples.dense(residual / 2))[residual % 2]
+            };
+            for (weight, derivative) in found[..width - 1].iter().enumerate() {
+                assert!((derivative - (moved(weight, 1e-6) - moved(weight, -1e-6)) / 2e-6).abs() < 1e-8);
+            }
+            assert!((found[width - 1] - (moved(0, 0.0) - samples.targets[residual])).abs() < 1e-14);
+        }
+    }
+}
+
+#[test]
+fn the_one_hot_sum_agrees_with_the_dense_one() {
+    for (rows, hidden, outputs) in [(40_000, [16, 3], 1), (1500, [5, 4], 2)] {
+        let samples = samples(rows, 3, outputs, 0.1);
+        let network = network(&samples, &hidden, Activation::Isru, Activation::Tanh);
+        let (regression, size) = (Regression::new(&network, &samples), network.weights.len() + 1);
+        let (mut sparse, mut dense) = (Mat::zeros(size, size), Mat::zeros(size, size));
+        regression.accumulate(&network.weights, sparse.as_mut());
+        accumulate_densely(&regression, &network.weights, dense.as_mut());
+        assert_ne!(sparse, dense, "the one-hot path, with its f32 blocks, was not taken");
+        for (row, column) in (0..size).flat_map(|row| (0..=row).map(move |column| (row, column))) {
+            let scale = (dense[(row, row)] * dense[(column, column)]).sqrt();
+            assert!(
+                (sparse[(row, column)] - dense[(row, column)]).abs() <= 1e-4 * scale,
+                "at {row}, {column}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_dual_form_takes_the_steps_of_the_primal_one() {
+    let samples = samples(30, 0, 2, 0.1);
+    let network = network(&samples, &[20, 20], Activation::Tanh, Activation::Linear);
+    for bayesian in [false, true] {
+        let [primal, dual] = [Form::Primal, Form::Dual].map(|form| {
+            let settings = Settings { decay: 0.05, bayesian, ..Settings::default() };
+            let (mut lm, mut weights) =
+                (Lm::new(settings, form, 60, network.weights.len()), network.weights.clone());
+            let steps: Vec<_> = (0..3)
+                .map(|_| lm.epoch(&Regression::new(&network, &samples), &mut weights).unwrap())
+                .collect();
+            weights.extend(steps[2].effective_weights);
+            weights
+        });
+        assert_eq!(primal.len(), network.weights.len() + usize::from(bayesian));
+        assert!(primal.iter().zip(dual).all(|(primal, dual)| (primal - dual).abs() < 1e-7));
+    }
+}
+
+#[test]
+fn the_number_of_threads_changes_no_bit() {
+    for columns in [0, 4] {
+        let samples = [samples(3000, columns, 1, 0.1), Samples::default(), Samples::default()];
+        let [one, three] = [1, 3].map(|threads| {
+            let mut network = network(&samples[0], &[24, 16], Activation::Tanh, Activation::Linear);
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| {
+                train(&mut network, &samples, Settings::default(), Limits { epochs: 3, ..Limits::default() })
+            });
+            network
+        });
+        assert_eq!(one, three);
+    }
+}
+
+#[test]
+fn overfitting_stops_training_and_the_best_weights_are_kept() {
+    let samples = [60, 61, 62].map(|rows| samples(rows, 0, 1, 0.3));
+    let mut network = network(&samples[0], &[10, 5], Activation::Tanh, Activation::Linear);
+    let history = train(&mut network, &samples, Settings::default(), Limits::default());
+    assert_eq!((history.stop, history.length().0), (Stop::Validation, history.best_epoch + 6));
+    assert!(history.epochs.is_sorted_by(|earlier, later| later.train < earlier.train));
+    let kept = Regression::new(&network, &samples[1]).mean_error(&network.weights);
+    assert_eq!(kept, history.epochs[history.best_epoch].validation);
+}
+
+#[test]
+fn each_limit_stops_training() {
+    let samples = [samples(200, 0, 1, 0.0), Samples::default(), Samples::default()];
+    let (settings, limits) = (Settings::default(), Limits::default());
+    for (settings, limits, stop) in [
+        (settings, Limits { goal: 1e-4, ..limits }, Stop::Goal),
+        (settings, Limits { epochs: 2, ..limits }, Stop::Epochs),
+        (settings, Limits { seconds: 0.0, ..limits }, Stop::Time),
+        (Settings { min_gradient: 1e-2, ..settings }, limits, Stop::Gradient),
+        (Settings { mu_max: 1e-4, ..settings }, limits, Stop::Mu),
+    ] {
+        let mut network = network(&samples[0], &[8], Activation::Tanh, Activation::Linear);
+        assert_eq!(train(&mut network, &samples, settings, limits).stop, stop);
+    }
+}
+
+#[test]
+fn bayesian_regularisation_generalises_where_plain_lm_overfits() {
+    let samples = [samples(80, 0, 1, 0.2), Samples::default(), samples(500, 0, 1, 0.0)];
+    let [plain, bayesian] = [false, true].map(|bayesian| {
+        let mut network = network(&samples[0], &[12, 8], Activation::Tanh, Activation::Linear);
+        let limits = Limits { epochs: 100, max_fail: None, ..Limits::default() };
+        *train(&mut network, &samples, Settings { bayesian, ..Settings::default() }, limits)
+            .epochs
+            .last()
+            .unwrap()
+    });
+    assert!(bayesian.test.unwrap() < 0.01 && plain.test.unwrap() > 0.03, "{bayesian:?} {plain:?}");
+    assert!((5.0..40.0).contains(&bayesian.step.effective_weights.unwrap()));
+}

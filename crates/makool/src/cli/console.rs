@@ -1,0 +1,73 @@
+//! Progress and notes on stderr.
+
+use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use makool_pipeline::Observer;
+use signal_hook::consts::SIGINT;
+use signal_hook::flag;
+
+const BAR: &str = "{prefix:36} {bar:24.cyan/blue} {human_pos}/{human_len} {elapsed} {msg}";
+
+/// Shows one bar at a time. Where stderr is no terminal, only the notes appear.
+pub struct Console {
+    quiet: bool,
+    bar: Mutex<ProgressBar>,
+    interrupted: Arc<AtomicBool>,
+}
+
+impl Console {
+    pub fn new(quiet: bool) -> Console {
+        Console { quiet, bar: Mutex::new(ProgressBar::hidden()), interrupted: Arc::default() }
+    }
+
+    fn bar(&self) -> std::sync::MutexGuard<'_, ProgressBar> {
+        self.bar.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// From now on Ctrl-C asks training to stop, and only a second one ends the program.
+    pub fn catch_interrupt(&self) -> std::io::Result<()> {
+        flag::register_conditional_shutdown(SIGINT, 130, self.interrupted.clone())?;
+        flag::register(SIGINT, self.interrupted.clone()).map(drop)
+    }
+
+    /// Leaves the last bar as it stands.
+    pub fn finish(&self) {
+        self.bar().abandon();
+    }
+}
+
+impl Observer for Console {
+    fn note(&self, text: &str) {
+        if !self.quiet {
+            self.bar().suspend(|| _ = writeln!(std::io::stderr(), "note: {text}"));
+        }
+    }
+
+    fn begin(&self, name: &str, total: usize) {
+        self.finish();
+        if !self.quiet {
+            let style = ProgressStyle::with_template(BAR).unwrap_or_else(|_| ProgressStyle::default_bar());
+            let bar = ProgressBar::new(total as u64).with_style(style).with_prefix(name.to_owned());
+            if !bar.is_hidden() {
+                bar.enable_steady_tick(Duration::from_millis(250));
+            }
+            *self.bar() = bar;
+        }
+    }
+
+    fn advance(&self, units: usize) {
+        self.bar().inc(units as u64);
+    }
+
+    fn status(&self, text: &str) {
+        self.bar().set_message(text.to_owned());
+    }
+
+    fn interrupted(&self) -> bool {
+        self.interrupted.load(Relaxed)
+    }
+}

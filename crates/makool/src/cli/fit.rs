@@ -1,0 +1,163 @@
+//! `classify`, and what it shares with `train`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use makool_learn::classifier::{Refine, Settings};
+use makool_learn::selection::Selection;
+use makool_model::files;
+use makool_model::text::{grouped, significant};
+use makool_pipeline::data::{Data, SplitChoice};
+use makool_pipeline::fit::{Fitted, Task};
+use makool_report::sections::listings;
+
+use super::arguments::{Reading, check_not_input, one_of, typed, within};
+use super::{Console, Output, Result, wrong_call};
+
+/// The table, its columns and its split. Columns go by name, or by number from 1.
+#[derive(Args)]
+pub struct Fitting {
+    /// Tables with the same columns: Parquet, or text such as CSV
+    #[arg(long, value_name = "FILE", required = true, num_args = 1..)]
+    data: Vec<PathBuf>,
+    /// The model's file, usually .safetensors
+    #[arg(long, value_name = "MODEL")]
+    out: PathBuf,
+    /// What to predict [default: a generated data set's own target, or else the last column]
+    #[arg(long, value_name = "COLUMN", num_args = 1..)]
+    target: Vec<String>,
+    /// What to predict it from [default: a generated data set's features, or else all other columns]
+    #[arg(long, value_name = "COLUMN", num_args = 1.., alias = "columns")]
+    inputs: Vec<String>,
+    /// Columns that are no inputs, such as an id
+    #[arg(long, value_name = "COLUMN", num_args = 1..)]
+    exclude: Vec<String>,
+    /// Columns whose numbers are names: categories as inputs, classes as a target
+    #[arg(long, value_name = "COLUMN", num_args = 1..)]
+    categories: Vec<String>,
+    /// The seed of the starting weights and the batches; the split has its own
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// The shares of training, validation and test [default: 70,15,15]
+    #[arg(long, value_name = "A,B,C", value_parser = shares, help_heading = "Split")]
+    split: Option<[f64; 3]>,
+    /// The seed of the split
+    #[arg(long, value_name = "SEED", default_value_t = 0, help_heading = "Split")]
+    split_seed: u64,
+    /// Keep rows that agree in this column together [default in generated data: game_id]
+    #[arg(long, value_name = "COLUMN", help_heading = "Split")]
+    group: Option<String>,
+    /// Take each row's part from this column: train, validation or test
+    #[arg(long, value_name = "COLUMN", conflicts_with_all = ["split", "split_seed", "group"], help_heading = "Split")]
+    split_column: Option<String>,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+fn shares(text: &str) -> std::result::Result<[f64; 3], &'static str> {
+    let shares: Option<Vec<f64>> =
+        text.split([',', '/']).map(|share| within(0.0..=1e12)(share).ok()).collect();
+    let shares = shares.and_then(|shares| <[f64; 3]>::try_from(shares).ok()).filter(|shares| shares[0] > 0.0);
+    shares.ok_or("write three shares, such as 70,15,15, the first above 0")
+}
+
+impl Fitting {
+    /// Checks that the model can be written, and reads the data.
+    pub fn read(&self, console: &Console) -> Result<Data> {
+        check_not_input(&self.out, &self.data)?;
+        if matches!(files::extension(&self.out).as_str(), "onnx" | "json" | "csv" | "parquet") {
+            return wrong_call("a model is a .safetensors file; `export` turns it into ONNX or JSON");
+        }
+        let data = Data::read(&self.data, &self.reading.dialect(), console)?;
+        files::check_writable(&self.out)?;
+        Ok(data)
+    }
+
+    pub fn task<'a>(&self, data: &'a Data) -> Task<'a> {
+        // A comma separates columns, unless it is part of a column's name.
+        let columns = |given: &[String]| {
+            let pieces = |word: &String| {
+                if data.table.find(word).is_some() {
+                    vec![word.clone()]
+                } else {
+                    word.split(',').map(String::from).collect()
+                }
+            };
+            given.iter().flat_map(pieces).collect()
+        };
+        let [targets, inputs, exclude, categories] =
+            [&self.target, &self.inputs, &self.exclude, &self.categories].map(|given| columns(given));
+        Task {
+            data,
+            selection: Selection { targets, inputs, exclude, categories, ..Selection::default() },
+            split: SplitChoice {
+                shares: self.split,
+                seed: self.split_seed,
+                group: self.group.clone(),
+                column: self.split_column.clone(),
+            },
+            seed: self.seed,
+            command: typed(),
+        }
+    }
+
+    /// Saves the model, and gives its figures.
+    pub fn save(&self, fitted: &Fitted) -> Result<Output> {
+        let Fitted { model, assessment, restarts } = fitted;
+        model.save(&self.out)?;
+        let mut paragraphs = vec![listings::description(model)];
+        for regression in &assessment.regressions {
+            paragraphs.push(format!(
+                "Regression on {}\n{}",
+                regression.target,
+                listings::fits(&regression.parts)
+            ));
+            paragraphs
+                .extend(regression.parts.test.cost.iter().map(|cost| listings::costs(cost).to_string()));
+        }
+        if let Some(classification) = &assessment.classification {
+            let (classes, parts) = (&classification.classes, &classification.parts);
+            let (name, shown) = if parts.test.rows > 0 { ("Test", &parts.test) } else { ("All", &parts.all) };
+            paragraphs.extend([
+                listings::verdicts(classification).to_string(),
+                format!("{name} rows\n{}", listings::confusion(classes, shown)),
+            ]);
+        }
+        paragraphs.extend(model.card.refinement.iter().map(listings::refinement));
+        paragraphs.extend(restarts.iter().map(|restarts| {
+            let (figure, mean, deviation) = (restarts.figure, significant(restarts.mean), significant(restarts.deviation));
+            format!("Over {} seeds the test {figure} is {mean} ± {deviation}. Seed {} was best on the validation rows.", restarts.runs.len(), restarts.picked)
+        }));
+        if assessment.incomplete_rows > 0 {
+            paragraphs.push(format!(
+                "{} rows were left out for a missing cell.",
+                grouped(assessment.incomplete_rows)
+            ));
+        }
+        paragraphs.push(format!("Saved as {}", self.out.display()));
+        Ok(Output {
+            json: fitted.summary(),
+            text: paragraphs.iter().map(|text| text.trim_end()).collect::<Vec<_>>().join("\n\n"),
+        })
+    }
+}
+
+#[derive(Args)]
+pub struct Classify {
+    /// Refine the labelled classes by probabilistic distance clustering; auto keeps the better on validation rows
+    #[arg(long, default_value = "auto", value_parser = one_of(&[("auto", Refine::IfBetter), ("on", Refine::Always), ("off", Refine::Never)]))]
+    clustering: Refine,
+    /// From 0, each class's own covariance, to 1, the pooled one [default: the best on validation rows]
+    #[arg(long, value_parser = within(0.0..=1.0f64))]
+    shrinkage: Option<f64>,
+    #[command(flatten)]
+    fitting: Fitting,
+}
+
+impl Classify {
+    pub fn run(&self, console: &Console) -> Result<Output> {
+        let (data, settings) =
+            (self.fitting.read(console)?, Settings { shrinkage: self.shrinkage, refine: self.clustering });
+        self.fitting.save(&self.fitting.task(&data).classify(settings, console)?)
+    }
+}

@@ -1,0 +1,45 @@
+//! `report`.
+
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args};
+use makool_pipeline::report::Sources;
+
+use super::arguments::Reading;
+use super::{Console, Output, Result};
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("subject").required(true).multiple(true))]
+pub struct Report {
+    /// Models. Networks with the same target are also compared
+    #[arg(long, num_args = 1.., group = "subject")]
+    model: Vec<PathBuf>,
+    /// Tables to measure them on [default: those that each was fitted to]
+    #[arg(long, value_name = "FILE", num_args = 1.., requires = "model")]
+    data: Vec<PathBuf>,
+    /// Games that `match` or `tournament` saved
+    #[arg(long, value_name = "FILE", num_args = 1.., group = "subject")]
+    matches: Vec<PathBuf>,
+    /// The folder for index.html, the plots and summary.json
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Report {
+    pub fn run(&self, console: &Console) -> Result<Output> {
+        let sources = Sources {
+            models: self.model.clone(),
+            data: self.data.clone(),
+            dialect: self.reading.dialect(),
+            matches: self.matches.clone(),
+        };
+        let report = sources.gather(console)?;
+        report.write(&self.out)?;
+        Ok(Output {
+            json: report.summary(),
+            text: format!("The report is {}", self.out.join("index.html").display()),
+        })
+    }
+}

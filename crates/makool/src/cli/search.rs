@@ -1,0 +1,114 @@
+//! `search`.
+
+use clap::Args;
+use makool_arena::agents::{Blueprint, Clock};
+use makool_arena::forecast::Forecaster;
+use makool_arena::models::GameModel;
+use makool_engine::endgame::Endgame;
+use makool_engine::score::{self, Score};
+use makool_model::Kind;
+use makool_model::text::{grouped, significant};
+use makool_report::Listing;
+use makool_rules::History;
+use makool_rules::cpu::Portable;
+use serde_json::json;
+
+use super::arguments::{AgentChoice, Moment};
+use super::{Console, Output, Result};
+
+#[derive(Args)]
+pub struct Search {
+    #[command(flatten)]
+    pub at: Moment,
+    #[command(flatten)]
+    agent: AgentChoice,
+    /// The seed of an agent that uses chance
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+}
+
+/// A score with what it means for the mover.
+fn meaning(score: Option<Score>) -> String {
+    let Some(score) = score else { return "-".into() };
+    let result = if score > 0 { "win" } else { "loss" };
+    match score::plies_to_end(score) {
+        Some(plies) => format!("{result} in {plies} plies"),
+        None if score::is_decided(score) => format!("a sure {result}"),
+        None => format!("{score:+} ({:+.2})", score::expected_result(score)),
+    }
+}
+
+/// D for each legal move, by the agent's classifier or else the shipped one, if that covers the game.
+fn ratings<G: Endgame>(agent: &Blueprint<G>, history: &History<G>) -> Option<Vec<f32>> {
+    let shipped = || {
+        GameModel::open(&agent.game, Kind::Moves, None)
+            .and_then(|model| model.classifier(&agent.game, None))
+            .ok()
+    };
+    let mut classifier = agent.knowledge.classifier.clone().or_else(shipped)?;
+    Some(classifier.rate(Portable, &agent.game, history.position()).as_mut().to_vec())
+}
+
+impl Search {
+    pub fn run<G: Endgame>(&self, game: G, threads: Option<usize>, console: &Console) -> Result<Output> {
+        let (history, blueprint) =
+            (self.at.open_history(game)?, self.agent.load_for_play(game, threads, console)?);
+        let mut agent = blueprint.agent()?;
+        agent.new_game(game.to_move(history.position()), self.seed);
+        let (clock, mut finished) = (Clock::start(blueprint.limits()), None);
+        let choice = agent.think(&history, &clock, &mut |so_far| {
+            finished = Some((so_far.depth, so_far.counts.nodes, clock.elapsed_ms()))
+        })?;
+        let (ms, counts, depth) = (clock.elapsed_ms(), choice.counts, choice.depth);
+        let line = game.line_text(history.position(), &choice.line(&history));
+
+        let (legal, scores, ratings) =
+            (history.legal_text(), agent.score_moves(&history, depth), ratings(&blueprint, &history));
+        // A second search may differ from the first, and the chosen move keeps the score that chose it.
+        let score = |index: usize| {
+            if legal[index] == line[0] { choice.score } else { scores.as_ref().map(|scores| scores[index]) }
+        };
+        let moves: Vec<_> = legal
+            .iter()
+            .enumerate()
+            .map(|(index, mv)| (mv, score(index), ratings.as_ref().map(|ratings| ratings[index])))
+            .collect();
+        let table = Listing::new(
+            ["move", "score (expected result)", "D"],
+            moves.iter().map(|&(mv, score, d)| {
+                [mv.clone(), meaning(score), d.map_or("-".into(), |d| format!("{d:.3}"))]
+            }),
+        );
+        let mut output = Output {
+            text: format!(
+                "Move {}, score {}\nExpected line: {}\nDepth {depth}, {} nodes, {ms:.1} ms, {} hash hits, {} endgame table hits\n\n{table}",
+                line[0],
+                meaning(choice.score),
+                line.join(" "),
+                grouped(counts.nodes),
+                grouped(counts.hash_hits),
+                grouped(counts.table_hits),
+            ),
+            json: json!({
+                "move": line[0], "score": choice.score, "depth": depth, "nodes": counts.nodes, "ms": ms, "line": line,
+                "hash_hits": counts.hash_hits, "table_hits": counts.table_hits, "agent": blueprint.in_full(),
+                "moves": moves.iter().map(|(mv, score, d)| json!({ "move": mv, "score": score, "d": d })).collect::<Vec<_>>(),
+            }),
+        };
+
+        if let Some(((depth, nodes, ms), mut forecaster)) = finished.zip(Forecaster::new(&blueprint).ok()) {
+            let predicted = forecaster.at(&history, depth);
+            let [value, low, high] = [predicted.nodes.value, predicted.nodes.low, predicted.nodes.high]
+                .map(|nodes| grouped(nodes.round()));
+            output.text += &format!(
+                "\nCost to depth {depth}: predicted {value} nodes (90%: {low} to {high}) and {} ms; actual {} and {} ms",
+                significant(predicted.ms.value),
+                grouped(nodes),
+                significant(ms),
+            );
+            output.json["cost"] =
+                json!({ "predicted": predicted, "actual": { "depth": depth, "nodes": nodes, "ms": ms } });
+        }
+        Ok(output)
+    }
+}

@@ -1,0 +1,154 @@
+//! `train`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use makool_model::{Activation, Model};
+use makool_pipeline::{Method, Training};
+
+use super::arguments::{one_of, within};
+use super::fit::Fitting;
+use super::{Console, Output, Result};
+
+const METHODS: [(&str, Method); 4] =
+    [("lm", Method::Lm), ("br", Method::Br), ("adam", Method::Adam), ("sgd", Method::Sgd)];
+const ACTIVATIONS: [(&str, Activation); 6] = [
+    ("tanh", Activation::Tanh),
+    ("logistic", Activation::Logistic),
+    ("isru", Activation::Isru),
+    ("tansig", Activation::Tanh),
+    ("logsig", Activation::Logistic),
+    ("sigmoid", Activation::Logistic),
+];
+
+#[derive(Args)]
+#[command(
+    after_help = "The defaults shown are MATLAB's, for a table of your own. Generated data sets have presets: see docs/training.md."
+)]
+pub struct Train {
+    /// Levenberg-Marquardt, the same with Bayesian regularisation, Adam, or gradient descent
+    #[arg(long, default_value = "lm", value_parser = one_of(&METHODS))]
+    method: Method,
+    /// The units of each hidden layer [default: 10,5]
+    #[arg(long, value_name = "A,B,...", value_delimiter = ',', value_parser = within(1..=1_000_000usize))]
+    hidden: Option<Vec<usize>>,
+    /// The hidden units' function [default: tanh]
+    #[arg(long, value_name = "A", value_parser = one_of(&ACTIVATIONS))]
+    activation: Option<Activation>,
+    /// The weight decay λ in (SSE + λ·SSW)/N [default: 0]
+    #[arg(long, value_parser = within(0.0..=1e12f64))]
+    decay: Option<f64>,
+    /// Use every training row in every epoch and step
+    #[arg(long)]
+    full_batch: bool,
+    /// Start from this model's columns, shape and weights
+    #[arg(long, value_name = "MODEL", conflicts_with_all = ["hidden", "activation", "inputs", "exclude", "categories", "target", "restarts"])]
+    warm_start: Option<PathBuf>,
+    /// Train from this many seeds, and keep the best on the validation rows
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = within(1..=10_000u64))]
+    restarts: u64,
+    #[command(flatten)]
+    fitting: Fitting,
+    #[command(flatten)]
+    stopping: Stopping,
+    #[command(flatten)]
+    damping: Damping,
+    #[command(flatten)]
+    descent: Descent,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Stopping (Ctrl-C also stops, and keeps the best so far)")]
+struct Stopping {
+    /// After this many epochs [default: 1000]
+    #[arg(long, value_name = "N")]
+    epochs: Option<usize>,
+    /// At this training error [default: 0]
+    #[arg(long, value_name = "MSE", value_parser = within(0.0..=1e300f64))]
+    goal: Option<f64>,
+    /// After this many seconds
+    #[arg(long, value_name = "SECONDS", value_parser = within(0.0..=1e9f64))]
+    time: Option<f64>,
+    /// After this many epochs without a better validation error; 0 never, and keeps the last epoch [default: 6]
+    #[arg(long, value_name = "N")]
+    max_fail: Option<usize>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "lm and br")]
+struct Damping {
+    /// The first damping [default: 0.001]
+    #[arg(long, value_parser = within(1e-20..=1e100f64))]
+    mu: Option<f64>,
+    /// Its factor after a step that is taken [default: 0.1]
+    #[arg(long, value_name = "FACTOR", value_parser = within(1e-9..=1.0f64))]
+    mu_dec: Option<f64>,
+    /// Its factor after a step that is not [default: 10]
+    #[arg(long, value_name = "FACTOR", value_parser = within(1.01..=1e9f64))]
+    mu_inc: Option<f64>,
+    /// Stop beyond this damping [default: 1e10]
+    #[arg(long, value_name = "MU", value_parser = within(1e-20..=1e100f64))]
+    mu_max: Option<f64>,
+    /// Stop at this length of the gradient [default: 1e-7]
+    #[arg(long, value_name = "LENGTH", value_parser = within(0.0..=1e100f64))]
+    min_grad: Option<f64>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "adam and sgd")]
+struct Descent {
+    /// The size of a step [default: 0.01]
+    #[arg(long, value_name = "RATE", alias = "lr", value_parser = within(1e-12..=1e6f64))]
+    learning_rate: Option<f64>,
+    /// Its factor after each epoch [default: 1]
+    #[arg(long, value_name = "FACTOR", value_parser = within(0.01..=1.0f64))]
+    rate_decay: Option<f64>,
+    /// The rows behind each step [default: 32]
+    #[arg(long, value_name = "ROWS", conflicts_with = "full_batch", value_parser = within(1..=1_000_000_000usize))]
+    batch: Option<usize>,
+    /// For sgd: the share of the last step that is repeated [default: 0]
+    #[arg(long, value_name = "SHARE", value_parser = within(0.0..=0.9999f64))]
+    momentum: Option<f64>,
+}
+
+impl Train {
+    /// Replaces each default for which the user gave a value.
+    fn overrule(&self, training: &mut Training) {
+        fn set<T>(default: &mut T, given: Option<T>) {
+            given.into_iter().for_each(|given| *default = given);
+        }
+        let Train { stopping, damping, descent, .. } = self;
+        training.full_batch = self.full_batch;
+        set(&mut training.hidden, self.hidden.clone());
+        set(&mut training.activation, self.activation);
+        set(&mut training.lm.decay, self.decay);
+        set(&mut training.limits.epochs, stopping.epochs);
+        set(&mut training.limits.goal, stopping.goal);
+        set(&mut training.limits.seconds, stopping.time);
+        set(&mut training.limits.max_fail, stopping.max_fail.map(|allowed| (allowed > 0).then_some(allowed)));
+        set(&mut training.lm.mu, damping.mu);
+        set(&mut training.lm.mu_decrease, damping.mu_dec);
+        set(&mut training.lm.mu_increase, damping.mu_inc);
+        set(&mut training.lm.mu_max, damping.mu_max);
+        set(&mut training.lm.min_gradient, damping.min_grad);
+        set(&mut training.learning_rate, descent.learning_rate);
+        set(&mut training.rate_decay, descent.rate_decay);
+        set(&mut training.batch, descent.batch);
+        set(&mut training.momentum, descent.momentum);
+    }
+
+    pub fn run(&self, console: &Console) -> Result<Output> {
+        let start = self.warm_start.as_deref().map(Model::load).transpose()?;
+        let data = self.fitting.read(console)?;
+        let mut training =
+            Training::defaults(self.method, data.table.origin.as_ref().map(|origin| origin.kind));
+        self.overrule(&mut training);
+        console.catch_interrupt()?;
+        self.fitting.save(&self.fitting.task(&data).train(
+            &training,
+            start.as_ref(),
+            self.restarts,
+            console,
+        )?)
+    }
+}

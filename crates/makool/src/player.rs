@@ -1,0 +1,56 @@
+//! An agent for one game, spoken to in text.
+
+use makool_arena::agents::{AgentSpec, Blueprint};
+use makool_engine::endgame::Endgame;
+use makool_engine::score::expected_result;
+use makool_rules::{AnyGame, History, with_game};
+
+use crate::Error;
+
+/// A chosen move.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Move {
+    /// The move, in the game's notation.
+    pub text: String,
+    /// The mover's expected result from -1 (a loss) to 1 (a win), if the agent has a view of it.
+    pub value: Option<f32>,
+}
+
+type Chooser = Box<dyn FnMut(Option<&str>, &str) -> Result<Option<Move>, Error> + Send>;
+
+/// Any agent of the command line. It keeps its hash table from move to move.
+pub struct Player(Chooser);
+
+impl Player {
+    /// `game` and `agent` are specs, such as `hawalees:columns=5` and `net:model=value.safetensors,ms=50`.
+    pub fn new(game: &str, agent: &str) -> Result<Player, Error> {
+        let (game, agent): (AnyGame, AgentSpec) =
+            (game.parse().map_err(Error::new)?, agent.parse().map_err(Error::new)?);
+        with_game!(game, |game| chooser(game, &agent)).map(Player)
+    }
+
+    /// The move after `moves`, which are played from `position` or else from the start.
+    /// `None` if the game is over.
+    pub fn choose(&mut self, position: Option<&str>, moves: &str) -> Result<Option<Move>, Error> {
+        (self.0)(position, moves)
+    }
+}
+
+fn chooser<G: Endgame>(game: G, spec: &AgentSpec) -> Result<Chooser, Error> {
+    let blueprint = Blueprint::new(game, spec).map_err(Error::new)?;
+    let (mut agent, limits) = (blueprint.agent().map_err(Error::new)?, blueprint.limits());
+    Ok(Box::new(move |position, moves| {
+        let history = History::parse(game, position, moves).map_err(Error::new)?;
+        let choice = history
+            .outcome()
+            .is_none()
+            .then(|| agent.choose(&history, limits))
+            .transpose()
+            .map_err(Error::new)?;
+        Ok(choice.map(|choice| Move {
+            text: game.move_text(history.position(), choice.best),
+            value: choice.score.map(expected_result),
+        }))
+    }))
+}

@@ -1,0 +1,269 @@
+//! How well a model does: the figures that commands print, and the points that reports draw.
+//!
+//! A figure that is not defined, such as R on no rows, is NaN here and `null` in JSON.
+
+use serde::Serialize;
+
+use crate::training::{Refinement, Stop};
+
+/// One value for each part of the data.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Parts<T> {
+    /// The rows that were fitted.
+    pub train: T,
+    /// The rows that chose when to stop.
+    pub validation: T,
+    /// The rows that had no say.
+    pub test: T,
+    /// The three together.
+    pub all: T,
+}
+
+impl<T> Parts<T> {
+    /// Each value with the name of its part.
+    pub fn named(&self) -> [(&'static str, &T); 4] {
+        [
+            ("training", &self.train),
+            ("validation", &self.validation),
+            ("test", &self.test),
+            ("all", &self.all),
+        ]
+    }
+
+    /// Each value with the same part's value in `other`.
+    pub fn zip<'a, U>(&'a self, other: &'a Parts<U>) -> Parts<(&'a T, &'a U)> {
+        Parts {
+            train: (&self.train, &other.train),
+            validation: (&self.validation, &other.validation),
+            test: (&self.test, &other.test),
+            all: (&self.all, &other.all),
+        }
+    }
+
+    /// Applies `f` to each value.
+    pub fn map<U>(&self, mut f: impl FnMut(&T) -> U) -> Parts<U> {
+        Parts {
+            train: f(&self.train),
+            validation: f(&self.validation),
+            test: f(&self.test),
+            all: f(&self.all),
+        }
+    }
+}
+
+/// Outputs against targets, as MATLAB's `postreg` gives them.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Fit {
+    /// The number of rows.
+    pub rows: usize,
+    /// The mean squared error.
+    pub mse: f64,
+    /// The same for always answering with the mean of the training targets.
+    pub baseline_mse: f64,
+    /// m in the least-squares line output = m·target + b.
+    pub slope: f64,
+    /// b in that line.
+    pub intercept: f64,
+    /// Pearson's correlation.
+    pub r: f64,
+    /// For a resource estimator: its errors against those of the baselines.
+    #[serde(flatten)]
+    pub cost: Option<Cost>,
+    /// Each target and its output.
+    #[serde(skip)]
+    pub points: Vec<[f64; 2]>,
+}
+
+/// A resource estimator's figures. Errors are mean absolute errors of ln(nodes).
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Cost {
+    /// The error of warm estimates.
+    pub log_error: f64,
+    /// The same for the better of the two rules of thumb.
+    pub baseline_log_error: f64,
+    /// R of warm estimates.
+    pub warm_r: f64,
+    /// The error of cold estimates.
+    pub cold_log_error: f64,
+    /// The same for the mean of each depth.
+    pub cold_baseline_log_error: f64,
+    /// R of cold estimates.
+    pub cold_r: f64,
+    /// The share of searches that fell in their 90% interval.
+    pub coverage: f64,
+    /// The figures within each depth.
+    pub by_depth: Vec<DepthCost>,
+}
+
+/// The estimates of one case and depth.
+#[derive(Clone, Debug, Serialize)]
+pub struct DepthCost {
+    /// Whether they had finished iterations to go by.
+    pub warm: bool,
+    /// The depth searched.
+    pub depth: u8,
+    /// How many there are.
+    pub rows: usize,
+    /// Pearson's correlation.
+    pub r: f64,
+    /// The mean absolute error of ln(nodes).
+    pub log_error: f64,
+    /// The same for the baseline.
+    pub baseline_log_error: f64,
+}
+
+/// One class against the rest, for every threshold on its score.
+#[derive(Clone, Debug, Default)]
+pub struct Roc {
+    /// The class that counts as positive.
+    pub class: usize,
+    /// False and true positive rates, from (0, 0) to (1, 1). Empty unless both kinds of row occur.
+    pub points: Vec<[f64; 2]>,
+    /// The area under the curve.
+    pub auc: f64,
+}
+
+/// Predicted against true classes.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Verdicts {
+    /// The number of rows.
+    pub rows: usize,
+    /// The share that got their true class.
+    pub accuracy: f64,
+    /// The share of the largest class: the accuracy of always naming it.
+    pub majority: f64,
+    /// The area under the ROC curve; with more than two classes, the mean over the classes.
+    pub auc: f64,
+    /// Counts by true class, then by predicted class.
+    pub confusion: Vec<Vec<usize>>,
+    /// For the second of two classes, or for each of more.
+    #[serde(skip)]
+    pub curves: Vec<Roc>,
+}
+
+impl Verdicts {
+    /// The share of the rows predicted as `class` that belong to it.
+    pub fn precision(&self, class: usize) -> f64 {
+        self.confusion[class][class] as f64
+            / self.confusion.iter().map(|row| row[class]).sum::<usize>() as f64
+    }
+
+    /// The share of the rows of `class` that were predicted as such.
+    pub fn recall(&self, class: usize) -> f64 {
+        self.confusion[class][class] as f64 / self.confusion[class].iter().sum::<usize>() as f64
+    }
+}
+
+/// The regression on one target.
+#[derive(Clone, Debug, Serialize)]
+pub struct Regression {
+    /// The target's column.
+    pub target: String,
+    /// Its figures.
+    #[serde(flatten)]
+    pub parts: Parts<Fit>,
+}
+
+/// A model as a classifier.
+#[derive(Clone, Debug, Serialize)]
+pub struct Classification {
+    /// The names of the classes.
+    pub classes: Vec<String>,
+    /// Its figures.
+    #[serde(flatten)]
+    pub parts: Parts<Verdicts>,
+    /// For the value network: the same when the seed count names the winner.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed_count: Option<Parts<Verdicts>>,
+}
+
+/// A classifier's classes, seen along the two inputs that best tell them apart.
+#[derive(Clone, Debug)]
+pub struct ClusterView {
+    /// The names of the two inputs.
+    pub axes: [String; 2],
+    /// One for each class.
+    pub clouds: Vec<Cloud>,
+}
+
+/// One class in a [`ClusterView`], in the table's units.
+#[derive(Clone, Debug)]
+pub struct Cloud {
+    /// Its name.
+    pub class: String,
+    /// Some of its rows.
+    pub points: Vec<[f64; 2]>,
+    /// Its centre.
+    pub centre: [f64; 2],
+    /// The variance along each axis, then the covariance.
+    pub spread: [f64; 3],
+}
+
+/// All that is measured of one model on one data set.
+#[derive(Clone, Debug, Default)]
+pub struct Assessment {
+    /// One for each numeric target.
+    pub regressions: Vec<Regression>,
+    /// For a model of classes, and for the value network as a predictor of the winner.
+    pub classification: Option<Classification>,
+    /// For a classifier with at least two numeric inputs.
+    pub clusters: Option<ClusterView>,
+    /// Rows that were left out for a missing cell.
+    pub incomplete_rows: usize,
+    /// Validation and test rows that were left out because their position is in a training row.
+    pub seen_rows: usize,
+}
+
+/// The part of a network's summary that its history gives.
+#[derive(Serialize)]
+struct Training<'a> {
+    method: &'a str,
+    shape: String,
+    weights: usize,
+    epochs: usize,
+    best_epoch: usize,
+    stop: Stop,
+    seconds: f64,
+}
+
+impl Assessment {
+    /// The JSON object that `train` and `classify` print and that reports keep.
+    pub fn summary(&self, model: &crate::Model) -> serde_json::Value {
+        use serde_json::json;
+        let mut summary = json!({ "hash": model.hash() });
+        if let (crate::Body::Network(network), Some(history)) = (&model.body, &model.card.history) {
+            let (method, (epochs, seconds), stop) = (&history.method, history.length(), history.stop);
+            let (shape, weights, best_epoch) = (network.shape(), network.weights.len(), history.best_epoch);
+            merge(
+                &mut summary,
+                json!(Training { method, shape, weights, epochs, best_epoch, stop, seconds }),
+            );
+        }
+        if let Some(first) = self.regressions.first() {
+            merge(&mut summary, json!(first));
+        }
+        if self.regressions.len() > 1 {
+            summary["targets"] = json!(self.regressions);
+        }
+        match &self.classification {
+            Some(winner) if model.kind() == Some(crate::Kind::Positions) => summary["winner"] = json!(winner),
+            Some(classification) => merge(&mut summary, json!(classification)),
+            None => {}
+        }
+        if let Some(Refinement { labelled_accuracy, clustered_accuracy, kept, .. }) = model.card.refinement {
+            summary["clustering"] = json!({ "labelled_accuracy": labelled_accuracy, "clustered_accuracy": clustered_accuracy, "kept": kept });
+        }
+        merge(&mut summary, json!({ "incomplete_rows": self.incomplete_rows, "seen_rows": self.seen_rows }));
+        summary
+    }
+}
+
+/// Adds the keys of one JSON object to another, at every level.
+fn merge(into: &mut serde_json::Value, more: serde_json::Value) {
+    match more {
+        serde_json::Value::Object(more) => {
+            more.into_iter().for_each(|(key, value)| merge(&mut into[key], value))
+        }
+        value => *into = value,
+    }
+}

@@ -1,0 +1,102 @@
+//! Everything that a model's file says besides the weights.
+
+use serde::{Deserialize, Serialize};
+
+use crate::training::{History, Refinement};
+use crate::{Coding, Origin};
+
+/// How rows are shared among training, validation and test.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "by", rename_all = "lowercase")]
+pub enum Split {
+    /// At random.
+    Chance {
+        /// The relative sizes of the three parts.
+        shares: [f64; 3],
+        /// The seed of the draw.
+        seed: u64,
+        /// Rows that agree in this column stay together.
+        group: Option<String>,
+    },
+    /// As a column says.
+    Column {
+        /// Its name.
+        name: String,
+    },
+}
+
+impl Split {
+    /// The column that the split reads, if any.
+    pub fn column(&self) -> Option<&str> {
+        match self {
+            Split::Chance { group, .. } => group.as_deref(),
+            Split::Column { name } => Some(name),
+        }
+    }
+}
+
+/// How to make the model again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Recipe {
+    /// The version of Makool.
+    pub version: String,
+    /// The command.
+    pub command: String,
+    /// The data files, as they were named.
+    pub data: Vec<String>,
+    /// A hash of the columns that were used.
+    pub fingerprint: String,
+    /// The seed of the starting weights.
+    pub seed: u64,
+    /// Which rows were used for what.
+    pub split: Split,
+    /// The hash of the model that training started from.
+    pub warm_start: Option<String>,
+}
+
+/// Between which errors 90% of one sort of estimate fell on validation rows.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Band {
+    /// Whether the estimates had finished iterations to go by.
+    pub warm: bool,
+    /// The depth that they were for.
+    pub depth: u8,
+    /// The 5th percentile of the true ln(nodes) less the estimate.
+    pub low: f64,
+    /// The 95th.
+    pub high: f64,
+}
+
+/// What turns a resource estimator's output into an interval and a size.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Calibration {
+    /// By case and depth.
+    pub bands: Vec<Band>,
+    /// The hash memory that a search fills for each node.
+    pub bytes_per_node: f64,
+}
+
+impl Calibration {
+    /// The band of that case whose depth is nearest.
+    pub fn band(&self, warm: bool, depth: u8) -> Option<&Band> {
+        self.bands.iter().min_by_key(|band| (band.warm != warm, band.depth.abs_diff(depth)))
+    }
+}
+
+/// A model's description.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Card {
+    /// The game and features, if the data came from `generate`.
+    pub origin: Option<Origin>,
+    /// The columns and their scaling.
+    #[serde(flatten)]
+    pub coding: Coding,
+    /// How it was made.
+    pub recipe: Recipe,
+    /// For a network: its epochs.
+    pub history: Option<History>,
+    /// For a classifier: what clustering did.
+    pub refinement: Option<Refinement>,
+    /// For a resource estimator: its intervals.
+    pub calibration: Option<Calibration>,
+}

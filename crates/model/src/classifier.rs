@@ -1,0 +1,60 @@
+//! The Mahalanobis classifier, as it is stored and applied.
+
+use serde::{Deserialize, Serialize};
+
+/// One class: a centre, and the shape of the cloud around it, on scaled inputs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cluster {
+    /// The weight q that the class's score gets when a row is assigned.
+    pub size: f64,
+    /// The centre c.
+    #[serde(skip)]
+    pub centre: Vec<f64>,
+    /// The covariance Σ, row by row.
+    #[serde(skip)]
+    pub covariance: Vec<f64>,
+    /// L⁻¹, row by row, where L Lᵀ = Σ.
+    #[serde(skip)]
+    pub whitening: Vec<f64>,
+}
+
+impl Cluster {
+    /// A point on a centre counts as this far from it, so that nothing is divided by zero.
+    pub const NEAREST: f64 = 1e-9;
+
+    /// The Mahalanobis distance √((x - c)ᵀ Σ⁻¹ (x - c)).
+    pub fn distance(&self, point: &[f64]) -> f64 {
+        let along = |axis: &[f64]| -> f64 {
+            axis.iter().zip(point).zip(&self.centre).map(|((weight, x), centre)| weight * (x - centre)).sum()
+        };
+        let square: f64 = self.whitening.chunks(point.len()).map(|axis| along(axis).powi(2)).sum();
+        square.sqrt().max(Cluster::NEAREST)
+    }
+}
+
+/// Assigns a row to the class with the largest size × score.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Classifier {
+    /// One for each class.
+    pub clusters: Vec<Cluster>,
+}
+
+impl Classifier {
+    /// For each class 1/d over the sum of all 1/d. With the classes bad and good, the second is
+    /// the Awale paper's D = d_bad / (d_bad + d_good).
+    pub fn scores(&self, point: &[f64]) -> Vec<f64> {
+        let nearness: Vec<f64> = self.clusters.iter().map(|cluster| 1.0 / cluster.distance(point)).collect();
+        let total: f64 = nearness.iter().sum();
+        nearness.into_iter().map(|nearness| nearness / total).collect()
+    }
+
+    /// The class of a row with these scores.
+    pub fn class(&self, scores: &[f64]) -> usize {
+        first_largest(scores.iter().zip(&self.clusters).map(|(score, cluster)| score * cluster.size))
+    }
+}
+
+/// The index of the first largest value.
+pub(crate) fn first_largest(values: impl Iterator<Item = f64>) -> usize {
+    values.enumerate().reduce(|best, next| if next.1 > best.1 { next } else { best }).map_or(0, |best| best.0)
+}

@@ -1,0 +1,55 @@
+//! Models in the formats that other tools read.
+
+mod graph;
+mod onnx;
+
+use serde_json::{Value, json};
+
+use crate::{Body, Model};
+
+pub use onnx::onnx;
+
+/// The version of the JSON export.
+const FORMAT: u32 = 1;
+
+/// What both exports say about their inputs and outputs.
+fn interface(model: &Model) -> Value {
+    let coding = &model.card.coding;
+    let mut interface = json!({
+        "format": FORMAT,
+        "hash": model.hash(),
+        "origin": model.card.origin,
+        "inputs": coding.inputs,
+        "outputs": coding.target.outputs(),
+        "meaning": model.meaning(),
+    });
+    if let Body::Classifier(classifier) = &model.body {
+        interface["sizes"] = classifier.clusters.iter().map(|cluster| cluster.size).collect();
+    }
+    interface
+}
+
+/// The model as a JSON object that holds all that is needed to run it.
+pub fn json(model: &Model) -> Value {
+    let rows = |values: &[f64], width: usize| json!(values.chunks(width).collect::<Vec<_>>());
+    let mut export = interface(model);
+    match &model.body {
+        Body::Network(network) => {
+            let layers = network.layers().into_iter().map(|layer| {
+                let (weights, biases) = layer.split(&network.weights);
+                json!({ "activation": layer.activation, "weights": rows(weights, layer.units), "biases": biases })
+            });
+            export["layers"] = layers.collect();
+            export["output_ranges"] = json!(model.card.coding.target.ranges());
+        }
+        Body::Classifier(classifier) => {
+            let clusters = classifier.clusters.iter().map(|cluster| {
+                let square = |values| rows(values, cluster.centre.len());
+                let (covariance, whitening) = (square(&cluster.covariance), square(&cluster.whitening));
+                json!({ "centre": cluster.centre, "covariance": covariance, "whitening": whitening })
+            });
+            export["clusters"] = clusters.collect();
+        }
+    }
+    export
+}

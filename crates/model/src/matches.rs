@@ -1,0 +1,193 @@
+//! The games of a match as they are saved, and what they add up to.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{Column, Table, Values};
+
+/// The version of the format of saved games.
+pub const FORMAT: u32 = 1;
+
+/// One game between the agents a and b, with all that is needed to play it again.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct GameRow {
+    /// See [`FORMAT`].
+    pub format: u32,
+    /// The version of Makool.
+    pub version: String,
+    /// The game's spec.
+    pub game: String,
+    /// The match's seed.
+    pub seed: u32,
+    /// The first agent, as it was named.
+    pub a: String,
+    /// The second.
+    pub b: String,
+    /// The first agent with every option spelled out, and the hashes of its models and table.
+    pub a_full: String,
+    /// The second.
+    pub b_full: String,
+    /// The number of the opening, which two games share.
+    pub pair: u32,
+    /// `a` or `b`: who has the side that moves first.
+    pub first: String,
+    /// The moves that were given.
+    pub opening: String,
+    /// All moves, those of the opening included.
+    pub moves: String,
+    /// The number of moves.
+    pub plies: u32,
+    /// 1, ½ or 0: the first agent's points.
+    pub score: f64,
+    /// The first agent's seeds at the end.
+    pub a_seeds: u32,
+    /// The second agent's.
+    pub b_seeds: u32,
+    /// Why the loser forfeited the game, or nothing.
+    pub forfeit: String,
+}
+
+/// The games as a table with a column for each field.
+pub fn to_table(games: &[GameRow]) -> Table {
+    let rows: Vec<Value> = games.iter().map(|game| serde_json::json!(game)).collect();
+    let column = |(name, blank): (String, Value)| {
+        let cells = rows.iter().map(|row| &row[&name]);
+        let values = match blank {
+            Value::String(_) => Values::Text(cells.filter_map(Value::as_str).map(String::from).collect()),
+            _ if blank.is_f64() => Values::Real(cells.filter_map(Value::as_f64).collect()),
+            _ => Values::Integer(cells.filter_map(Value::as_i64).collect()),
+        };
+        Column::new(name, values)
+    };
+    Table { columns: fields().map(column).collect(), origin: None }
+}
+
+/// The reverse of [`to_table`].
+pub fn from_table(table: &Table) -> Result<Vec<GameRow>, String> {
+    let mut rows = vec![Value::Null; table.rows()];
+    for (name, blank) in fields() {
+        let values = &table.column(&name).map_err(|error| error.to_string())?.values;
+        for (row, cell) in rows.iter_mut().zip(values.labels()) {
+            row[&name] = if blank.is_string() { cell.into() } else { cell.parse().unwrap_or(Value::Null) };
+        }
+    }
+    from_json(rows.into())
+}
+
+/// Reads a JSON list of games.
+pub fn from_json(rows: Value) -> Result<Vec<GameRow>, String> {
+    if let Some(version) = rows[0]["format"].as_u64().filter(|&version| version > FORMAT.into()) {
+        return Err(format!("it has format {version}, from a newer Makool; this one reads up to {FORMAT}"));
+    }
+    let games: Vec<GameRow> = serde_json::from_value(rows).map_err(|error| error.to_string())?;
+    match games.iter().position(|game| ![0.0, 0.5, 1.0].contains(&game.score)) {
+        Some(row) => Err(format!("game {} has the score {}, not 0, 0.5 or 1", row + 1, games[row].score)),
+        None if games.is_empty() => Err("it holds no games".into()),
+        None => Ok(games),
+    }
+}
+
+/// The name of each field, and an empty value of its type.
+fn fields() -> impl Iterator<Item = (String, Value)> {
+    serde_json::json!(GameRow::default()).as_object().cloned().unwrap_or_default().into_iter()
+}
+
+/// A difference in strength, with its 95% interval.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Elo {
+    /// The estimate; after a clean sweep, the bound.
+    pub elo: f64,
+    /// Half the width of the interval; after a clean sweep, 0.
+    pub elo_error: f64,
+    /// The lower end, if the games give one.
+    pub elo_low: Option<f64>,
+    /// The upper end, if the games give one.
+    pub elo_high: Option<f64>,
+}
+
+impl std::fmt::Display for Elo {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match (self.elo_low, self.elo_high) {
+            (Some(low), Some(high)) => write!(f, "{:+.0} ({low:+.0} to {high:+.0})", self.elo),
+            (Some(low), None) => write!(f, "at least {low:+.0}"),
+            (None, Some(high)) => write!(f, "at most {high:+.0}"),
+            (None, None) => write!(f, "{:+.0}", self.elo),
+        }
+    }
+}
+
+/// The result of a match, for the first agent.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct MatchSummary {
+    /// The game's spec.
+    pub game: String,
+    /// The first agent.
+    pub a: String,
+    /// The second.
+    pub b: String,
+    /// The number of games.
+    pub games: usize,
+    /// The first agent's wins.
+    pub wins: usize,
+    /// The draws.
+    pub draws: usize,
+    /// The first agent's losses.
+    pub losses: usize,
+    /// Its share of the points.
+    pub score: f64,
+    /// The pairs of games in which it made 0, ½, 1, 1½ and 2 points.
+    pub pairs: [usize; 5],
+    /// How much stronger it is.
+    #[serde(flatten)]
+    pub elo: Elo,
+    /// The games that each agent forfeited.
+    pub forfeits: [usize; 2],
+    /// The mean number of moves that each agent made in a game.
+    pub moves: [f64; 2],
+    /// Each agent's mean seeds at the end.
+    pub seeds: [f64; 2],
+}
+
+/// One round of learning by self-play.
+#[derive(Clone, Debug, Serialize)]
+pub struct Generation {
+    /// From 1.
+    pub number: u32,
+    /// Whether its network became the champion.
+    pub promoted: bool,
+    /// Its match against the champion before it, who at first is the hand-written evaluation.
+    pub gate: MatchSummary,
+}
+
+/// An agent's strength in a tournament, against the mean of all.
+#[derive(Clone, Debug, Serialize)]
+pub struct Rating {
+    /// The agent.
+    pub agent: String,
+    /// Its rating.
+    pub elo: f64,
+    /// Half the width of the 95% interval.
+    pub elo_error: f64,
+    /// Its share of the points.
+    pub score: f64,
+}
+
+/// The result of a round robin.
+#[derive(Clone, Debug, Serialize)]
+pub struct Tournament {
+    /// From the strongest down.
+    pub ratings: Vec<Rating>,
+    /// One for each two agents.
+    pub matches: Vec<MatchSummary>,
+}
+
+impl Tournament {
+    /// The share of the points that `agent` took from `opponent`, if they met.
+    pub fn score(&self, agent: &str, opponent: &str) -> Option<f64> {
+        self.matches.iter().find_map(|met| match (met.a.as_str(), met.b.as_str()) {
+            pair if pair == (agent, opponent) => Some(met.score),
+            pair if pair == (opponent, agent) => Some(1.0 - met.score),
+            _ => None,
+        })
+    }
+}

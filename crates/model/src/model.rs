@@ -1,0 +1,90 @@
+//! A fitted model of either sort.
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::classifier::first_largest;
+use crate::{Card, Classifier, Kind, Network, Samples, Target};
+
+/// The part of a model that computes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Body {
+    /// Made by `train`.
+    Network(Network),
+    /// Made by `classify`.
+    Classifier(Classifier),
+}
+
+/// A network or a classifier, with its description.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Model {
+    /// What it computes.
+    pub body: Body,
+    /// What its inputs and outputs mean, and how it was made.
+    #[serde(flatten)]
+    pub card: Card,
+}
+
+impl Model {
+    /// The outputs for one row: targets in the table's units, or a score for each class.
+    pub fn predict(&self, samples: &Samples, row: usize) -> Vec<f64> {
+        let inputs = samples.dense(row);
+        match &self.body {
+            Body::Classifier(classifier) => classifier.scores(&inputs),
+            Body::Network(network) => {
+                let ranges = self.card.coding.target.ranges();
+                network
+                    .run(&inputs)
+                    .into_iter()
+                    .zip(ranges)
+                    .map(|(output, range)| range.unscale(output))
+                    .collect()
+            }
+        }
+    }
+
+    /// The class that these outputs of [`Model::predict`] stand for.
+    pub fn class(&self, scores: &[f64]) -> usize {
+        match &self.body {
+            Body::Classifier(classifier) => classifier.class(scores),
+            Body::Network(_) => first_largest(scores.iter().copied()),
+        }
+    }
+
+    /// Which of the three game models this is, if any.
+    pub fn kind(&self) -> Option<Kind> {
+        self.card.origin.as_ref().map(|origin| origin.kind)
+    }
+
+    /// A hash of the weights, by which data sets, models and match results name this model.
+    pub fn hash(&self) -> String {
+        let bytes: Vec<u8> = self.tensors().iter().flat_map(|tensor| tensor.bytes()).collect();
+        format!("{:016x}", xxh3_64(&bytes))
+    }
+
+    /// What the outputs mean: their scale, and whose point of view they take.
+    pub fn meaning(&self) -> &'static str {
+        match (self.kind(), &self.body, &self.card.coding.target) {
+            (Some(Kind::Positions), ..) => {
+                "the expected result for the side to move in the position, from -1 (a loss) to 1 (a win)"
+            }
+            (Some(Kind::Resources), ..) => {
+                "the natural logarithm of the nodes that the search visits up to that depth; no side's point of view"
+            }
+            (Some(Kind::Moves), Body::Classifier(_), _) => {
+                "scores from 0 to 1 for bad and for good, for the side that plays the move; the second is D, \
+                 and the class is the one with the largest score times size"
+            }
+            (_, Body::Classifier(_), _) => {
+                "a score from 0 to 1 for each class; the class is the one with the largest score times size"
+            }
+            (_, _, Target::Classes { .. }) => {
+                "a score for each class, near 1 for the row's own and near 0 for the others"
+            }
+            (_, _, Target::Numbers { .. }) => {
+                "each target, in the units of the table that the model was fitted to"
+            }
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! A model as a safetensors file: f64 tensors, with the description as JSON in the metadata.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensors};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::files::{self, FileError};
+use crate::{Activation, Body, Input, Model, Target};
+
+/// The version of the model format.
+const FORMAT: u32 = 1;
+const FORMAT_KEY: &str = "makool_format";
+const MODEL_KEY: &str = "model";
+const CHECKSUM_KEY: &str = "checksum";
+
+/// A model that cannot be read.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say what each field is")]
+pub enum ModelError {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("{name} is not a usable Makool model: {reason}")]
+    Unusable { name: String, reason: String },
+}
+
+/// A named array of a model.
+pub(crate) struct Tensor<'a> {
+    pub name: String,
+    pub shape: Vec<usize>,
+    pub values: &'a [f64],
+}
+
+impl Tensor<'_> {
+    pub fn bytes(&self) -> Vec<u8> {
+        self.values.iter().flat_map(|value| value.to_le_bytes()).collect()
+    }
+}
+
+impl Model {
+    /// Reads a model's file.
+    pub fn load(path: &Path) -> Result<Model, ModelError> {
+        Model::from_bytes(&files::read(path)?, &path.display().to_string())
+    }
+
+    /// Reads the bytes of a model's file, which errors call `name`.
+    pub fn from_bytes(bytes: &[u8], name: &str) -> Result<Model, ModelError> {
+        parse(bytes).map_err(|reason| ModelError::Unusable { name: name.into(), reason })
+    }
+
+    /// Writes the model's file, whole or not at all.
+    pub fn save(&self, path: &Path) -> Result<(), FileError> {
+        files::write_with(path, |writer| {
+            let description = serde_json::to_string(self)?;
+            let metadata = HashMap::from([
+                (FORMAT_KEY.into(), FORMAT.to_string()),
+                (CHECKSUM_KEY.into(), self.checksum(&description)),
+                (MODEL_KEY.into(), description),
+            ]);
+            let tensors: Vec<_> = self.tensors().into_iter().map(|tensor| (tensor.bytes(), tensor)).collect();
+            let views = tensors.iter().map(|(bytes, tensor)| {
+                TensorView::new(Dtype::F64, tensor.shape.clone(), bytes).map(|view| (&tensor.name, view))
+            });
+            let views = views.collect::<Result<Vec<_>, _>>();
+            let bytes = views.and_then(|views| safetensors::serialize(views, Some(metadata)));
+            std::io::Write::write_all(writer, &bytes.map_err(std::io::Error::other)?)
+        })
+    }
+
+    /// The arrays, in a fixed order.
+    pub(crate) fn tensors(&self) -> Vec<Tensor<'_>> {
+        let mut tensors = Vec::new();
+        let mut add =
+            |name, shape: &[usize], values| tensors.push(Tensor { name, shape: shape.into(), values });
+        match &self.body {
+            Body::Network(network) => {
+                for (number, layer) in (1..).zip(network.layers()) {
+                    let (weights, biases) = layer.split(&network.weights);
+                    add(format!("layer{number}.weight"), &[layer.inputs, layer.units], weights);
+                    add(format!("layer{number}.bias"), &[layer.units], biases);
+                }
+            }
+            Body::Classifier(classifier) => {
+                let width = self.card.coding.width();
+                for (number, cluster) in (1..).zip(&classifier.clusters) {
+                    add(format!("class{number}.centre"), &[width], &cluster.centre);
+                    add(format!("class{number}.covariance"), &[width, width], &cluster.covariance);
+                    add(format!("class{number}.whitening"), &[width, width], &cluster.whitening);
+                }
+            }
+        }
+        tensors
+    }
+
+    fn checksum(&self, description: &str) -> String {
+        format!("{:016x}", xxh3_64((self.hash() + description).as_bytes()))
+    }
+
+    /// Whether the description agrees with itself.
+    fn is_consistent(&self) -> bool {
+        let coding = &self.card.coding;
+        let (outputs, ranges) = (coding.target.outputs().len(), coding.target.ranges());
+        let mut scalings = coding.inputs.iter().filter_map(Input::range).chain(ranges.iter().copied());
+        let columns = scalings.all(|range| range.radius() > 0.0)
+            && coding.inputs.iter().all(|input| input.levels() != Some(0))
+            && coding.width() > 0
+            && outputs > 0
+            && ranges.len() == outputs;
+        columns
+            && match &self.body {
+                Body::Network(network) => {
+                    matches!(network.sizes[..], [first, _, .., last] if (first, last) == (coding.width(), outputs))
+                        && !network.sizes.contains(&0)
+                        && network.activation != Activation::Linear
+                }
+                Body::Classifier(classifier) => {
+                    matches!(coding.target, Target::Classes { .. }) && classifier.clusters.len() == outputs
+                }
+            }
+    }
+}
+
+fn parse(bytes: &[u8]) -> Result<Model, String> {
+    let damaged = |error| format!("it is cut off, or is no safetensors file ({error})");
+    let (_, header) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
+    let entry = |key: &str| {
+        let value = header.metadata().as_ref().and_then(|metadata| metadata.get(key));
+        value.ok_or_else(|| format!("its metadata has no {key:?}, so another program wrote it"))
+    };
+    let version = entry(FORMAT_KEY)?;
+    if *version != FORMAT.to_string() {
+        return Err(format!("it has format {version}, from a newer Makool; this one reads up to {FORMAT}"));
+    }
+    let description = entry(MODEL_KEY)?;
+    let mut model: Model =
+        serde_json::from_str(description).map_err(|error| format!("its description is damaged ({error})"))?;
+    if !model.is_consistent() {
+        return Err("its sizes and its columns do not agree".into());
+    }
+
+    let tensors = SafeTensors::deserialize(bytes).map_err(damaged)?;
+    let read = |name: String, shape: &[usize]| -> Result<Vec<f64>, String> {
+        let view =
+            tensors.tensor(&name).ok().filter(|view| view.dtype() == Dtype::F64 && view.shape() == shape);
+        let view = view.ok_or_else(|| format!("it lacks the f64 tensor {name} of shape {shape:?}"))?;
+        Ok(view.data().as_chunks().0.iter().copied().map(f64::from_le_bytes).collect())
+    };
+    let width = model.card.coding.width();
+    match &mut model.body {
+        Body::Network(network) => {
+            for (number, sizes) in (1..).zip(network.sizes.windows(2)) {
+                network.weights.extend(read(format!("layer{number}.weight"), sizes)?);
+                network.weights.extend(read(format!("layer{number}.bias"), &sizes[1..])?);
+            }
+        }
+        Body::Classifier(classifier) => {
+            for (number, cluster) in (1..).zip(&mut classifier.clusters) {
+                cluster.centre = read(format!("class{number}.centre"), &[width])?;
+                cluster.covariance = read(format!("class{number}.covariance"), &[width, width])?;
+                cluster.whitening = read(format!("class{number}.whitening"), &[width, width])?;
+            }
+        }
+    }
+    if *entry(CHECKSUM_KEY)? != model.checksum(description) {
+        return Err("it was altered: its checksum does not match".into());
+    }
+    Ok(model)
+}

@@ -1,0 +1,143 @@
+//! The resource estimator's intervals, and its errors against rules of thumb.
+
+use std::collections::BTreeMap;
+
+use makool_learn::assess::predict;
+use makool_learn::metrics::{self, mean, quantile};
+use makool_learn::split::Division;
+use makool_model::assessment::{Cost, DepthCost, Fit, Parts, Regression};
+use makool_model::{Band, Calibration, Kind, Model, Table};
+
+use crate::Error;
+
+/// One row of resource data, with the estimate for it. Costs are ln(nodes).
+#[derive(Clone, Copy)]
+struct Search {
+    warm: bool,
+    depth: u8,
+    /// The costs one, two and three iterations before.
+    earlier: [f64; 3],
+    cost: f64,
+    estimate: f64,
+}
+
+fn searches(
+    table: &Table,
+    rows: &[usize],
+    estimates: impl Iterator<Item = f64>,
+) -> Result<Vec<Search>, Error> {
+    let names =
+        ["warm", "depth", "ln_nodes_back_1", "ln_nodes_back_2", "ln_nodes_back_3", Kind::Resources.target()];
+    let columns = names.iter().map(|name| table.column(name)?.numeric()).collect::<Result<Vec<_>, _>>()?;
+    let search = |(&row, estimate)| {
+        let [warm, depth, earlier @ .., cost]: [f64; 6] =
+            std::array::from_fn(|place| columns[place].number(row).unwrap_or(0.0));
+        Search { warm: warm != 0.0, depth: depth as u8, earlier, cost, estimate }
+    };
+    Ok(rows.iter().zip(estimates).map(search).collect())
+}
+
+fn by_case(searches: &[Search]) -> BTreeMap<(bool, u8), Vec<Search>> {
+    let mut cases = BTreeMap::<_, Vec<_>>::new();
+    searches.iter().for_each(|search| cases.entry((search.warm, search.depth)).or_default().push(*search));
+    cases
+}
+
+/// The 90% band of each case and depth, from the validation rows, or without any the training rows.
+pub fn calibrate(model: &Model, table: &Table, division: &Division) -> Result<Calibration, Error> {
+    let rows = &division.parts[usize::from(!division.parts[1].is_empty())];
+    let searches = searches(table, rows, predict(model, table, rows)?.into_iter().map(|outputs| outputs[0]))?;
+    let band = |((warm, depth), searches): ((bool, u8), Vec<Search>)| {
+        let errors: Vec<f64> = searches.iter().map(|search| search.cost - search.estimate).collect();
+        Band { warm, depth, low: quantile(&errors, 0.05), high: quantile(&errors, 0.95) }
+    };
+    let sizes = table.column("bytes_per_node")?.numeric()?;
+    let sizes: Vec<f64> = rows.iter().map(|&row| sizes.number(row).unwrap_or(0.0)).collect();
+    Ok(Calibration {
+        bands: by_case(&searches).into_iter().map(band).collect(),
+        bytes_per_node: quantile(&sizes, 0.5),
+    })
+}
+
+/// The rules of thumb, with their constants taken from the training rows.
+struct Baselines {
+    /// The median growth of ln(nodes) in one iteration.
+    growth: f64,
+    /// The mean cost of each depth.
+    means: BTreeMap<u8, f64>,
+}
+
+impl Baselines {
+    fn new(known: &[Search]) -> Baselines {
+        let steps: Vec<f64> =
+            known.iter().filter(|search| search.warm).map(|search| search.cost - search.earlier[0]).collect();
+        let cold = by_case(known).into_iter().filter(|case| !case.0.0);
+        let means = cold
+            .map(|((_, depth), searches)| (depth, mean(searches.iter().map(|search| search.cost))))
+            .collect();
+        Baselines { growth: quantile(&steps, 0.5), means }
+    }
+
+    /// The estimator's error and R on searches of one case, and the error of the best baseline.
+    fn compare(&self, searches: &[Search]) -> (f64, f64, f64) {
+        let error = |guess: &dyn Fn(&Search) -> f64| {
+            mean(searches.iter().map(|search| (guess(search) - search.cost).abs()))
+        };
+        let baseline = if searches.first().is_some_and(|search| search.warm) {
+            let same_parity = error(&|search| search.earlier[0] + search.earlier[1] - search.earlier[2]);
+            same_parity.min(error(&|search| search.earlier[0] + self.growth))
+        } else {
+            error(&|search| self.means.get(&search.depth).copied().unwrap_or(f64::NAN))
+        };
+        let r = metrics::fit(searches.iter().map(|search| [search.cost, search.estimate]).collect(), 0.0).r;
+        (error(&|search| search.estimate), r, baseline)
+    }
+
+    fn figures(&self, searches: &[Search], calibration: Option<&Calibration>) -> Cost {
+        let (warm, cold): (Vec<Search>, Vec<Search>) = searches.iter().partition(|search| search.warm);
+        let (log_error, warm_r, baseline_log_error) = self.compare(&warm);
+        let (cold_log_error, cold_r, cold_baseline_log_error) = self.compare(&cold);
+        let held = |search: &Search| {
+            Some(
+                calibration?
+                    .band(search.warm, search.depth)
+                    .map(|band| band.low..=band.high)?
+                    .contains(&(search.cost - search.estimate)),
+            )
+        };
+        let depth_cost = |((warm, depth), searches): ((bool, u8), Vec<Search>)| {
+            let (log_error, r, baseline_log_error) = self.compare(&searches);
+            DepthCost { warm, depth, rows: searches.len(), r, log_error, baseline_log_error }
+        };
+        Cost {
+            log_error,
+            baseline_log_error,
+            warm_r,
+            cold_log_error,
+            cold_baseline_log_error,
+            cold_r,
+            coverage: mean(searches.iter().filter_map(held).map(f64::from)),
+            by_depth: by_case(searches).into_iter().map(depth_cost).collect(),
+        }
+    }
+}
+
+/// Gives each part of the regression its [`Cost`].
+pub fn add_figures(
+    regression: &mut Regression,
+    model: &Model,
+    table: &Table,
+    rows: &Parts<Vec<usize>>,
+) -> Result<(), Error> {
+    let read = |rows: &[usize], fit: &Fit| searches(table, rows, fit.points.iter().map(|point| point[1]));
+    let Parts { train, validation, test, all } = &mut regression.parts;
+    let baselines = Baselines::new(&if rows.train.is_empty() {
+        read(&rows.all, all)?
+    } else {
+        read(&rows.train, train)?
+    });
+    for (fit, (_, rows)) in [train, validation, test, all].into_iter().zip(rows.named()) {
+        fit.cost = Some(baselines.figures(&read(rows, fit)?, model.card.calibration.as_ref()));
+    }
+    Ok(())
+}

@@ -1,0 +1,151 @@
+//! A table that was read for fitting or measuring, and what a generated one says about itself.
+
+use std::path::PathBuf;
+
+use makool_engine::features::{Column, FeatureSet, Learnable};
+use makool_engine::{cost, move_features};
+use makool_frames::Dialect;
+use makool_learn::selection::Selection;
+use makool_learn::split::Division;
+use makool_model::{Coding, Kind, Origin, Range, Split, Table};
+use makool_rules::{AnyGame, with_game};
+
+use crate::{Error, Observer};
+
+/// The rows of one or more files.
+#[derive(Clone, Debug)]
+pub struct Data {
+    /// All rows, in the order of the files.
+    pub table: Table,
+    /// The files, as they were named.
+    pub paths: Vec<PathBuf>,
+}
+
+/// How the user wants the rows divided. What is left open has a default.
+#[derive(Clone, Debug, Default)]
+pub struct SplitChoice {
+    /// Training, validation and test: by default 70, 15 and 15.
+    pub shares: Option<[f64; 3]>,
+    /// The seed of the draw.
+    pub seed: u64,
+    /// A column whose equal rows stay together: in generated data, `game_id` by default.
+    pub group: Option<String>,
+    /// A column that names each row's part, in place of a draw.
+    pub column: Option<String>,
+}
+
+impl Data {
+    /// Reads the files, and passes on what the reader decided.
+    pub fn read(paths: &[PathBuf], dialect: &Dialect, observer: &dyn Observer) -> Result<Data, Error> {
+        let reading = makool_frames::read_all(paths, dialect)?;
+        reading.notes.iter().for_each(|note| observer.note(note));
+        Ok(Data { table: reading.table, paths: paths.into() })
+    }
+
+    /// The split, with its columns by their own names.
+    pub(crate) fn split(&self, choice: &SplitChoice) -> Result<Split, Error> {
+        let name = |given: &String| self.table.pick(given).map(|column| column.name.clone());
+        if let Some(column) = &choice.column {
+            return Ok(Split::Column { name: name(column)? });
+        }
+        let by_game = self
+            .table
+            .find("game_id")
+            .filter(|_| self.table.origin.is_some())
+            .map(|column| column.name.clone());
+        let group = choice.group.as_ref().map(name).transpose()?.or(by_game);
+        Ok(Split::Chance { shares: choice.shares.unwrap_or([70.0, 15.0, 15.0]), seed: choice.seed, group })
+    }
+
+    /// Fills in what a generated data set knows and the user left open. Also gives the origin that
+    /// the model may claim, which it may not if it predicts something else than its kind does.
+    pub(crate) fn complete(&self, mut selection: Selection) -> Result<(Selection, Option<Origin>), Error> {
+        let Some(origin) = &self.table.origin else { return Ok((selection, None)) };
+        let columns = feature_columns(origin)?;
+        if selection.targets.is_empty() {
+            selection.targets.push(origin.kind.target().into());
+        }
+        let targets = selection
+            .targets
+            .iter()
+            .map(|name| Ok(self.table.pick(name)?.name.as_str()))
+            .collect::<Result<Vec<_>, Error>>()?;
+        if selection.inputs.is_empty() {
+            selection.inputs = columns
+                .iter()
+                .map(|column| column.name.clone())
+                .filter(|name| !targets.contains(&name.as_str()))
+                .collect();
+        }
+        selection.counts =
+            columns.into_iter().filter_map(|column| Some((column.name, column.levels?.into()))).collect();
+
+        let is_value = origin.kind == Kind::Positions
+            && !selection.classes
+            && matches!(targets[..], ["target" | "score" | "result"]);
+        selection.target_range = is_value.then_some(Range::UNIT);
+        let in_kind = is_value || origin.kind != Kind::Positions && targets == [origin.kind.target()];
+        Ok((selection, in_kind.then(|| origin.clone())))
+    }
+
+    /// The rows of each part that a model with this coding can read and has the truth for.
+    pub(crate) fn divide_for(&self, coding: &Coding, split: &Split) -> Result<Division, Error> {
+        let readable = coding.readable_rows(&self.table)?;
+        let mut usable = vec![false; self.table.rows()];
+        let truths = coding.target.truths(&self.table, &readable)?;
+        for (place, &row) in readable.iter().enumerate() {
+            usable[row] = truths.iter().all(|truths| truths[place].is_finite());
+        }
+        let mut division = Division::new(&self.table, split, &[])?;
+        let before = division.rows();
+        division.parts.iter_mut().for_each(|rows| rows.retain(|&row| usable[row]));
+        division.incomplete += before - division.rows();
+        if division.rows() == 0 { Err(Error::NoUsableRows) } else { Ok(division) }
+    }
+
+    /// A hash of all the columns that a model and its split read.
+    pub(crate) fn fingerprint(&self, coding: &Coding, split: &Split) -> Result<String, Error> {
+        let names = coding.inputs.iter().map(|input| &input.name).chain(coding.target.columns());
+        Ok(self.table.fingerprint(names.map(String::as_str).chain(split.column()))?)
+    }
+
+    /// Fails if both the data and the model were generated, but not alike.
+    pub(crate) fn check_origin(&self, model: Option<&Origin>, name: &str) -> Result<(), Error> {
+        let text = |origin: &Origin| {
+            format!("{} of {} with the features {}", origin.kind.name(), origin.game, origin.features)
+        };
+        match (model.map(text), self.table.origin.as_ref().map(text)) {
+            (Some(model), Some(data)) if model != data => {
+                Err(Error::OtherData { name: name.into(), model, data })
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The feature set of that name, or the game's first.
+pub fn feature_set<G: Learnable>(game: &G, name: Option<&str>) -> Result<&'static FeatureSet<G>, Error> {
+    let Some(name) = name else { return Ok(&G::FEATURE_SETS[0]) };
+    FeatureSet::find(&name.to_lowercase()).ok_or_else(|| {
+        let known = G::FEATURE_SETS.iter().map(|set| set.name).collect::<Vec<_>>().join(", ");
+        Error::UnknownFeatures { game: game.to_string(), name: name.into(), known }
+    })
+}
+
+/// The columns that hold the features of such data.
+pub(crate) fn feature_columns(origin: &Origin) -> Result<Vec<Column>, Error> {
+    let (known, columns) = match origin.kind {
+        Kind::Moves => (move_features::NAME, move_features::columns()),
+        Kind::Resources => (cost::NAME, cost::columns()),
+        Kind::Positions => {
+            let game: AnyGame = origin.game.parse()?;
+            return with_game!(game, |game| Ok(feature_set(&game, Some(&origin.features))?.columns(&game)));
+        }
+    };
+    let unknown = || Error::UnknownFeatures {
+        game: origin.game.clone(),
+        name: origin.features.clone(),
+        known: known.into(),
+    };
+    (origin.features == known).then_some(columns).ok_or_else(unknown)
+}

@@ -1,0 +1,55 @@
+//! The games of matches in files: JSON, CSV or Parquet, with a row for each game.
+
+use std::path::Path;
+
+use makool_arena::matches::elo;
+use makool_frames::Dialect;
+use makool_model::files;
+use makool_model::matches::{self, GameRow};
+use serde_json::{Value, json};
+
+use crate::Error;
+
+/// Fails now if [`save`] would fail for the file's name or place.
+pub fn check_writable(path: &Path) -> Result<(), Error> {
+    match files::extension(path).as_str() {
+        "json" | "csv" | "parquet" => Ok(files::check_writable(path)?),
+        _ => Err(Error::Extension { path: path.into(), endings: ".json, .csv or .parquet" }),
+    }
+}
+
+/// Writes the games. A JSON file also holds the result of each match.
+pub fn save(games: &[GameRow], path: &Path) -> Result<(), Error> {
+    if files::extension(path) != "json" {
+        return Ok(makool_frames::write(&matches::to_table(games), path)?);
+    }
+    let results: Vec<_> = elo::by_match(games).map(elo::summary).collect();
+    Ok(files::write(path, format!("{:#}\n", json!({ "matches": results, "games": games })))?)
+}
+
+/// Reads what [`save`] wrote.
+pub fn load(path: &Path) -> Result<Vec<GameRow>, Error> {
+    let games = if files::extension(path) == "json" {
+        let text = files::decode(&files::read(path)?).unwrap_or_default();
+        let parsed = serde_json::from_str::<Value>(&text)
+            .map_err(|error| format!("it is cut off, or is not JSON ({error})"));
+        let list = parsed.and_then(|file| {
+            file.get("games")
+                .filter(|games| games.is_array())
+                .cloned()
+                .ok_or("it has no list of games; `match --out` writes one".into())
+        });
+        list.and_then(matches::from_json)
+    } else {
+        matches::from_table(&makool_frames::read(path, &Dialect::default())?.table)
+    };
+    let paired = |games: &[GameRow]| {
+        games.chunks(2).all(|pair| matches!(pair, [first, second] if first.pair == second.pair))
+    };
+    let refuse = |reason| Error::BadGames { path: path.into(), reason };
+    let games = games.map_err(refuse)?;
+    if !elo::by_match(&games).all(paired) {
+        return Err(refuse("its games are not in pairs; it is cut off, filtered or sorted".into()));
+    }
+    Ok(games)
+}

@@ -1,0 +1,78 @@
+//! A model's answers for the rows of a table.
+
+use std::path::Path;
+
+use makool_arena::models::GameModel;
+use makool_engine::features::Learnable;
+use makool_model::{Column, Kind, Model, Table, Target, Values};
+use makool_rules::{AnyGame, with_game};
+
+use crate::data::Data;
+use crate::features::{self, Wanted};
+use crate::{Error, Observer};
+
+/// A column `prediction`, with a row for each row of the data; empty where a row cannot be read.
+/// Several targets add `prediction_NAME` for each, and classes add `score_NAME`.
+///
+/// A game model needs no more than positions. They then lead the result.
+pub fn predict(model: &Model, path: &Path, data: &Data, observer: &dyn Observer) -> Result<Table, Error> {
+    let (coding, mut result) = (&model.card.coding, Table::default());
+    let has_inputs = coding.inputs.iter().all(|input| data.table.find(&input.name).is_some());
+    let same_origin = data.check_origin(model.card.origin.as_ref(), &path.display().to_string());
+    let worked_out;
+    let table = match (&model.card.origin, &data.table.origin) {
+        (Some(own), Some(other)) if own.game != other.game => same_origin.map(|()| &data.table)?,
+        (Some(origin), _) if !has_inputs || same_origin.is_err() => {
+            let game: AnyGame = origin.game.parse()?;
+            worked_out = with_game!(game, |game| features::of(
+                game,
+                &data.table,
+                wanted(&game, origin.kind, model, path)?
+            ))?;
+            result
+                .columns
+                .extend(["position", "move"].iter().filter_map(|name| worked_out.find(name)).cloned());
+            &worked_out
+        }
+        _ => &data.table,
+    };
+
+    let readable = coding.readable_rows(table)?;
+    if readable.len() < table.rows() {
+        let (unread, rows) = (table.rows() - readable.len(), table.rows());
+        observer.note(&format!(
+            "{unread} of {rows} rows have a missing cell or an unknown category, and get no prediction"
+        ));
+    }
+    let mut outputs = vec![None; table.rows()];
+    for (&row, output) in readable.iter().zip(makool_learn::assess::predict(model, table, &readable)?) {
+        outputs[row] = Some(output);
+    }
+    let numbers = |place: usize| {
+        Values::Real(
+            outputs.iter().map(|output| output.as_ref().map_or(f64::NAN, |output| output[place])).collect(),
+        )
+    };
+    let (first, prefix) = match &coding.target {
+        Target::Numbers { .. } => (numbers(0), "prediction"),
+        Target::Classes { names, .. } => {
+            let class = |scores: &Option<Vec<f64>>| {
+                scores.as_ref().map_or(String::new(), |scores| names[model.class(scores)].clone())
+            };
+            (Values::Text(outputs.iter().map(class).collect()), "score")
+        }
+    };
+    result.columns.push(Column::new("prediction", first));
+    let names = coding.target.outputs().iter().enumerate().filter(|_| coding.target.outputs().len() > 1);
+    result.columns.extend(names.map(|(place, name)| Column::new(format!("{prefix}_{name}"), numbers(place))));
+    Ok(result)
+}
+
+fn wanted<G: Learnable>(game: &G, kind: Kind, model: &Model, path: &Path) -> Result<Wanted<G>, Error> {
+    let model = GameModel::new(game, kind, model.clone(), Some(path))?;
+    Ok(match kind {
+        Kind::Positions => Wanted::Positions(model.feature_set()?),
+        Kind::Moves => Wanted::Moves(model.companion(game, None)?),
+        Kind::Resources => Wanted::Resources(model.companion(game, None)?),
+    })
+}

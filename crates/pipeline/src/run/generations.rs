@@ -1,0 +1,102 @@
+//! Learning by self-play: generate, train, and a gate against the champion, again and again.
+//!
+//! Each piece of work ends in one file, written whole. A run takes the files that are there as
+//! done, so one that was killed loses only the piece in hand, and a finished one can be extended.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use makool_arena::matches::elo;
+use makool_arena::matches::sprt::Sprt;
+use makool_engine::endgame::Endgame;
+use makool_model::matches::Generation;
+use makool_model::{Kind, Model};
+
+use super::stages::Stages;
+use crate::assess::assess_on;
+use crate::data::Data;
+use crate::fit::Fitted;
+use crate::{Error, games};
+
+/// A candidate is trained on the data of this many generations.
+const WINDOW: u32 = 3;
+const GATE: Sprt = Sprt { bounds: [0.0, 25.0], normalised: false };
+
+impl<G: Endgame> Stages<'_, G> {
+    fn piece(&self, generation: u32, name: &str) -> PathBuf {
+        self.folder.0.join("generations").join(format!("{generation:03}")).join(name)
+    }
+
+    fn network(&self, generation: u32) -> PathBuf {
+        self.piece(generation, &Kind::Positions.file_name())
+    }
+
+    fn positions(&self, generation: u32) -> PathBuf {
+        self.folder.data(&format!("positions-{generation:03}"))
+    }
+
+    /// The data that the candidate of this generation learns from. The hand-written evaluation's
+    /// games, those of the first, teach only the first.
+    fn window(&self, generation: u32) -> Result<Data, Error> {
+        let oldest = (generation + 1).saturating_sub(WINDOW).max(2).min(generation);
+        Data::read(
+            &(oldest..=generation).map(|older| self.positions(older)).collect::<Vec<_>>(),
+            &Default::default(),
+            self.run.observer,
+        )
+    }
+
+    /// Does the pieces of a generation that are missing.
+    fn generation(&self, number: u32, champion: Option<u32>) -> Result<Generation, Error> {
+        let (champion, candidate, gate) = (
+            champion.map(|champion| self.network(champion)),
+            self.network(number),
+            self.piece(number, "gate.json"),
+        );
+        if !gate.exists() {
+            if !self.positions(number).exists() {
+                self.generate(Kind::Positions, champion.as_deref(), &self.positions(number), number)?;
+            }
+            if !candidate.exists() {
+                let start = champion.as_deref().map(Model::load).transpose()?;
+                self.train(&self.window(number)?, start.as_ref())?.model.save(&candidate)?;
+            }
+            let preset = &self.run.preset;
+            games::save(
+                &self.play(
+                    [Some(&candidate), champion.as_deref()],
+                    preset.gate_games,
+                    preset.gate_limits,
+                    Some(GATE),
+                    number,
+                )?,
+                &gate,
+            )?;
+        }
+        let gate = elo::summary(&games::load(&gate)?);
+        // A test that runs out of games goes to the side that it leans to.
+        Ok(Generation { number, promoted: champion.is_none() || GATE.judge(gate.pairs).llr > 0.0, gate })
+    }
+}
+
+/// The champion after about `minutes`, and how each generation did. There is at least one.
+pub fn evolve<G: Endgame>(stages: &Stages<G>, minutes: f64) -> Result<(Fitted, Vec<Generation>), Error> {
+    let (start, mut longest) = (Instant::now(), 0f64);
+    let (mut generations, mut champion) = (Vec::new(), None);
+    for number in 1.. {
+        let (began, is_done) = (start.elapsed().as_secs_f64(), stages.piece(number, "gate.json").exists());
+        if number > 1 && !is_done && began + longest > 60.0 * minutes {
+            break;
+        }
+        let generation = stages.generation(number, champion)?;
+        let verdict = if generation.promoted { "is the new champion" } else { "is not promoted" };
+        stages.run.observer.note(&format!("generation {number} {verdict}: Elo {}", generation.gate.elo));
+        champion = if generation.promoted { Some(number) } else { champion };
+        generations.push(generation);
+        longest = longest.max(start.elapsed().as_secs_f64() - began);
+    }
+    let champion = champion.unwrap_or(1);
+    let model = Model::load(&stages.network(champion))?;
+    let (assessment, _) = assess_on(&model, &stages.window(champion)?, "the champion")?;
+    Ok((Fitted { model, assessment, restarts: None }, generations))
+}

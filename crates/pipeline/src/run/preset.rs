@@ -1,0 +1,95 @@
+//! How much work a run does.
+
+use makool_arena::agents::Limits;
+use makool_arena::selfplay::default_depth;
+use makool_model::Kind;
+
+/// The size of one data set, and of the fit to it.
+#[derive(Clone, Copy, Debug)]
+pub struct Effort {
+    /// Its rows.
+    pub rows: usize,
+    /// The depth of its searches.
+    pub depth: u8,
+    /// The epochs of a network, if not the default.
+    pub epochs: Option<usize>,
+}
+
+/// The sizes of all stages.
+#[derive(Clone, Debug)]
+pub struct Preset {
+    /// For the value network. With generations, this is the size of one.
+    pub positions: Effort,
+    /// For the resource estimator.
+    pub resources: Effort,
+    /// For the classifier.
+    pub moves: Effort,
+    /// The value network's hidden layers, if not the default.
+    pub hidden: Option<Vec<usize>>,
+    /// The most positions in the endgame table.
+    pub table_positions: usize,
+    /// The games of the closing match.
+    pub games: usize,
+    /// Both players' limits in it.
+    pub limits: Limits,
+    /// If set, the value network is improved generation after generation for this long.
+    pub minutes: Option<f64>,
+    /// The most games of the match that gates a generation.
+    pub gate_games: usize,
+    /// Both players' limits in it.
+    pub gate_limits: Limits,
+}
+
+fn ms(ms: f64) -> Limits {
+    Limits { ms: Some(ms), ..Limits::default() }
+}
+
+impl Preset {
+    /// Every stage in a few seconds, too small to learn much.
+    pub fn smoke() -> Preset {
+        let effort = |rows, depth| Effort { rows, depth, epochs: Some(5) };
+        Preset {
+            positions: effort(20_000, 4),
+            resources: effort(3000, 8),
+            moves: effort(3000, 4),
+            hidden: Some(vec![4, 4]),
+            table_positions: 10_000,
+            games: 40,
+            limits: Limits::depth(4),
+            minutes: None,
+            gate_games: 40,
+            gate_limits: Limits::depth(4),
+        }
+    }
+
+    /// A player that clearly beats the hand-written one, in a few minutes.
+    pub fn quick() -> Preset {
+        let effort = |rows, kind| Effort { rows, depth: default_depth(kind), epochs: None };
+        Preset {
+            positions: effort(800_000, Kind::Positions),
+            resources: effort(80_000, Kind::Resources),
+            moves: effort(120_000, Kind::Moves),
+            hidden: None,
+            table_positions: 3_000_000,
+            games: 200,
+            limits: ms(5.0),
+            minutes: None,
+            gate_games: 1200,
+            gate_limits: ms(0.5),
+        }
+    }
+
+    /// Generations of self-play for an hour.
+    pub fn strong() -> Preset {
+        let quick = Preset::quick();
+        Preset { positions: Effort { rows: 1_000_000, ..quick.positions }, minutes: Some(60.0), ..quick }
+    }
+
+    pub(super) fn effort(&self, kind: Kind) -> Effort {
+        match kind {
+            Kind::Positions => self.positions,
+            Kind::Resources => self.resources,
+            Kind::Moves => self.moves,
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The single stages of a run, with the preset's settings.
+
+use std::path::Path;
+
+use makool_arena::agents::{AgentSpec, Blueprint, Limits, Source};
+use makool_arena::matches::sprt::Sprt;
+use makool_arena::matches::{Match, openings};
+use makool_arena::selfplay::{Generator, Label, Shard};
+use makool_engine::endgame::Endgame;
+use makool_model::matches::GameRow;
+use makool_model::{Kind, Model};
+
+use super::{Folder, Run};
+use crate::data::{Data, SplitChoice};
+use crate::fit::{Fitted, Task};
+use crate::{Error, Method, Training};
+
+/// The most epochs after a warm start, which is near its goal already.
+const WARM_EPOCHS: usize = 4;
+
+/// A run of one game.
+pub struct Stages<'a, G> {
+    pub game: G,
+    pub run: &'a Run<'a>,
+    pub folder: &'a Folder,
+}
+
+impl<G: Endgame> Stages<'_, G> {
+    /// `net` with that network, or else `alphabeta`.
+    fn agent(&self, network: Option<&Path>, limits: Limits) -> Result<Blueprint<G>, Error> {
+        let model = network.map_or(Source::None, |path| Source::File(path.into()));
+        Ok(Blueprint::new(self.game, &AgentSpec::searching(model, limits))?)
+    }
+
+    /// A seed of its own for each kind of data or match in each generation.
+    fn seed(&self, purpose: u32, generation: u32) -> u32 {
+        self.run.seed.wrapping_mul(1 << 16).wrapping_add(4 * generation + purpose)
+    }
+
+    /// Makes a data set and writes it to `path`.
+    pub fn generate(
+        &self,
+        kind: Kind,
+        network: Option<&Path>,
+        path: &Path,
+        generation: u32,
+    ) -> Result<Data, Error> {
+        let (effort, observer) = (self.run.preset.effort(kind), self.run.observer);
+        let generator = Generator {
+            agent: &self.agent(network, Limits::depth(effort.depth))?,
+            kind,
+            features: &G::FEATURE_SETS[0],
+            label: Label::Margin(Label::DEFAULT_MARGIN),
+            rows: effort.rows,
+            shard: Shard::WHOLE,
+            seed: self.seed(kind as u32, generation),
+        };
+        observer.begin(&format!("self-play for {}", kind.name()), effort.rows);
+        let (table, _) = generator.run(&|rows| observer.advance(rows))?;
+        makool_frames::write(&table, path)?;
+        Ok(Data { table, paths: vec![path.into()] })
+    }
+
+    fn task<'a>(&self, data: &'a Data) -> Task<'a> {
+        let (seed, command) = (self.run.seed.into(), self.run.command.into());
+        Task { data, selection: Default::default(), split: SplitChoice::default(), seed, command }
+    }
+
+    /// Fits the network that the data are for, by Levenberg-Marquardt.
+    pub fn train(&self, data: &Data, start: Option<&Model>) -> Result<Fitted, Error> {
+        let (preset, kind) = (&self.run.preset, data.table.origin.as_ref().map(|origin| origin.kind));
+        let mut training = Training::defaults(Method::Lm, kind);
+        let epochs = kind.and_then(|kind| preset.effort(kind).epochs);
+        training.limits.epochs = epochs.or(start.map(|_| WARM_EPOCHS)).unwrap_or(training.limits.epochs);
+        training.hidden =
+            preset.hidden.clone().filter(|_| kind == Some(Kind::Positions)).unwrap_or(training.hidden);
+        self.task(data).train(&training, start, 1, self.run.observer)
+    }
+
+    /// Fits the classifier.
+    pub fn classify(&self, data: &Data) -> Result<Fitted, Error> {
+        self.run.observer.begin("classifying moves", 1);
+        self.task(data)
+            .classify(Default::default(), self.run.observer)
+            .inspect(|_| self.run.observer.advance(1))
+    }
+
+    /// A match between two networks, where `None` is the hand-written evaluation.
+    pub fn play(
+        &self,
+        networks: [Option<&Path>; 2],
+        games: usize,
+        limits: Limits,
+        sprt: Option<Sprt>,
+        generation: u32,
+    ) -> Result<Vec<GameRow>, Error> {
+        let (observer, seed) = (self.run.observer, self.seed(3, generation));
+        let agents = [&self.agent(networks[0], limits)?, &self.agent(networks[1], limits)?];
+        let openings = &openings::random(self.game, games / 2, None, seed)?;
+        observer.begin(
+            if sprt.is_some() { "match against the champion" } else { "match against alphabeta" },
+            games,
+        );
+        Ok(Match { agents, openings, seed, sprt }.play(&|games| observer.advance(games))?.games)
+    }
+}

@@ -1,0 +1,64 @@
+//! A game tree from left to right, a row for each leaf.
+
+use makool_model::search::Branch;
+use plotters::prelude::*;
+use plotters::style::text_anchor::HPos;
+
+use super::{Area, Drawn, TITLE_HEIGHT, font, title};
+use crate::figure::{GREY, colour};
+
+const ROW: i32 = 20;
+const COLUMN: i32 = 190;
+const BOX: i32 = 84;
+
+fn height(branch: &Branch) -> i32 {
+    branch.leaves() as i32 * ROW
+}
+
+fn depth(branch: &Branch) -> i32 {
+    branch.children.iter().map(|child| 1 + depth(child)).max().unwrap_or(0)
+}
+
+pub fn size(root: &Branch) -> (u32, u32) {
+    ((depth(root) * COLUMN + BOX + 60) as u32, (TITLE_HEIGHT + 20 + height(root)) as u32)
+}
+
+pub fn rows(root: &Branch) -> Vec<[String; 4]> {
+    fn list(branch: &Branch, line: &[&str], rows: &mut Vec<[String; 4]>) {
+        let score = branch.score.map_or(String::new(), |score| score.to_string());
+        rows.push([line.join(" "), line.len().to_string(), branch.score.is_none().to_string(), score]);
+        branch.children.iter().for_each(|child| list(child, &[line, &[&child.mv]].concat(), rows));
+    }
+    let mut rows = Vec::new();
+    list(root, &[], &mut rows);
+    rows
+}
+
+pub fn draw<B: DrawingBackend>(root: &Branch, area: &Area<B>) -> Drawn<B> {
+    title(area, "Alpha-beta: blue maximises, orange minimises, grey is cut")?;
+    branch(root, area, 0, TITLE_HEIGHT + 8)
+}
+
+/// Draws a position at `ply` and all after it, in the rows from `top` down.
+fn branch<B: DrawingBackend>(own: &Branch, area: &Area<B>, ply: i32, top: i32) -> Drawn<B> {
+    let (x, y) = (30 + ply * COLUMN, top + height(own) / 2);
+    let best = own.children.iter().position(|child| child.score == own.score);
+    let mut next = top;
+    for (place, child) in own.children.iter().enumerate() {
+        let ends = [(x + BOX, y), (x + COLUMN, next + height(child) / 2)];
+        let style = if Some(place) == best {
+            colour(2 * (ply as usize % 2)).stroke_width(2)
+        } else {
+            GREY.mix(if child.score.is_some() { 0.9 } else { 0.3 }).into()
+        };
+        area.draw(&PathElement::new(ends, style))?;
+        branch(child, area, ply + 1, next)?;
+        next += height(child);
+    }
+    let (text, shade) = match own.score {
+        Some(score) => (format!("{} {score:+}", own.mv), colour(2 * (ply as usize % 2)).mix(0.22)),
+        None => (format!("{} cut", own.mv), GREY.mix(0.15)),
+    };
+    area.draw(&Rectangle::new([(x, y - ROW / 2 + 1), (x + BOX, y + ROW / 2 - 1)], shade.filled()))?;
+    area.draw_text(text.trim(), &font(15, HPos::Center), (x + BOX / 2, y))
+}

@@ -1,0 +1,151 @@
+//! What a plot shows, apart from how it is drawn.
+
+use makool_model::search::Branch;
+use plotters::style::RGBColor;
+
+/// Okabe and Ito's colours, which stay apart for colour-blind readers.
+pub const PALETTE: [RGBColor; 7] = [
+    RGBColor(0, 114, 178),
+    RGBColor(0, 158, 115),
+    RGBColor(213, 94, 0),
+    RGBColor(204, 121, 167),
+    RGBColor(230, 159, 0),
+    RGBColor(86, 180, 233),
+    RGBColor(110, 80, 40),
+];
+/// For text, and for what is drawn over other things.
+pub const INK: RGBColor = RGBColor(33, 37, 41);
+/// For baselines.
+pub const GREY: RGBColor = RGBColor(125, 130, 136);
+
+/// The palette, round and round.
+pub fn colour(number: usize) -> RGBColor {
+    PALETTE[number % PALETTE.len()]
+}
+
+/// One image of one or more panels.
+pub struct Figure {
+    /// The name of its files.
+    pub name: String,
+    /// How to read it.
+    pub caption: String,
+    /// Two to a row.
+    pub panels: Vec<Panel>,
+}
+
+/// One part of a figure.
+pub enum Panel {
+    Chart(Chart),
+    Grid(Grid),
+    Tree(Branch),
+}
+
+/// Series on two axes.
+#[derive(Default)]
+pub struct Chart {
+    pub title: String,
+    pub x: Axis,
+    pub y: Axis,
+    pub series: Vec<Series>,
+}
+
+impl Chart {
+    pub fn panel(title: impl Into<String>, x: Axis, y: Axis, series: Vec<Series>) -> Panel {
+        Panel::Chart(Chart { title: title.into(), x, y, series })
+    }
+}
+
+/// An axis spans whatever its series need.
+#[derive(Clone, Default)]
+pub struct Axis {
+    pub label: String,
+    pub scale: Scale,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub enum Scale {
+    #[default]
+    Linear,
+    /// Linear, with ticks at whole numbers only.
+    Whole,
+    /// Values that are not positive are left out.
+    Log,
+    /// A name for each of 0, 1, 2 and so on.
+    Names(Vec<String>),
+}
+
+impl Scale {
+    pub fn axis(self, label: impl Into<String>) -> Axis {
+        Axis { label: label.into(), scale: self }
+    }
+}
+
+/// How a series is drawn.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mark {
+    Line,
+    Dashed,
+    /// Small and see-through, for many points.
+    Dots,
+    /// Large, for a few.
+    Discs,
+    /// From zero up, this wide.
+    Bars(f64),
+    /// A line between each two points.
+    Whiskers,
+}
+
+pub struct Series {
+    /// For the legend, which leaves out series that have none.
+    pub name: String,
+    pub mark: Mark,
+    pub colour: RGBColor,
+    pub points: Vec<[f64; 2]>,
+}
+
+impl Mark {
+    pub fn series(
+        self,
+        name: impl Into<String>,
+        colour: RGBColor,
+        points: impl IntoIterator<Item = [f64; 2]>,
+    ) -> Series {
+        Series { name: name.into(), mark: self, colour, points: points.into_iter().collect() }
+    }
+}
+
+/// A matrix with named rows and columns.
+pub struct Grid {
+    pub title: String,
+    /// What the rows are, then what the columns are.
+    pub axes: [String; 2],
+    pub rows: Vec<String>,
+    pub columns: Vec<String>,
+    /// Row by row.
+    pub cells: Vec<Cell>,
+}
+
+pub struct Cell {
+    /// One or two lines.
+    pub text: String,
+    /// The number behind the text.
+    pub value: f64,
+    pub colour: RGBColor,
+    /// How much of the colour shows, from 0 to 1.
+    pub strength: f64,
+}
+
+/// At most `most` of the points, evenly spaced, with the last among them.
+pub fn thinned(points: &[[f64; 2]], most: usize) -> Vec<[f64; 2]> {
+    let mut kept: Vec<_> = points.iter().copied().step_by(points.len().div_ceil(most).max(1)).collect();
+    kept.extend(points.last().filter(|&last| kept.last() != Some(last)));
+    kept
+}
+
+/// The least and the greatest of the finite values.
+pub fn extent(values: impl Iterator<Item = f64>) -> Option<[f64; 2]> {
+    values
+        .filter(|value| value.is_finite())
+        .map(|value| [value; 2])
+        .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+}

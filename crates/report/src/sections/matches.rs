@@ -1,0 +1,141 @@
+//! Matches, ratings and generations.
+
+use makool_model::matches::{Generation, MatchSummary, Tournament};
+use makool_model::text::percent;
+
+use super::{figure, listings};
+use crate::Listing;
+use crate::figure::{Cell, Chart, GREY, Grid, Mark, Panel, Scale, colour};
+use crate::page::Block;
+
+/// Named strengths from the top down, each as its low end, its estimate and its high end.
+fn intervals(title: &str, baseline: &str, rows: Vec<(String, [f64; 3])>) -> Panel {
+    let (names, strengths): (Vec<String>, Vec<[f64; 3]>) = rows.into_iter().rev().unzip();
+    let placed = || strengths.iter().zip((0..).map(f64::from));
+    let series = vec![
+        Mark::Dashed.series(baseline, GREY, [[0.0, -0.5], [0.0, names.len() as f64 - 0.5]]),
+        Mark::Whiskers.series(
+            "95% interval",
+            colour(0),
+            placed().flat_map(|(ends, y)| [[ends[0], y], [ends[2], y]]),
+        ),
+        Mark::Discs.series("Elo", colour(0), placed().map(|(ends, y)| [ends[1], y])),
+    ];
+    Chart::panel(title, Scale::Linear.axis("Elo"), Scale::Names(names).axis(""), series)
+}
+
+/// A match's Elo between the ends of its interval. An open end stays at the estimate.
+fn span(met: &MatchSummary) -> [f64; 3] {
+    [met.elo.elo_low, None, met.elo.elo_high].map(|end| end.unwrap_or(met.elo.elo))
+}
+
+pub fn results(matches: &[MatchSummary]) -> Vec<Block> {
+    let panel = match matches {
+        [] => return Vec::new(),
+        [met] => {
+            let bars = Mark::Bars(1.0).series(
+                "",
+                colour(0),
+                (0..).map(f64::from).zip(met.pairs).map(|(x, count)| [x, count as f64]),
+            );
+            let even = Mark::Dashed.series(
+                "equal players centre here",
+                GREY,
+                [0, met.pairs.into_iter().max().unwrap_or(0)].map(|y| [2.0, y as f64]),
+            );
+            let points = Scale::Names(["0", "½", "1", "1½", "2"].map(String::from).into())
+                .axis("the first agent's points in a pair of games");
+            Chart::panel(format!("Elo {}", met.elo), points, Scale::Whole.axis("pairs"), vec![bars, even])
+        }
+        _ => intervals(
+            "The first agent against the second",
+            "equal strength",
+            matches.iter().map(|met| (format!("{} v {}", met.a, met.b), span(met))).collect(),
+        ),
+    };
+    let caption = "Every opening is played twice, with the sides swapped. Right of the dashed line the first agent is the stronger; it is so beyond chance if the whole Elo interval is above zero.";
+    vec![Block::Listing(listings::matches(matches)), figure("matches", caption, [panel])]
+}
+
+pub fn ratings(tournament: &Tournament) -> Vec<Block> {
+    let ratings = &tournament.ratings;
+    let strengths = ratings
+        .iter()
+        .map(|own| (own.agent.clone(), [-1.0, 0.0, 1.0].map(|side| own.elo + side * own.elo_error)));
+    let cell = |score: Option<f64>| {
+        let value = score.unwrap_or(f64::NAN);
+        let shade = score.map_or(GREY, |score| colour(if score < 0.5 { 2 } else { 1 }));
+        Cell {
+            text: score.map(percent).unwrap_or_default(),
+            value,
+            colour: shade,
+            strength: (2.0 * value - 1.0).abs(),
+        }
+    };
+    let cross = Grid {
+        title: "Cross table".into(),
+        axes: ["agent".into(), "opponent".into()],
+        rows: (1..).zip(ratings).map(|(place, own)| format!("{} ({place})", own.agent)).collect(),
+        columns: (1..=ratings.len()).map(|place| format!("({place})")).collect(),
+        cells: ratings
+            .iter()
+            .flat_map(|own| ratings.iter().map(|other| cell(tournament.score(&own.agent, &other.agent))))
+            .collect(),
+    };
+    vec![
+        Block::Listing(listings::cross_table(tournament)),
+        figure(
+            "ratings",
+            "Each agent's strength against the mean of all. A gap of 100 Elo is a score of 64%.",
+            [intervals("Ratings", "the mean", strengths.collect())],
+        ),
+        figure(
+            "cross-table",
+            "The share of the points that each row's agent took from each column's. Equal players get 50%.",
+            [Panel::Grid(cross)],
+        ),
+    ]
+}
+
+pub fn generations(generations: &[Generation]) -> Vec<Block> {
+    let Some(last) = generations.last() else { return Vec::new() };
+    let (mut champion, mut candidates, mut whiskers) = (vec![[0.0; 2]], Vec::new(), Vec::new());
+    for generation in generations {
+        let (x, before) = (f64::from(generation.number), champion[champion.len() - 1][1]);
+        let [low, elo, high] = span(&generation.gate).map(|gain| [x, before + gain]);
+        champion.push(if generation.promoted { elo } else { [x, before] });
+        candidates.push(elo);
+        whiskers.extend([low, high]);
+    }
+    let series = vec![
+        Mark::Dashed.series("alphabeta", GREY, [[0.0; 2], [last.number.into(), 0.0]]),
+        Mark::Line.series("champion", colour(0), champion),
+        Mark::Whiskers.series("", colour(2), whiskers),
+        Mark::Discs.series("candidate, with its gate's 95% interval", colour(2), candidates),
+    ];
+    let row = |generation: &Generation| {
+        let verdict = if generation.promoted { "promoted" } else { "not promoted" };
+        [
+            generation.number.to_string(),
+            generation.gate.games.to_string(),
+            generation.gate.elo.to_string(),
+            verdict.into(),
+        ]
+    };
+    vec![
+        Block::Listing(Listing::new(
+            ["generation", "games", "Elo against the champion", "verdict"],
+            generations.iter().map(row),
+        )),
+        figure(
+            "generations",
+            "Each candidate plays the champion at equal time until a sequential test decides. The curve adds up the gains. Such a sum runs high, because a test stops on a lucky streak; a direct match is the measure.",
+            [Chart::panel(
+                "Elo by generation",
+                Scale::Whole.axis("generation"),
+                Scale::Linear.axis("Elo, summed over the gates"),
+                series,
+            )],
+        ),
+    ]
+}

@@ -1,0 +1,96 @@
+//! What a report shows, and in what words. The tables also serve the commands' own output.
+
+mod classes;
+mod costs;
+pub mod listings;
+mod matches;
+mod regression;
+mod search;
+mod training;
+
+use std::collections::HashSet;
+
+use makool_model::text::grouped;
+use makool_model::{Body, Kind};
+
+use crate::figure::{Figure, Panel};
+use crate::page::{Block, Section};
+use crate::{Entry, Report};
+
+fn figure(
+    name: impl Into<String>,
+    caption: impl Into<String>,
+    panels: impl IntoIterator<Item = Panel>,
+) -> Block {
+    Block::Figure(Figure { name: name.into(), caption: caption.into(), panels: panels.into_iter().collect() })
+}
+
+pub(crate) fn all(report: &Report) -> Vec<Section> {
+    let section = |heading: &str, blocks| Section { heading: heading.into(), blocks };
+    let mut sections = vec![
+        section("Matches", matches::results(&report.matches)),
+        section("Ratings", report.tournament.as_ref().map(matches::ratings).unwrap_or_default()),
+        section("Generations", matches::generations(&report.generations)),
+        section("Models compared", training::comparison(&report.models)),
+    ];
+    sections.extend(report.models.iter().map(model));
+    sections.push(section("The game tree", search::tree(&report.growth, report.tree.as_ref())));
+    sections.push(section("Estimates against measurements", search::trials(&report.trials)));
+    sections.retain(|section| !section.blocks.is_empty());
+
+    // Figures are named after users' models and columns, which must not decide where a file goes.
+    let mut taken = HashSet::new();
+    for block in sections.iter_mut().flat_map(|section| &mut section.blocks) {
+        let Block::Figure(figure) = block else { continue };
+        let words = figure.name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        let plain = words.collect::<Vec<_>>().join("-").to_lowercase();
+        let plain = &plain[plain.len().saturating_sub(100)..];
+        let names = (1..).map(|number| if number == 1 { plain.into() } else { format!("{plain}-{number}") });
+        figure.name = names.into_iter().find(|name| taken.insert(name.clone())).unwrap_or_default();
+    }
+    sections
+}
+
+fn model(Entry { name, model, assessment }: &Entry) -> Section {
+    let sort = if matches!(model.body, Body::Network(_)) { "network" } else { "Mahalanobis classifier" };
+    let mut blocks = vec![
+        Block::Text(format!("{} Its output is {}.", listings::description(model), model.meaning())),
+        Block::Text(format!("Made by: {}", model.card.recipe.command)),
+    ];
+    blocks.extend(
+        model.card.history.iter().flat_map(|history| training::progress(name, history, assessment.as_ref())),
+    );
+    if let Some(assessment) = assessment {
+        let left_out = [
+            (assessment.incomplete_rows, "for a missing cell"),
+            (assessment.seen_rows, "of validation and test because training had their position"),
+        ];
+        blocks.extend(
+            left_out
+                .iter()
+                .filter(|rows| rows.0 > 0)
+                .map(|(rows, why)| Block::Text(format!("{} rows are left out {why}.", grouped(rows)))),
+        );
+        for regression in &assessment.regressions {
+            let name = if assessment.regressions.len() > 1 {
+                format!("{name}-{}", regression.target)
+            } else {
+                name.clone()
+            };
+            blocks.extend(regression::blocks(&name, regression));
+            blocks.extend(regression.parts.test.cost.iter().flat_map(|cost| costs::blocks(&name, cost)));
+        }
+        if let Some(classification) = &assessment.classification {
+            let winner = model.kind() == Some(Kind::Positions);
+            blocks.push(Block::Subheading(
+                if winner { "Who wins: positions of decided games" } else { "Classes" }.into(),
+            ));
+            blocks.extend(classes::blocks(name, classification));
+        }
+        blocks.extend(
+            model.card.refinement.iter().map(|refinement| Block::Text(listings::refinement(refinement))),
+        );
+        blocks.extend(assessment.clusters.iter().map(|view| classes::clusters(name, view)));
+    }
+    Section { heading: format!("{name}: {}", model.kind().map_or(sort, Kind::model)), blocks }
+}

@@ -1,0 +1,134 @@
+//! The course of training: MATLAB's `plotperform` and `plottrainstate`.
+
+use makool_model::assessment::Assessment;
+use makool_model::text::significant;
+use makool_model::training::{Epoch, History};
+
+use super::figure;
+use crate::figure::{Chart, GREY, INK, Mark, Scale, colour, thinned};
+use crate::page::Block;
+use crate::{Entry, Listing};
+
+type Reading = fn(&Epoch) -> Option<f64>;
+
+/// A reading against the epoch or the time.
+fn curve(history: &History, across: fn(&Epoch) -> f64, reading: Reading) -> Vec<[f64; 2]> {
+    thinned(
+        &history.epochs.iter().filter_map(|epoch| Some([across(epoch), reading(epoch)?])).collect::<Vec<_>>(),
+        2000,
+    )
+}
+
+const BY_EPOCH: fn(&Epoch) -> f64 = |epoch| epoch.epoch as f64;
+/// What the best epoch is chosen by.
+const MERIT: Reading = |epoch| epoch.validation.or(Some(epoch.train));
+
+pub fn progress(name: &str, history: &History, assessment: Option<&Assessment>) -> Vec<Block> {
+    let errors: [(&str, Reading); 3] = [
+        ("training", |epoch| Some(epoch.train)),
+        ("validation", |epoch| epoch.validation),
+        ("test", |epoch| epoch.test),
+    ];
+    let lines = errors
+        .into_iter()
+        .enumerate()
+        .map(|(part, (name, error))| Mark::Line.series(name, colour(part), curve(history, BY_EPOCH, error)));
+    let mut series: Vec<_> = lines.filter(|line| !line.points.is_empty()).collect();
+    let best = history.epochs.get(history.best_epoch).and_then(MERIT).unwrap_or(f64::NAN);
+    series.push(Mark::Discs.series("best epoch", INK, [[history.best_epoch as f64, best]]));
+    if let Some([only]) = assessment.map(|assessment| &assessment.regressions[..]) {
+        let ends = [0, history.length().0].map(|epoch| [epoch as f64, only.parts.all.baseline_mse]);
+        series.push(Mark::Dashed.series("always the mean", GREY, ends));
+    }
+    let title = format!("Best error {} at epoch {}", significant(best), history.best_epoch);
+    let performance =
+        Chart::panel(title, Scale::Whole.axis("epoch"), Scale::Log.axis("mean squared error"), series);
+
+    let states: [(&str, Scale, Reading); 4] = [
+        ("gradient", Scale::Log, |epoch| epoch.step.gradient),
+        ("mu", Scale::Log, |epoch| epoch.step.mu),
+        ("validation checks", Scale::Whole, |epoch| epoch.validation.map(|_| epoch.failures as f64)),
+        ("effective weights", Scale::Linear, |epoch| epoch.step.effective_weights),
+    ];
+    let state = |(label, scale, reading): (&str, Scale, Reading)| {
+        let points = curve(history, BY_EPOCH, reading);
+        let [epoch, last] = *points.last()?;
+        let title = format!(
+            "{label} = {} at epoch {epoch}",
+            if scale == Scale::Whole { last.to_string() } else { significant(last) }
+        );
+        Some(Chart::panel(
+            title,
+            Scale::Whole.axis("epoch"),
+            scale.axis(label),
+            vec![Mark::Line.series("", colour(0), points)],
+        ))
+    };
+    let states: Vec<_> = states.into_iter().filter_map(state).collect();
+
+    let mut blocks = vec![
+        Block::Subheading("Training".into()),
+        figure(
+            format!("{name}-performance"),
+            "Error by epoch; lower is better. The weights of the marked epoch are kept. Where validation rises while training falls, the network is learning noise.",
+            [performance],
+        ),
+    ];
+    if !states.is_empty() {
+        let caption = "The state of training. A falling gradient means a minimum is near. A small mu means bold Gauss-Newton steps, a large one cautious descent. Validation checks count the epochs since the best; zero is the baseline, and too many stop the run.";
+        blocks.push(figure(format!("{name}-state"), caption, states));
+    }
+    blocks
+}
+
+/// Networks that predict the same thing, against the clock and by epoch.
+pub fn comparison(models: &[Entry]) -> Vec<Block> {
+    let trained: Vec<(&Entry, &History)> =
+        models.iter().filter_map(|entry| Some((entry, entry.model.card.history.as_ref()?))).collect();
+    let alike =
+        |a: &Entry, b: &Entry| a.model.card.coding.target.columns() == b.model.card.coding.target.columns();
+    let mut blocks = Vec::new();
+    for (place, (first, _)) in trained.iter().enumerate() {
+        let group: Vec<_> = trained.iter().filter(|other| alike(first, other.0)).collect();
+        if group.len() < 2 || trained[..place].iter().any(|earlier| alike(first, earlier.0)) {
+            continue;
+        }
+        let row = |(entry, history): &&(&Entry, &History)| {
+            let best = history.epochs.get(history.best_epoch);
+            let [validation, test] = best
+                .map_or([None; 2], |best| [best.validation, best.test])
+                .map(|error| significant(error.unwrap_or(f64::NAN)));
+            [
+                entry.name.clone(),
+                history.method.clone(),
+                history.length().0.to_string(),
+                significant(history.length().1),
+                validation,
+                test,
+            ]
+        };
+        blocks.push(Block::Listing(Listing::new(
+            ["model", "method", "epochs", "seconds", "validation MSE", "test MSE"],
+            group.iter().map(row),
+        )));
+        let panel = |label: &str, across: fn(&Epoch) -> f64| {
+            let line = |(number, (entry, history)): (usize, &&(&Entry, &History))| {
+                Mark::Line.series(&entry.name, colour(number), curve(history, across, MERIT))
+            };
+            let series = group.iter().enumerate().map(line).collect();
+            Chart::panel(
+                format!("Error against {label}"),
+                Scale::Log.axis(label),
+                Scale::Log.axis("mean squared error"),
+                series,
+            )
+        };
+        let caption = "Validation error (training error where there are no validation rows). The curve that gets down to a level first is the faster way to that error. Compare only models of the same data and split.";
+        blocks.push(figure(
+            "comparison",
+            caption,
+            [panel("seconds", |epoch| epoch.seconds), panel("epochs", BY_EPOCH)],
+        ));
+    }
+    blocks
+}
