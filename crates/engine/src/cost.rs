@@ -62,9 +62,11 @@ impl Prospect {
         row.number("static_value", self.value);
         row.number("learned", self.learned.into());
         row.number("depth", depth.into());
+        row.number("inverse_depth", 1.0 / f32::from(depth));
         row.number("odd_depth", (depth % 2).into());
 
-        let blank = Iteration { depth: 0, best: M::default(), score: 0, counts: Counts::default() };
+        let blank =
+            Iteration { depth: 0, best: M::default(), score: 0, runner_up: 0, counts: Counts::default() };
         let warm = finished.last_chunk::<WARM_ITERATIONS>();
         let [third, second, last] = warm.copied().unwrap_or([blank; WARM_ITERATIONS]);
         let latest = |count: fn(&Counts) -> u64| (count(&last.counts) - count(&second.counts)) as f32;
@@ -75,8 +77,27 @@ impl Prospect {
             "ln_nodes_back",
             &[last, second, third].map(|done| (done.counts.nodes.max(1) as f32).ln()),
         );
+        let growth = |later: &Iteration<M>, earlier: &Iteration<M>| {
+            (later.counts.nodes.max(1) as f32 / earlier.counts.nodes.max(1) as f32).ln()
+        };
+        let fourth = finished.iter().nth_back(WARM_ITERATIONS).unwrap_or(&third);
+        row.numbers(
+            "growth_back",
+            &[growth(&last, &second), growth(&second, &third), growth(&third, fourth)],
+        );
+        row.numbers(
+            "first_move_share",
+            &[
+                share(|counts| counts.under_first, |counts| counts.nodes),
+                last.counts.under_first as f32 / last.counts.nodes.max(1) as f32,
+            ],
+        );
         row.numbers("value_back", &[last, second, third].map(|done| expected_result(done.score)));
         row.numbers("changed_move_back", &[last.best != second.best, second.best != third.best]);
+        row.numbers(
+            "margin_back",
+            &[last, second].map(|done| (done.score - done.runner_up).clamp(0, 2000).isqrt() as f32),
+        );
         row.number("swing", (last.score - second.score).abs().min(2000).isqrt() as f32);
         row.number("branching", share(|counts| counts.branches, |counts| counts.expanded));
         row.number("moves_tried", share(|counts| counts.nodes, |counts| counts.expanded));

@@ -1,4 +1,4 @@
-//! What the move classifier sees: each move against its siblings, one reply ahead.
+//! What the move classifier sees: each move against its siblings, a reply and an answer ahead.
 //!
 //! The features come from static evaluations alone, never from a search.
 
@@ -24,6 +24,8 @@ pub struct Glance {
     pub after_move: f32,
     /// The same after the reply that the evaluation likes best.
     pub after_reply: f32,
+    /// The same after the mover's best answer, to the worst of the three likeliest replies.
+    pub after_answer: f32,
 }
 
 impl Glance {
@@ -39,18 +41,32 @@ impl Glance {
         let child = game.play(cpu, position, mv);
         let after_move = -static_score(cpu, game, evaluator, &child);
         let replies = game.moves(cpu, &child);
-        let (mut exposed, mut worst) = (0, if replies.len() == 0 { after_move } else { INFINITE });
+        let (mut exposed, mut likeliest) = (0, [(INFINITE, child); 3]);
         for reply in replies.clone() {
             let grandchild = game.play(cpu, &child, reply);
             exposed = exposed.max(game.gain(&child, &grandchild));
-            worst = worst.min(static_score(cpu, game, evaluator, &grandchild));
+            let found = (static_score(cpu, game, evaluator, &grandchild), grandchild);
+            if let Some(place) = likeliest.iter().position(|known| found.0 < known.0) {
+                likeliest[place..].rotate_right(1);
+                likeliest[place] = found;
+            }
+        }
+        let mut after_answer = if replies.len() == 0 { after_move } else { INFINITE };
+        for (score, grandchild) in likeliest.iter().take(replies.len()) {
+            let answers = game.moves(cpu, grandchild);
+            let mut best = if answers.len() == 0 { *score } else { -INFINITE };
+            for answer in answers {
+                best = best.max(-static_score(cpu, game, evaluator, &game.play(cpu, grandchild, answer)));
+            }
+            after_answer = after_answer.min(best);
         }
         Glance {
             captured: game.gain(position, &child),
             exposed,
             replies: replies.len(),
             after_move: expected_result(after_move),
-            after_reply: expected_result(worst),
+            after_reply: expected_result(if replies.len() == 0 { after_move } else { likeliest[0].0 }),
+            after_answer: expected_result(after_answer),
         }
     }
 
@@ -75,9 +91,9 @@ impl Glance {
         )
     }
 
-    /// The two looks together, which cancels much of their noise.
+    /// The three looks together, which cancels much of their noise.
     fn value(&self) -> f32 {
-        0.35 * self.after_move + 0.65 * self.after_reply
+        0.15 * self.after_move + 0.35 * self.after_reply + 0.5 * self.after_answer
     }
 }
 
@@ -113,9 +129,12 @@ pub fn write(glances: &[Glance], index: usize, material: u32, row: &mut Row) {
     };
     row.number("edge_after_move", edge(|glance| glance.after_move));
     row.number("edge_after_reply", edge(|glance| glance.after_reply));
+    row.number("edge_after_answer", edge(|glance| glance.after_answer));
     row.number("edge_combined", edge(Glance::value));
+    row.number("shortfall", edge(Glance::value).min(0.0));
     row.number("edge_in_seeds", edge(|glance| (glance.captured - glance.exposed) as f32));
     row.number("value", this.value());
+    row.number("certainty", this.value().abs());
     row.number("rank", glances.iter().filter(|other| other.value() > this.value()).count() as f32);
     row.number("moves", glances.len() as f32);
     row.number("replies", this.replies as f32);

@@ -119,3 +119,12 @@ fn text_that_looks_like_a_formula_is_defused_in_csv() {
     makool_frames::write_csv(&Table { columns, origin: None }, &mut bytes).unwrap();
     assert_eq!(bytes, b"'=a\n'=1+1\n");
 }
+
+#[test]
+fn a_row_of_units_and_no_break_spaces_change_nothing() {
+    for text in
+        ["a,b,c\nkg,m/s,\n1,2,x y\n3,4,z\n", "a,b,c\n-,-,\n1,2,x y\n3,4,z\n", "a,b,c\n1,2,x\u{a0}y\n3,4,z\n"]
+    {
+        assert_eq!(table(text), table("a,b,c\n1,2,x y\n3,4,z\n"), "{text:?}");
+    }
+}

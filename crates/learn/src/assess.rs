@@ -70,7 +70,8 @@ pub fn assess(model: &Model, table: &Table, division: &Division) -> Result<Asses
     Ok(assessment)
 }
 
-/// The classes along the two numeric inputs on which their centres lie furthest apart.
+/// The classes along the numeric input on which their centres lie furthest apart, and the one
+/// that best adds to it.
 fn view(
     classifier: &Classifier,
     coding: &Coding,
@@ -86,6 +87,13 @@ fn view(
     let plain = coding.inputs.iter().filter_map(|input| Some((&input.name, input.range()?)));
     let mut axes: Vec<_> = (coding.one_hot_inputs()..).zip(plain).collect();
     axes.sort_by(|a, b| separation(b.0).total_cmp(&separation(a.0)));
+    let first = axes.first()?.0;
+    let covariance =
+        |a: usize, b: usize| mean(clusters.iter().map(|cluster| cluster.covariance[a * width + b]));
+    let novelty = |axis: usize| {
+        1.0 - covariance(first, axis).powi(2) / (covariance(first, first) * covariance(axis, axis))
+    };
+    axes[1..].sort_by(|a, b| (separation(b.0) * novelty(b.0)).total_cmp(&(separation(a.0) * novelty(a.0))));
     let [(x, (x_name, x_range)), (y, (y_name, y_range))] = *axes.first_chunk()?;
     let (xs, ys) = (&table.find(x_name)?.values, &table.find(y_name)?.values);
 

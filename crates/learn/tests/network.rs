@@ -2,9 +2,9 @@
 
 use faer::Mat;
 use makool_learn::lm::{Form, Lm, Objective, Settings, accumulate_densely};
-use makool_learn::network::{Regression, Trainer, initialise};
+use makool_learn::network::{Regression, Sampling, Trainer, initialise};
 use makool_learn::supervise::{Limits, Supervisor};
-use makool_model::training::{History, Stop};
+use makool_model::training::{History, Optimiser, Stop};
 use makool_model::{Activation, Network, Samples};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -36,7 +36,7 @@ fn network(samples: &Samples, hidden: &[usize], activation: Activation, output: 
 }
 
 fn train(network: &mut Network, samples: &[Samples; 3], settings: Settings, limits: Limits) -> History {
-    let mut trainer = Trainer::new(network, &samples[0], settings, false);
+    let mut trainer = Trainer::new(network, &samples[0], settings, Sampling::None);
     Supervisor { method: "lm", samples, error_scale: 1.0, limits }
         .run(network, &mut trainer, &mut |_| true)
         .unwrap()
@@ -75,7 +75,7 @@ fn the_one_hot_sum_agrees_with_the_dense_one() {
         let (regression, size) = (Regression::new(&network, &samples), network.weights.len() + 1);
         let (mut sparse, mut dense) = (Mat::zeros(size, size), Mat::zeros(size, size));
         regression.accumulate(&network.weights, sparse.as_mut());
-        accumulate_densely(&regression, &network.weights, dense.as_mut());
+        accumulate_densely(&regression, 0..rows, &network.weights, dense.as_mut());
         assert_ne!(sparse, dense, "the one-hot path, with its f32 blocks, was not taken");
         for (row, column) in (0..size).flat_map(|row| (0..=row).map(move |column| (row, column))) {
             let scale = (dense[(row, row)] * dense[(column, column)]).sqrt();
@@ -163,4 +163,23 @@ fn bayesian_regularisation_generalises_where_plain_lm_overfits() {
     });
     assert!(bayesian.test.unwrap() < 0.01 && plain.test.unwrap() > 0.03, "{bayesian:?} {plain:?}");
     assert!((5.0..40.0).contains(&bayesian.step.effective_weights.unwrap()));
+}
+
+#[test]
+fn sampled_curvature_and_the_line_search_reach_the_error_of_plain_lm() {
+    for columns in [0, 3] {
+        let samples = samples(20_000, columns, 1, 0.2);
+        let [plain, hasty] = [Sampling::None, Sampling::Growing].map(|sampling| {
+            let mut network = network(&samples, &[8, 4], Activation::Tanh, Activation::Linear);
+            let settings =
+                Settings { decay: 0.5, line_search: sampling != Sampling::None, ..Settings::default() };
+            let mut trainer = Trainer::new(&network, &samples, settings, sampling);
+            for _ in 0..40 {
+                trainer.epoch(&mut network.weights).unwrap();
+            }
+            trainer.error().unwrap()
+        });
+        // The noise alone leaves an error of 0.2² / 3.
+        assert!(plain < 0.016 && hasty < 1.03 * plain, "{plain} and {hasty}");
+    }
 }

@@ -6,7 +6,7 @@ use makool_learn::assess::predict;
 use makool_learn::metrics::{self, mean, quantile};
 use makool_learn::split::Division;
 use makool_model::assessment::{Cost, DepthCost, Fit, Parts, Regression};
-use makool_model::{Band, Calibration, Kind, Model, Table};
+use makool_model::{Band, Body, Calibration, Kind, Model, Table};
 
 use crate::Error;
 
@@ -43,20 +43,31 @@ fn by_case(searches: &[Search]) -> BTreeMap<(bool, u8), Vec<Search>> {
     cases
 }
 
-/// The 90% band of each case and depth, from the validation rows, or without any the training rows.
-pub fn calibrate(model: &Model, table: &Table, division: &Division) -> Result<Calibration, Error> {
+/// Centres the estimator and gives it the 90% band of each case and depth, by the validation
+/// rows, or without any by the training rows.
+///
+/// Now and then an iteration changes its mind and costs far more. Least squares lets that lift
+/// every estimate, so the output is shifted until half of the warm searches cost less.
+pub fn calibrate(model: &mut Model, table: &Table, division: &Division) -> Result<(), Error> {
     let rows = &division.parts[usize::from(!division.parts[1].is_empty())];
     let searches = searches(table, rows, predict(model, table, rows)?.into_iter().map(|outputs| outputs[0]))?;
+    let warm_errors: Vec<f64> =
+        searches.iter().filter(|search| search.warm).map(|search| search.cost - search.estimate).collect();
+    let shift = if warm_errors.is_empty() { 0.0 } else { quantile(&warm_errors, 0.5) };
+    if let Body::Network(network) = &mut model.body
+        && let Some(bias) = network.weights.last_mut()
+    {
+        *bias += shift / model.card.coding.target.ranges()[0].radius();
+    }
     let band = |((warm, depth), searches): ((bool, u8), Vec<Search>)| {
-        let errors: Vec<f64> = searches.iter().map(|search| search.cost - search.estimate).collect();
+        let errors: Vec<f64> = searches.iter().map(|search| search.cost - search.estimate - shift).collect();
         Band { warm, depth, low: quantile(&errors, 0.05), high: quantile(&errors, 0.95) }
     };
     let sizes = table.column("bytes_per_node")?.numeric()?;
     let sizes: Vec<f64> = rows.iter().map(|&row| sizes.number(row).unwrap_or(0.0)).collect();
-    Ok(Calibration {
-        bands: by_case(&searches).into_iter().map(band).collect(),
-        bytes_per_node: quantile(&sizes, 0.5),
-    })
+    let bands = by_case(&searches).into_iter().map(band).collect();
+    model.card.calibration = Some(Calibration { bands, bytes_per_node: quantile(&sizes, 0.5) });
+    Ok(())
 }
 
 /// The rules of thumb, with their constants taken from the training rows.

@@ -134,7 +134,7 @@ impl Task<'_> {
 
     fn finish(&self, mut model: Model, division: &Division) -> Result<Fitted, Error> {
         if model.kind() == Some(Kind::Resources) && matches!(model.body, Body::Network(_)) {
-            model.card.calibration = Some(costs::calibrate(&model, &self.data.table, division)?);
+            costs::calibrate(&mut model, &self.data.table, division)?;
         }
         Ok(Fitted { assessment: assess(&model, &self.data.table, division)?, model, restarts: None })
     }

@@ -3,7 +3,7 @@
 use makool_backprop::Rule;
 use makool_learn::LearnError;
 use makool_learn::lm::{self, Form};
-use makool_learn::network::Trainer;
+use makool_learn::network::{Sampling, Trainer};
 use makool_learn::supervise::Limits;
 use makool_model::training::Optimiser;
 use makool_model::{Activation, Kind, Network, Samples};
@@ -56,8 +56,8 @@ pub struct Training {
     pub batch: usize,
     /// For `sgd`: the share of the last step that is repeated.
     pub momentum: f64,
-    /// Whether Levenberg-Marquardt's early epochs may use a sample of the rows.
-    growing: bool,
+    /// Whether the rows are so many, and in such an order, that a stretch of them is a fair sample.
+    plentiful: bool,
 }
 
 impl Training {
@@ -74,11 +74,11 @@ impl Training {
             rate_decay: 1.0,
             batch: 32,
             momentum: 0.0,
-            growing: kind.is_some(),
+            plentiful: kind.is_some(),
         };
         let first_order = matches!(method, Method::Adam | Method::Sgd);
         if kind.is_some() {
-            training.hidden = vec![16, 16];
+            (training.hidden, training.lm.line_search) = (vec![16, 16], true);
             (training.lm.mu_decrease, training.lm.mu_increase) = (1.0 / 3.0, 4.0);
             (training.learning_rate, training.rate_decay, training.batch) = (0.005, 0.93, 512);
             training.limits.epochs = 40;
@@ -89,7 +89,8 @@ impl Training {
                 training.limits = Limits { epochs: 20, max_fail: Some(3), ..training.limits };
             }
         } else if kind.is_some() {
-            training.lm.decay = 0.01;
+            training.lm.decay = 0.1;
+            training.limits = Limits { epochs: 80, max_fail: Some(15), ..training.limits };
         }
         if method == Method::Br {
             (training.lm.mu, training.limits.max_fail) = (0.005, None);
@@ -132,8 +133,12 @@ impl Training {
             Method::Sgd => Rule::Sgd { momentum: self.momentum },
             Method::Lm | Method::Br => {
                 let settings = lm::Settings { bayesian: self.method == Method::Br, ..self.lm };
-                let growing = self.growing && !self.full_batch && !warm && !settings.bayesian;
-                return Box::new(Trainer::new(network, samples, settings, growing));
+                let sampling = match self.plentiful && !self.full_batch && !settings.bayesian {
+                    false => Sampling::None,
+                    true if warm => Sampling::Curvature,
+                    true => Sampling::Growing,
+                };
+                return Box::new(Trainer::new(network, samples, settings, sampling));
             }
         };
         let batch = if self.full_batch { samples.rows } else { self.batch };

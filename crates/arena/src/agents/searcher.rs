@@ -36,7 +36,7 @@ impl<G: Endgame> Searcher<G> {
         limits: Limits,
     ) -> Self {
         let nodes = [
-            limits.depth.map(|depth| 16.0 * 2f64.powi(depth.into())),
+            limits.depth.map(|depth| 32.0 * 1.7f64.powi(depth.into())),
             limits.nodes.map(|nodes| nodes as f64),
             limits.ms.map(|ms| ms * FIRST_NODES_PER_MS),
         ];
@@ -157,8 +157,8 @@ impl<G: Endgame> Searcher<G> {
                 if counts.nodes > 2000 {
                     self.nodes_per_ms = counts.nodes as f64 / clock.elapsed_ms();
                 }
-                let at_best = estimator.nodes(prospect, depth + 1, &self.finished).low;
-                if !estimator.fits(at_best, budget(clock, &self.tuning, self.nodes_per_ms)) {
+                let needed = estimator.nodes(prospect, depth + 1, &self.finished).value;
+                if !estimator.fits(needed, budget(clock, &self.tuning, self.nodes_per_ms)) {
                     return choice;
                 }
             }

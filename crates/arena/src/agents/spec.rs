@@ -223,9 +223,8 @@ impl AgentSpec {
             Style::Textbook(Method::Expectimax { slip }) => Some(format!("slip={slip}")),
             Style::Outside(launch) => Some(launch.to_string()),
             Style::Search(Tuning { selectivity, hash, threads }) => Some(format!(
-                "reductions={},extensions={},threads={threads}{}",
+                "reductions={},threads={threads}{}",
                 switch(selectivity.reductions),
-                switch(selectivity.extensions),
                 hash.map_or(String::new(), |hash| format!(",hash={hash}"))
             )),
         };
@@ -248,10 +247,6 @@ impl Tuning {
     fn take(spec: &mut Spec) -> Result<Tuning, SpecError> {
         let mut selectivity = Selectivity::FULL;
         selectivity.reductions = spec.choice("reductions", &SWITCH)?.unwrap_or(selectivity.reductions);
-        selectivity.extensions = spec.choice("extensions", &SWITCH)?.unwrap_or(selectivity.extensions);
-        for (x, key) in selectivity.x.iter_mut().zip(["x0", "x1", "x2", "x3"]) {
-            *x = spec.number(key, -9999..=9999)?.unwrap_or(*x);
-        } //X
         let hash = spec.number("hash", 0.001..=Tuning::MAX_HASH)?;
         Ok(Tuning {
             selectivity,

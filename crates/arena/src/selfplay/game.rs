@@ -16,11 +16,19 @@ const WHIM: u32 = 40;
 /// The depth of the games that only supply positions.
 const QUICK_DEPTH: u8 = 4;
 
+/// One position of a game, as the agent saw it.
+pub struct Turn {
+    pub ply: usize,
+    pub score: Option<Score>,
+    /// Whether the agent's move was played.
+    pub followed: bool,
+}
+
 /// One game of an agent against itself.
 pub struct Played<G: Endgame> {
     pub history: History<G>,
-    /// The plies after the opening at which the game was still open, each with the mover's score.
-    pub open: Vec<(usize, Option<Score>)>,
+    /// The turns after the opening at which the game was still open.
+    pub open: Vec<Turn>,
     /// 1, 0 or -1 for the side that moves first.
     pub result: i8,
 }
@@ -48,8 +56,8 @@ impl<G: Endgame> Played<G> {
                 if let Some(score) = choice.score.filter(|&score| is_decided(score)) {
                     break score.signum() as i8 * sign(game.to_move(history.position()));
                 }
-                open.push((ply, choice.score));
                 mv = if rng.random_ratio(1, WHIM) { mv } else { choice.best };
+                open.push(Turn { ply, score: choice.score, followed: mv == choice.best });
             }
             history.play(mv);
         };
@@ -65,7 +73,7 @@ pub fn draw_positions<G: Endgame>(
     rng: &mut Rng,
 ) -> Result<Vec<History<G>>, ArenaError> {
     let played = Played::new(game, agent, Limits::depth(QUICK_DEPTH), rng)?;
-    let mut plies: Vec<usize> = played.open.sample(rng, count).map(|open| open.0).collect();
+    let mut plies: Vec<usize> = played.open.sample(rng, count).map(|turn| turn.ply).collect();
     plies.sort_unstable();
     Ok(plies.into_iter().map(|ply| played.history.until(ply)).collect())
 }

@@ -53,8 +53,9 @@ impl FromStr for Shard {
 /// The depth at which each kind of data is searched unless the agent has limits of its own.
 pub fn default_depth(kind: Kind) -> u8 {
     match kind {
-        Kind::Positions | Kind::Moves => 8,
-        Kind::Resources => 16,
+        Kind::Positions => 10,
+        Kind::Moves => 11,
+        Kind::Resources => 20,
     }
 }
 

@@ -13,6 +13,9 @@ use crate::agents::{Blueprint, Clock, Limits, Searcher};
 
 /// The positions searched in one game.
 const POSITIONS: usize = 2;
+/// A search gives a cold row for one depth in this many. Its cold rows are much alike, and their
+/// larger errors would take over the fit.
+const COLD_STRIDE: u8 = 3;
 /// The share of games with the agent's own rules and network. The others have the hand-written
 /// evaluation, under any rules of the family.
 const OWN_SHARE: f64 = 0.5;
@@ -32,17 +35,26 @@ pub fn recorder<G: Endgame>(blueprint: &Blueprint<G>) -> Result<Recorder<'_>, Ar
         };
         for history in draw_positions(game, searcher, POSITIONS, rng)? {
             let depth = limits.depth.map(|depth| rng.random_range(depth.div_ceil(2)..=depth));
-            record(searcher, &history, Limits { depth, ..limits }, &columns, sheet);
+            record(
+                searcher,
+                &history,
+                Limits { depth, ..limits },
+                rng.random_range(0..COLD_STRIDE),
+                &columns,
+                sheet,
+            );
         }
         Ok(())
     }))
 }
 
-/// Searches from a clear table, and writes a cold row for each depth and a warm one where it can.
+/// Searches from a clear table, and writes a warm row for each depth that has one, and a cold row
+/// for each depth in this `phase` of the stride.
 fn record<G: Endgame>(
     searcher: &mut Searcher<G>,
     history: &History<G>,
     limits: Limits,
+    phase: u8,
     columns: &[Column],
     sheet: &mut Sheet,
 ) {
@@ -59,7 +71,7 @@ fn record<G: Endgame>(
         let earlier = finished
             .get(..usize::from(depth) - 1)
             .filter(|earlier| earlier.len() >= WARM_ITERATIONS && depth <= last.depth);
-        for known in [Some(&[][..]), earlier].into_iter().flatten() {
+        for known in [(depth % COLD_STRIDE == phase).then_some(&[][..]), earlier].into_iter().flatten() {
             sheet.start_row(history.game().position_text(history.position()));
             sheet.features(columns, |row| prospect.write(depth, known, row));
             sheet.real("bytes_per_node", bytes_per_node);

@@ -93,7 +93,7 @@ impl<G: Endgame> Table<G> {
     }
 
     /// How a side stands: first by the prize it is sure of, then by how soon. More is better.
-    fn standing(&self, position: &G::Position, side: usize) -> Option<(u8, i32)> {
+    pub fn standing(&self, position: &G::Position, side: usize) -> Option<(u8, i32)> {
         let record = self.probe(position)?;
         Some((self.game.banked(position)[side] + record.forced[side], -i32::from(record.distance[side])))
     }
@@ -107,21 +107,24 @@ impl<G: Endgame> Table<G> {
         })
     }
 
-    /// A move that wins by force, with its score.
+    /// Whether the prize of the mover (0) or the opponent (1) is safe from the game's past.
     ///
-    /// The table's line improves the mover's standing at every ply. So it cannot run into the
-    /// past, and the proof holds, unless the mover has stood better since the last capture.
+    /// The table's line improves that side's standing at every ply. So it cannot run into an
+    /// earlier position, unless the side has stood better since the last capture.
+    pub fn holds(&self, history: &History<G>, side: usize) -> bool {
+        let (game, position) = (history.game(), history.position());
+        let then =
+            |past| self.standing(past, side ^ usize::from(game.to_move(past) != game.to_move(position)));
+        history.repeatable().iter().all(|past| then(past) <= self.standing(position, side))
+    }
+
+    /// A move that wins by force, with its score.
     pub fn winning_move(&self, history: &History<G>) -> Option<(G::Move, Score)> {
         let (game, position) = (history.game(), history.position());
         let record = self.probe(position).filter(|_| game.settled(position).is_none())?;
-        let score = self.game.proof(position, record, 0).filter(|&score| score > 0)?;
-        let now = self.standing(position, 0);
-        let then = |past| self.standing(past, usize::from(game.to_move(past) != game.to_move(position)));
-        history
-            .repeatable()
-            .iter()
-            .all(|past| then(past) <= now)
-            .then_some((self.surest_move(position)?, score))
+        let score =
+            self.game.proof(position, record, 0).filter(|&score| score > 0 && self.holds(history, 0))?;
+        Some((self.surest_move(position)?, score))
     }
 }
 

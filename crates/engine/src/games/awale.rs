@@ -81,8 +81,11 @@ mod features {
     use crate::features::{FeatureSet, Learnable, Row};
 
     impl Learnable for Awale {
-        const FEATURE_SETS: &'static [FeatureSet<Awale>] =
-            &[FeatureSet { name: "onehot-1", write: one_hot }, FeatureSet { name: "dense-1", write: dense }];
+        const FEATURE_SETS: &'static [FeatureSet<Awale>] = &[
+            FeatureSet { name: "onehot-1", write: one_hot },
+            FeatureSet { name: "dense-1", write: dense },
+            FeatureSet { name: "tiny-1", write: tiny },
+        ];
 
         #[inline(always)]
         fn material(&self, position: &Position) -> u32 {
@@ -116,5 +119,13 @@ mod features {
         row.numbers("store", &position.stores());
         row.numbers("empty", &count(|seeds| **seeds == 0));
         row.numbers("vulnerable", &count(|seeds| matches!(seeds, 1 | 2)));
+    }
+
+    /// Few numbers, to show how a set is made: the lead, and each row's seeds and playable pits.
+    fn tiny(game: &Awale, position: &Position, row: &mut Row) {
+        let rows = [&position.pits()[..ROW], &position.pits()[ROW..]];
+        row.number("ahead", game.lead(position) as f32);
+        row.numbers("seeds", &rows.map(|pits| pits.iter().sum::<u8>()));
+        row.one_hot("playable", &rows.map(|pits| pits.iter().filter(|&&seeds| seeds > 0).count() as u8), 7);
     }
 }

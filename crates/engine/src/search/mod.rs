@@ -11,29 +11,23 @@ use node::Frame;
 
 /// The deepest iteration.
 pub const MAX_DEPTH: u8 = 100;
-/// The longest line, extensions included.
-pub const MAX_PLY: usize = 200;
+/// The positions of the longest line.
+pub const MAX_PLY: usize = MAX_DEPTH as usize + 1;
 
-/// Which lines get more or less than the nominal depth.
+/// Which lines get another depth than the nominal one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Selectivity {
-    /// Late quiet moves are first tried at a lower depth.
+    /// Late quiet moves are first tried at a lower depth, and so are positions far from the bound.
     pub reductions: bool,
-    /// A forced move costs no depth.
-    pub extensions: bool,
     /// A stored result of a deeper search stands in for a shallower one.
     pub grafting: bool,
-    /// Experiments.
-    pub x: [i32; 4],
 }
 
 impl Selectivity {
     /// Everything that gains in matches.
-    pub const FULL: Selectivity =
-        Selectivity { reductions: true, extensions: true, grafting: true, x: [0; 4] };
+    pub const FULL: Selectivity = Selectivity { reductions: true, grafting: true };
     /// Nothing: the score is that of plain minimax to the same depth.
-    pub const NONE: Selectivity =
-        Selectivity { reductions: false, extensions: false, grafting: false, x: [0; 4] };
+    pub const NONE: Selectivity = Selectivity { reductions: false, grafting: false };
 }
 
 /// The work of a search so far.
@@ -49,6 +43,8 @@ pub struct Counts {
     pub hash_hits: u64,
     /// Positions answered by the endgame table.
     pub table_hits: u64,
+    /// Positions visited under the first move of the root, which is the best so far.
+    pub under_first: u64,
     /// Positions in which the game was over.
     pub endings: u64,
 }
@@ -62,6 +58,8 @@ pub struct Iteration<M> {
     pub best: M,
     /// Its score for the side to move.
     pub score: Score,
+    /// What the second-best move scores at most; the same if there is none.
+    pub runner_up: Score,
     /// The work of this and all earlier iterations.
     pub counts: Counts,
 }
@@ -80,6 +78,10 @@ pub struct Search<'a, G: Heuristics, E, M, S> {
     stopped: bool,
     next_poll: u64,
     counts: Counts,
+    /// The node count when the root's first move was done.
+    first_done: u64,
+    /// The highest score of a root move that is not the best, in this iteration.
+    runner_up: Option<Score>,
     /// The index and score of the best root move so far.
     best: Option<(u8, Score)>,
 }
@@ -99,7 +101,6 @@ impl<'a, G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Searc
         stop: S,
     ) -> Self {
         path[past] = game.key(&root);
-        let (stopped, next_poll, counts, best) = (false, 0, Counts::default(), None);
         Search {
             game,
             root,
@@ -109,10 +110,12 @@ impl<'a, G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Searc
             past,
             selectivity,
             stop,
-            stopped,
-            next_poll,
-            counts,
-            best,
+            stopped: false,
+            next_poll: 0,
+            counts: Counts::default(),
+            first_done: 0,
+            runner_up: None,
+            best: None,
         }
     }
 
@@ -122,11 +125,13 @@ impl<'a, G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Searc
     /// and otherwise that move and its score.
     pub fn iterate(&mut self, cpu: impl Cpu, depth: u8) -> Iteration<G::Move> {
         self.next_poll = if depth == 1 { u64::MAX } else { self.counts.nodes };
-        let root = self.root;
+        let (root, before) = (self.root, self.counts.nodes);
+        (self.first_done, self.runner_up) = (before, None);
         self.expand(cpu, &root, Frame::root(depth), -INFINITE, INFINITE);
+        self.counts.under_first += self.first_done - before;
         let (index, score) = self.best.unwrap_or_default();
         let best = self.game.moves(cpu, &root).nth(index.into()).unwrap_or_default();
-        Iteration { depth, best, score, counts: self.counts }
+        Iteration { depth, best, score, runner_up: self.runner_up.unwrap_or(score), counts: self.counts }
     }
 
     /// The exact score of one root move at `depth`, the move included. `None` if stopped.

@@ -9,6 +9,8 @@ use crate::{Bound, Entry, Evaluator, Heuristics, Memory};
 
 /// Nodes between two looks at the stop signal.
 const POLL_INTERVAL: u64 = 128;
+/// The distance between evaluation and bound that costs a position one ply.
+const GAP_PER_PLY: Score = 150;
 
 /// Where in the tree a position stands.
 #[derive(Clone, Copy)]
@@ -58,14 +60,18 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_
             self.counts.table_hits += 1;
             return score;
         }
-        if moves == 1 && self.selectivity.extensions && (frame.depth > 0 || self.selectivity.x[0] == 1) {
-            frame.depth += 1;
-        }
-        if self.selectivity.x[1] == 1 && frame.depth == 0 && frame.since as usize == here {
-            frame.depth += 1;
-        }
         if frame.depth <= 0 || here + 1 == self.path.len() {
             return self.evaluator.evaluate(cpu, &self.game, position);
+        }
+        // Off the principal variation, a position far from the bound is unlikely to cross it.
+        if self.selectivity.reductions
+            && beta - alpha == 1
+            && moves > 1
+            && frame.depth >= 2
+            && !score::is_decided(beta)
+        {
+            let gap = (self.evaluator.evaluate(cpu, &self.game, position) - beta).abs();
+            frame.depth -= ((gap / GAP_PER_PLY).min(2) as i16).min(frame.depth / 2);
         }
         self.path[here] = key;
         self.expand(cpu, position, frame, alpha, beta)
@@ -155,6 +161,11 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_
             if self.stopped {
                 break;
             }
+            if frame.ply == 0 && tried == 0 {
+                self.first_done = self.counts.nodes;
+            } else if frame.ply == 0 {
+                self.runner_up = self.runner_up.max(Some(score.min(best_score)));
+            }
             best_score = best_score.max(score);
             if score > alpha {
                 (alpha, best) = (score, index);
@@ -186,8 +197,7 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_
     ) -> Score {
         let irreversible = self.game.is_irreversible(position, child);
         let full = frame.below(self.past, irreversible);
-        let mut reduction =
-            if irreversible && self.selectivity.x[3] != 1 { 0 } else { self.reduction(frame, tried) };
+        let mut reduction = if irreversible { 0 } else { self.reduction(frame, tried) };
         let mut upper = if tried == 0 || frame.depth == 1 { beta } else { alpha + 1 };
         loop {
             let score =
@@ -210,10 +220,6 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_
         if !self.selectivity.reductions || frame.depth < 3 || tried == 0 {
             return 0;
         }
-        match self.selectivity.x[2] {
-            1 => i16::from(tried >= 2),
-            2 => 1 + i16::from(tried >= 2 && frame.depth >= 5) + i16::from(frame.depth >= 9),
-            _ => 1 + i16::from(tried >= 3 && frame.depth >= 6),
-        }
+        1 + i16::from(tried >= 2 && frame.depth >= 5) + i16::from(frame.depth >= 9)
     }
 }

@@ -64,6 +64,15 @@ impl Layout {
             (None, Some(data)) => best_header(&sample[..data], width),
         };
         let data_from = match (header, dialect.header) {
+            (Some(header), None)
+                if first_data == Some(header + 2) && !sample[header + 1].cells().any(is_number) =>
+            {
+                notes.push(format!(
+                    "line {} is taken for units; --header yes reads it as data",
+                    sample[header + 1].line
+                ));
+                header + 2
+            }
             (Some(header), _) => header + 1,
             (None, Some(false)) if dialect.skip > 0 => 0,
             (None, _) => first_data.or(first_full).unwrap_or(0),
@@ -91,7 +100,8 @@ fn first_data(sample: &[Record], width: usize, missing: &[String]) -> Option<usi
         let expected = record.cells().zip(&numbers).filter(|pair| 2 * pair.1 >= needed).map(|pair| pair.0);
         let (numeric, other): (Vec<&str>, Vec<&str>) = expected.partition(|cell| is_number(cell));
         let words = other.iter().filter(|cell| !is_missing(cell, true, missing)).count();
-        let unknown = words == 0 && other.iter().any(|cell| !cell.is_empty());
+        let unknown =
+            words == 0 && other.iter().any(|cell| !cell.is_empty() && is_missing(cell, false, missing));
         record.len() == width && (numeric.len() > words || unknown)
     })
 }
@@ -106,7 +116,11 @@ fn is_counting(record: &Record) -> bool {
 fn best_header(above: &[Record], width: usize) -> Option<usize> {
     let merit = |(place, record)| {
         let names = as_header(record, width)?;
-        Some((record.len() == width, names.iter().collect::<HashSet<_>>().len(), place))
+        Some((
+            record.len() == width,
+            names.iter().filter(|name| !name.is_empty()).collect::<HashSet<_>>().len(),
+            place,
+        ))
     };
     above.iter().enumerate().filter_map(merit).max().map(|best| best.2)
 }

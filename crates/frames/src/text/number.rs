@@ -21,7 +21,7 @@ impl Decimal {
         let (sign, digits) =
             cell.strip_prefix(['-', '−']).map_or(("", cell.trim_start_matches('+')), |digits| ("-", digits));
         let (whole, decimals) = digits.split_once(mark).unwrap_or((digits, "0"));
-        let groups: Vec<&str> = whole.split([other, ' ', '\u{a0}', '\u{202f}', '\'']).collect();
+        let groups: Vec<&str> = whole.split([other, ' ', '\u{202f}', '\'']).collect();
         let leading = groups.len() == 1 || (1..=3).contains(&groups[0].len()) && !groups[0].starts_with('0');
         let well_formed = leading
             && groups[1..].iter().all(|group| group.len() == 3)

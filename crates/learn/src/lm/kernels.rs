@@ -13,9 +13,9 @@ use faer::{Accum, MatMut, MatRef, Par};
 use nalgebra::{DMatrix, Scalar};
 
 /// No tile is longer than this on either side.
-const TILE: usize = 352;
+const TILE: usize = 360;
 /// The columns that one step of the factorisation deals with.
-const PANEL: usize = 256;
+const PANEL: usize = 240;
 
 /// A nalgebra matrix as faer sees it.
 pub fn view<T: Scalar>(matrix: &DMatrix<T>) -> MatRef<'_, T> {
@@ -30,7 +30,7 @@ pub fn view_mut<T: Scalar>(matrix: &mut DMatrix<T>) -> MatMut<'_, T> {
 
 /// About half, on a boundary that suits the vector registers.
 fn half(length: usize) -> usize {
-    (length / 2).next_multiple_of(8)
+    (length / 2).next_multiple_of(12)
 }
 
 /// Adds `sign`·A Aᵀ to the lower triangle of `sum`, and leaves the upper one alone.

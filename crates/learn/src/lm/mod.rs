@@ -5,12 +5,14 @@
 
 mod gram;
 pub mod kernels;
+mod line;
 mod objective;
 mod system;
 
 use makool_model::training::{Step, Stop};
 use nalgebra::DVector;
 
+use line::Point;
 pub use objective::{BATCH, Objective, accumulate_densely};
 pub use system::Form;
 use system::System;
@@ -37,6 +39,9 @@ pub struct Settings {
     pub decay: f64,
     /// Whether λ = α/β is estimated anew in each epoch, by MacKay's evidence.
     pub bayesian: bool,
+    /// Whether the length of each step is searched for, which `trainlm` does not do. It pays
+    /// where measuring the error costs little beside an epoch.
+    pub line_search: bool,
 }
 
 impl Default for Settings {
@@ -49,6 +54,7 @@ impl Default for Settings {
             min_gradient: 1e-7,
             decay: 0.0,
             bayesian: false,
+            line_search: false,
         }
     }
 }
@@ -61,6 +67,7 @@ pub struct Lm {
     metric: Option<DVector<f64>>,
     /// The sum of squared residuals after the last step, and the rows that it covers.
     last: Option<(f64, usize)>,
+    last_step: Option<DVector<f64>>,
 }
 
 impl Lm {
@@ -69,7 +76,13 @@ impl Lm {
         if settings.bayesian && settings.decay == 0.0 {
             settings.decay = FIRST_BAYESIAN_DECAY;
         }
-        Lm { settings, system: System::new(form, residuals, weights), metric: None, last: None }
+        Lm {
+            settings,
+            system: System::new(form, residuals, weights),
+            metric: None,
+            last: None,
+            last_step: None,
+        }
     }
 
     /// A start in the primal form that damps each weight by its own effect on the residuals
@@ -94,25 +107,34 @@ impl Lm {
             largest.map(|square| if square > 0.0 { square } else { 1.0 })
         });
 
-        let Settings { decay, mu_max, .. } = self.settings;
-        let gradient = 2.0 * self.system.gradient(&start, decay).norm() / count;
+        let Settings { decay, mu_max, mu_decrease, mu_increase, .. } = self.settings;
+        let slope = 2.0 * self.system.gradient(&start, decay);
+        let gradient = slope.norm() / count;
         if gradient <= self.settings.min_gradient {
             return Err(Stop::Gradient);
         }
-        let cost = |error: f64, weights: &DVector<f64>| error + decay * weights.norm_squared();
+        let here = Point::new(start, error, decay);
+        let measure = |weights: DVector<f64>| {
+            let error = objective.error(weights.as_slice());
+            Point::new(weights, error, decay)
+        };
         let mu = &mut self.settings.mu;
         while *mu <= mu_max {
-            if let Some(step) = self.system.step(&start, decay, count * *mu, metric.as_ref()) {
-                let trial = &start + step;
-                let trial_error = objective.error(trial.as_slice());
-                if cost(trial_error, &trial) < cost(error, &start) {
-                    weights.copy_from_slice(trial.as_slice());
-                    self.last = Some((trial_error, objective.rows()));
-                    *mu = (*mu * self.settings.mu_decrease).max(MIN_MU);
+            if let Some(step) = self.system.step(&here.weights, decay, count * *mu, metric.as_ref()) {
+                let (there, length) = if self.settings.line_search {
+                    line::search(&here, &slope, &step, self.last_step.as_ref(), measure)
+                } else {
+                    (measure(&here.weights + step), 1.0)
+                };
+                if there.cost < here.cost {
+                    weights.copy_from_slice(there.weights.as_slice());
+                    self.last = Some((there.error, objective.rows()));
+                    self.last_step = Some(there.weights - here.weights);
+                    *mu = (*mu * line::damping_factor(length, mu_decrease, mu_increase)).max(MIN_MU);
                     return Ok(Step { gradient: Some(gradient), mu: Some(*mu), effective_weights });
                 }
             }
-            *mu *= self.settings.mu_increase;
+            *mu *= mu_increase;
         }
         Err(Stop::Mu)
     }

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use faer::linalg::zip::Diag;
 use faer::reborrow::*;
-use faer::{MatMut, MatRef};
+use faer::{Mat, MatMut, MatRef};
 use rayon::prelude::*;
 
 use super::kernels::add_square;
@@ -12,6 +13,11 @@ use super::kernels::add_square;
 pub const BATCH: usize = 64;
 /// About how many rows of J exist at once.
 const BLOCK: usize = 512;
+/// The most memory for the matrices of all lanes, and the most lanes.
+const LANE_BYTES: usize = 1 << 23;
+const MAX_LANES: usize = 8;
+/// The rows of J that a lane holds at once: few enough to stay in the cache.
+const LANE_BLOCK: usize = 128;
 
 /// A sum of squared residuals, in rows of one or more residuals each.
 pub trait Objective: Sync {
@@ -45,7 +51,7 @@ pub trait Objective: Sync {
 
     /// Adds [J e]ᵀ[J e] to the lower triangle of `sum`: JᵀJ, with (Jᵀe)ᵀ in the row below it.
     fn accumulate(&self, weights: &[f64], sum: MatMut<f64>) {
-        accumulate_densely(self, weights, sum);
+        accumulate_densely(self, 0..self.rows(), weights, sum);
     }
 }
 
@@ -62,13 +68,48 @@ pub fn differentiate_all(
     });
 }
 
-/// [`Objective::accumulate`] by writing out J, a block of rows at a time.
-pub fn accumulate_densely(objective: &(impl Objective + ?Sized), weights: &[f64], mut sum: MatMut<f64>) {
+/// [`Objective::accumulate`] for some rows, by writing out J a block at a time.
+///
+/// A small matrix has too few tiles to keep threads busy. Then the rows are cut into a few lanes,
+/// by the sizes alone, and each lane sums into a matrix of its own.
+pub fn accumulate_densely(
+    objective: &(impl Objective + ?Sized),
+    rows: Range<usize>,
+    weights: &[f64],
+    mut sum: MatMut<f64>,
+) {
+    let width = weights.len() + 1;
+    let lanes =
+        1 << (LANE_BYTES / (8 * width * width)).min(rows.len() / (4 * BATCH)).clamp(1, MAX_LANES).ilog2();
+    if lanes == 1 {
+        return add_blocks(objective, rows, BLOCK, weights, sum);
+    }
+    let lane = |number: usize| {
+        let ([first, end], mut own) = (
+            [number, number + 1].map(|edge| rows.start + edge * rows.len() / lanes),
+            Mat::zeros(width, width),
+        );
+        add_blocks(objective, first..end, LANE_BLOCK, weights, own.as_mut());
+        own
+    };
+    for own in (0..lanes).into_par_iter().map(lane).collect::<Vec<_>>() {
+        faer::zip!(sum.rb_mut(), own.as_ref())
+            .for_each_triangular_lower(Diag::Include, |faer::unzip!(sum, own)| *sum += *own);
+    }
+}
+
+fn add_blocks(
+    objective: &(impl Objective + ?Sized),
+    all: Range<usize>,
+    length: usize,
+    weights: &[f64],
+    mut sum: MatMut<f64>,
+) {
     let (width, outputs) = (weights.len() + 1, objective.outputs());
-    let step = BLOCK.div_ceil(outputs).min(objective.rows());
+    let step = length.div_ceil(outputs).min(all.len());
     let mut block = vec![0.0; step * outputs * width];
-    for first in (0..objective.rows()).step_by(step) {
-        let rows = first..objective.rows().min(first + step);
+    for first in all.clone().step_by(step) {
+        let rows = first..all.end.min(first + step);
         let block = &mut block[..rows.len() * outputs * width];
         differentiate_all(objective, weights, rows.clone(), block);
         add_square(sum.rb_mut(), MatRef::from_column_major_slice(block, width, rows.len() * outputs), 1.0);

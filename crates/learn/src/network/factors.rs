@@ -70,7 +70,7 @@ impl Layout {
 
 /// Writes `fast` times each value of `slow`, one after the other.
 #[inline(always)]
-pub fn outer_product<T: Real>(fast: &[T], slow: &[T], out: &mut [T]) {
+fn outer_product<T: Real>(fast: &[T], slow: &[T], out: &mut [T]) {
     /// With the length known, `fast` stays in registers and the inner loop is gone.
     #[inline(always)]
     fn fixed<T: Real, const N: usize>(fast: &[T], slow: &[T], out: &mut [T]) {

@@ -5,18 +5,22 @@ mod factors;
 mod one_hot;
 mod pass;
 mod start;
+mod trainer;
 
 use std::ops::Range;
 
 use faer::MatMut;
-use makool_model::training::{Optimiser, Step, Stop};
+use faer::reborrow::*;
 use makool_model::{Layer, Network, Samples};
 
-use crate::lm::{BATCH, Form, Lm, Objective, Settings, accumulate_densely};
+use rayon::prelude::*;
+
+use crate::lm::{BATCH, Objective, accumulate_densely};
 use activation::vectorised;
 use factors::Layout;
 use pass::Pass;
 pub use start::initialise;
+pub use trainer::{Sampling, Trainer};
 
 /// The squared error of a network on the first rows of some samples.
 pub struct Regression<'a> {
@@ -24,6 +28,8 @@ pub struct Regression<'a> {
     layout: Layout,
     samples: &'a Samples,
     rows: usize,
+    /// If set, JᵀJ is estimated from these rows alone.
+    curvature: Option<Range<usize>>,
 }
 
 impl<'a> Regression<'a> {
@@ -35,6 +41,7 @@ impl<'a> Regression<'a> {
             layers,
             samples,
             rows: samples.rows,
+            curvature: None,
         }
     }
 
@@ -47,6 +54,45 @@ impl<'a> Regression<'a> {
     fn is_sparse(&self) -> bool {
         let zeros = (self.samples.one_hot_inputs - self.samples.one_hot_columns()) * self.layout.units;
         zeros > self.layout.tail && self.rows >= 1000
+    }
+
+    /// Jᵀe over all rows, in the time of a few passes.
+    fn slope(&self, weights: &[f64]) -> Vec<f64> {
+        const STRETCH: usize = 128 * BATCH;
+        let add = |sum: &mut [f64], part: &[f64], factor: f64| {
+            sum.iter_mut().zip(part).for_each(|(sum, part)| *sum += factor * part)
+        };
+        let (layout, outputs) = (&self.layout, self.outputs());
+        let stretch = |start: usize| {
+            let (mut sum, mut tail) = (vec![0.0; weights.len() + 1], vec![0.0; layout.tail]);
+            for first in (start..self.rows.min(start + STRETCH)).step_by(BATCH) {
+                let rows = first..self.rows.min(first + BATCH);
+                let mut factors = vec![0.0; rows.len() * outputs * layout.factors];
+                self.pass(weights, rows).write_factors(&mut factors);
+                vectorised(
+                    #[inline(always)]
+                    || {
+                        for (place, factors) in factors.chunks_exact(layout.factors).enumerate() {
+                            let residual = factors[layout.factors - 1];
+                            for &input in self.samples.active(first + place / outputs) {
+                                add(
+                                    &mut sum[input as usize * layout.units..],
+                                    &factors[..layout.units],
+                                    residual,
+                                );
+                            }
+                            layout.expand(factors, &mut tail);
+                            add(&mut sum[weights.len() + 1 - layout.tail..], &tail, residual);
+                        }
+                    },
+                );
+            }
+            sum
+        };
+        let mut total = vec![0.0; weights.len()];
+        let parts: Vec<Vec<f64>> = (0..self.rows).into_par_iter().step_by(STRETCH).map(stretch).collect();
+        parts.iter().for_each(|part| add(&mut total, part, 1.0));
+        total
     }
 
     fn pass<'b>(&'b self, weights: &'b [f64], rows: Range<usize>) -> Pass<'b> {
@@ -91,50 +137,19 @@ impl Objective for Regression<'_> {
         );
     }
 
-    fn accumulate(&self, weights: &[f64], sum: MatMut<f64>) {
+    fn accumulate(&self, weights: &[f64], mut sum: MatMut<f64>) {
+        let rows = self.curvature.clone().unwrap_or(0..self.rows);
+        let scale = self.rows as f64 / rows.len() as f64;
         if self.is_sparse() {
-            one_hot::accumulate(self, weights, sum)
+            one_hot::accumulate(self, rows, weights, sum.rb_mut());
         } else {
-            accumulate_densely(self, weights, sum)
+            accumulate_densely(self, rows, weights, sum.rb_mut());
         }
-    }
-}
-
-/// Trains a network by Levenberg-Marquardt.
-pub struct Trainer<'a> {
-    regression: Regression<'a>,
-    lm: Lm,
-}
-
-impl<'a> Trainer<'a> {
-    /// Each early epoch has this many times the rows of the one before.
-    const GROWTH: f64 = 1.4;
-
-    /// With `growing`, the early epochs use only the first rows, which must be a fair sample: far
-    /// from the minimum, ten rows for each weight point the way as well as all of them.
-    pub fn new(network: &Network, samples: &'a Samples, settings: Settings, growing: bool) -> Trainer<'a> {
-        let mut regression = Regression::new(network, samples);
-        let (residuals, weights) = (regression.residuals(), network.weight_count());
-        if growing {
-            regression.rows = samples.rows.min(10 * weights);
+        if self.curvature.is_some() {
+            for (place, slope) in self.slope(weights).into_iter().enumerate() {
+                sum.rb_mut().get_mut(place.., place).iter_mut().for_each(|cell| *cell *= scale);
+                sum[(weights.len(), place)] = slope;
+            }
         }
-        Trainer {
-            regression,
-            lm: Lm::new(settings, Form::best(residuals as f64, weights as f64), residuals, weights),
-        }
-    }
-}
-
-impl Optimiser for Trainer<'_> {
-    fn epoch(&mut self, weights: &mut [f64]) -> Result<Step, Stop> {
-        let step = self.lm.epoch(&self.regression, weights);
-        let grown = (self.regression.rows as f64 * Trainer::GROWTH) as usize;
-        self.regression.rows = grown.min(self.regression.samples.rows);
-        step
-    }
-
-    fn error(&self) -> Option<f64> {
-        let samples = self.regression.samples;
-        self.lm.error(samples.rows).map(|error| error / samples.targets.len() as f64)
     }
 }

@@ -14,7 +14,6 @@ use rayon::prelude::*;
 
 use super::Regression;
 use super::activation::vectorised;
-use super::factors::outer_product;
 use crate::lm::BATCH;
 use crate::lm::kernels::add_square_serially;
 
@@ -30,13 +29,13 @@ struct Block<'a> {
     factors: &'a [f32],
 }
 
-/// Adds [J e]ᵀ[J e] to the lower triangle of `sum`.
-pub fn accumulate(regression: &Regression, weights: &[f64], mut sum: MatMut<f64>) {
+/// Adds [J e]ᵀ[J e] of some rows to the lower triangle of `sum`.
+pub fn accumulate(regression: &Regression, all: Range<usize>, weights: &[f64], mut sum: MatMut<f64>) {
     let (layout, samples) = (&regression.layout, regression.samples);
     let row_width = samples.outputs() * layout.factors;
-    let mut factors = vec![0.0; BLOCK.min(regression.rows) * row_width];
-    for first in (0..regression.rows).step_by(BLOCK) {
-        let rows = first..regression.rows.min(first + BLOCK);
+    let mut factors = vec![0.0; BLOCK.min(all.len()) * row_width];
+    for first in all.clone().step_by(BLOCK) {
+        let rows = first..all.end.min(first + BLOCK);
         let factors = &mut factors[..rows.len() * row_width];
         factors.par_chunks_mut(BATCH * row_width).zip(rows.clone().into_par_iter().step_by(BATCH)).for_each(
             |(out, first)| {
@@ -93,12 +92,16 @@ impl Block<'_> {
     fn for_tails(&self, members: &[u32], mut consume: impl FnMut(&[u32], MatRef<f32>)) {
         let layout = &self.regression.layout;
         let mut tails = Mat::<f32>::zeros(layout.tail, CHUNK.min(members.len()));
+        let mut factors = Vec::with_capacity(CHUNK * layout.factors);
         for chunk in members.chunks(CHUNK) {
+            // Copied first, the scattered rows are all fetched at once, not one after the other.
+            factors.clear();
+            chunk.iter().for_each(|&member| factors.extend_from_slice(self.factors(member)));
             vectorised(
                 #[inline(always)]
                 || {
-                    for (place, &member) in chunk.iter().enumerate() {
-                        layout.expand(self.factors(member), tails.col_as_slice_mut(place));
+                    for (place, factors) in factors.chunks_exact(layout.factors).enumerate() {
+                        layout.expand(factors, tails.col_as_slice_mut(place));
                     }
                 },
             );
@@ -122,7 +125,7 @@ impl Block<'_> {
 
         let mut cross = Mat::<f32>::zeros(layout.tail, units);
         let mut deltas = Vec::with_capacity(CHUNK * units);
-        let mut pairs = vec![0.0; later_inputs * units * units];
+        let mut pairs = vec![0.0; later_inputs * folded_len(units)];
         self.for_tails(members, |chunk, tails| {
             deltas.clear();
             chunk.iter().for_each(|&member| deltas.extend_from_slice(&self.factors(member)[..units]));
@@ -132,35 +135,74 @@ impl Block<'_> {
         });
 
         widen(with_tail, cross.as_ref());
-        for (other, pair) in pairs.chunks_exact(units * units).enumerate() {
+        for (other, pair) in pairs.chunks_exact(folded_len(units)).enumerate() {
             // The diagonal of δδᵀ is a sum of squares, so an untouched block shows at once.
-            if pair.iter().step_by(units + 1).any(|&square| square != 0.0) {
-                widen(
-                    with_inputs.rb_mut().subrows_mut(other * units, units),
-                    MatRef::from_column_major_slice(pair, units, units),
-                );
+            if pair[..units].iter().any(|&square| square != 0.0) {
+                unfold(with_inputs.rb_mut().subrows_mut(other * units, units), pair);
             }
         }
     }
 
     /// Adds each member's δδᵀ to the block of every input from `input` on that its row has on.
     fn add_pairs(&self, input: usize, members: &[u32], deltas: &[f32], pairs: &mut [f32]) {
-        let (samples, units) = (self.regression.samples, self.regression.layout.units);
-        let (outputs, mut square) = (samples.outputs() as u32, vec![0.0; units * units]);
-        let active = |member: u32| samples.active(self.rows.start + (member / outputs) as usize);
-        let column = active(members[0]).partition_point(|&other| (other as usize) < input);
         vectorised(
             #[inline(always)]
-            || {
-                for (&member, delta) in members.iter().zip(deltas.chunks_exact(units)) {
-                    outer_product(delta, delta, &mut square);
-                    for &other in &active(member)[column..] {
-                        let pair = &mut pairs[(other as usize - input) * square.len()..][..square.len()];
-                        pair.iter_mut().zip(&square).for_each(|(sum, product)| *sum += product);
-                    }
-                }
+            || match self.regression.layout.units {
+                // With the width known, the loops unroll.
+                16 => self.add_pairs_of(16, input, members, deltas, pairs),
+                32 => self.add_pairs_of(32, input, members, deltas, pairs),
+                units => self.add_pairs_of(units, input, members, deltas, pairs),
             },
         );
+    }
+
+    #[inline(always)]
+    fn add_pairs_of(&self, units: usize, input: usize, members: &[u32], deltas: &[f32], pairs: &mut [f32]) {
+        let (samples, length) = (self.regression.samples, folded_len(units));
+        let (outputs, columns) = (samples.outputs() as u32, samples.one_hot_columns());
+        let active = |member: u32| {
+            &samples.active[(self.rows.start + (member / outputs) as usize) * columns..][..columns]
+        };
+        let column = active(members[0]).partition_point(|&other| (other as usize) < input);
+        let (mut twice, mut square) = (vec![0.0; 2 * units * members.len()], vec![0.0; length]);
+        for (twice, delta) in twice.chunks_exact_mut(2 * units).zip(deltas.chunks_exact(units)) {
+            twice[..units].copy_from_slice(delta);
+            twice[units..].copy_from_slice(delta);
+        }
+        let mut later = Vec::with_capacity(members.len() * (columns - column));
+        members.iter().for_each(|&member| later.extend_from_slice(&active(member)[column..]));
+        for (later, delta) in later.chunks_exact(columns - column).zip(twice.chunks_exact(2 * units)) {
+            for (shift, diagonal) in square.chunks_exact_mut(units).enumerate() {
+                diagonal
+                    .iter_mut()
+                    .zip(delta.iter().zip(&delta[shift..][..units]))
+                    .for_each(|(product, (a, b))| *product = a * b);
+            }
+            for &other in later {
+                let pair = &mut pairs[(other as usize - input) * length..][..length];
+                pair.iter_mut().zip(&square[..length]).for_each(|(sum, product)| *sum += product);
+            }
+        }
+    }
+}
+
+/// A symmetric block is summed in *folded* form, which is little more than half of it: the
+/// diagonals that wrap round, (i, i + k) for each k up to half its width.
+#[inline(always)]
+fn folded_len(units: usize) -> usize {
+    (units / 2 + 1) * units
+}
+
+fn unfold(mut sum: MatMut<f64>, folded: &[f32]) {
+    let units = sum.nrows();
+    for (shift, diagonal) in folded.chunks_exact(units).enumerate() {
+        for ((row, column), &product) in (0..units).zip((shift..units).chain(0..shift)).zip(diagonal) {
+            sum[(row, column)] += f64::from(product);
+            // The main diagonal, and the middle one of an even width, are their own mirror images.
+            if shift > 0 && 2 * shift < units {
+                sum[(column, row)] += f64::from(product);
+            }
+        }
     }
 }
 

@@ -35,7 +35,7 @@ pub struct Pipeline {
     /// Learn generation after generation for about this long a game, with any preset
     #[arg(long, value_parser = within(0.0..=1e7f64))]
     minutes: Option<f64>,
-    /// The positions that the value network learns from; with generations, those of each
+    /// The positions of each generation after the first
     #[arg(long, value_name = "N", value_parser = within(1000..=2_000_000_000usize))]
     rows: Option<usize>,
     /// The value network's hidden layers

@@ -92,6 +92,9 @@ struct Damping {
     /// Stop at this length of the gradient [default: 1e-7]
     #[arg(long, value_name = "LENGTH", value_parser = within(0.0..=1e100f64))]
     min_grad: Option<f64>,
+    /// Search for the best length of each step, which trainlm does not do [default: off]
+    #[arg(long, value_parser = one_of(&[("on", true), ("off", false)]))]
+    line_search: Option<bool>,
 }
 
 #[derive(Args)]
@@ -131,6 +134,7 @@ impl Train {
         set(&mut training.lm.mu_increase, damping.mu_inc);
         set(&mut training.lm.mu_max, damping.mu_max);
         set(&mut training.lm.min_gradient, damping.min_grad);
+        set(&mut training.lm.line_search, damping.line_search);
         set(&mut training.learning_rate, descent.learning_rate);
         set(&mut training.rate_decay, descent.rate_decay);
         set(&mut training.batch, descent.batch);

@@ -72,10 +72,7 @@ impl Run<'_> {
 
         let (value, generations) = match preset.minutes {
             Some(minutes) => generations::evolve(&stages, minutes)?,
-            None => (
-                stages.train(&stages.generate(Kind::Positions, None, &folder.data("positions"), 0)?, None)?,
-                Vec::new(),
-            ),
+            None => (stages.bootstrap()?, Vec::new()),
         };
         keep(Kind::Positions, value)?;
         let network = folder.model(Kind::Positions);

@@ -11,14 +11,16 @@ pub struct Effort {
     pub rows: usize,
     /// The depth of its searches.
     pub depth: u8,
-    /// The epochs of a network, if not the default.
-    pub epochs: Option<usize>,
+    /// The most epochs of a network.
+    pub epochs: usize,
 }
 
 /// The sizes of all stages.
 #[derive(Clone, Debug)]
 pub struct Preset {
-    /// For the value network. With generations, this is the size of one.
+    /// For a first value network, from the hand-written evaluation's games.
+    pub first: Effort,
+    /// For each later one, from the games of the one before.
     pub positions: Effort,
     /// For the resource estimator.
     pub resources: Effort,
@@ -47,8 +49,9 @@ fn ms(ms: f64) -> Limits {
 impl Preset {
     /// Every stage in a few seconds, too small to learn much.
     pub fn smoke() -> Preset {
-        let effort = |rows, depth| Effort { rows, depth, epochs: Some(5) };
+        let effort = |rows, depth| Effort { rows, depth, epochs: 5 };
         Preset {
+            first: effort(10_000, 4),
             positions: effort(20_000, 4),
             resources: effort(3000, 8),
             moves: effort(3000, 4),
@@ -64,17 +67,18 @@ impl Preset {
 
     /// A player that clearly beats the hand-written one, in a few minutes.
     pub fn quick() -> Preset {
-        let effort = |rows, kind| Effort { rows, depth: default_depth(kind), epochs: None };
+        let effort = |rows, kind, epochs| Effort { rows, depth: default_depth(kind), epochs };
         Preset {
-            positions: effort(800_000, Kind::Positions),
-            resources: effort(80_000, Kind::Resources),
-            moves: effort(120_000, Kind::Moves),
+            first: effort(400_000, Kind::Positions, 14),
+            positions: effort(1_500_000, Kind::Positions, 12),
+            resources: effort(100_000, Kind::Resources, 60),
+            moves: effort(120_000, Kind::Moves, 0),
             hidden: None,
             table_positions: 3_000_000,
             games: 200,
             limits: ms(5.0),
             minutes: None,
-            gate_games: 1200,
+            gate_games: 600,
             gate_limits: ms(0.5),
         }
     }
@@ -82,11 +86,18 @@ impl Preset {
     /// Generations of self-play for an hour.
     pub fn strong() -> Preset {
         let quick = Preset::quick();
-        Preset { positions: Effort { rows: 1_000_000, ..quick.positions }, minutes: Some(60.0), ..quick }
+        Preset {
+            positions: Effort { epochs: 6, ..quick.positions },
+            hidden: Some(vec![32, 16]),
+            minutes: Some(60.0),
+            ..quick
+        }
     }
 
-    pub(super) fn effort(&self, kind: Kind) -> Effort {
+    /// `learned` says whether there is a value network to go on from.
+    pub(super) fn effort(&self, kind: Kind, learned: bool) -> Effort {
         match kind {
+            Kind::Positions if !learned => self.first,
             Kind::Positions => self.positions,
             Kind::Resources => self.resources,
             Kind::Moves => self.moves,

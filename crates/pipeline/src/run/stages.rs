@@ -15,9 +15,6 @@ use crate::data::{Data, SplitChoice};
 use crate::fit::{Fitted, Task};
 use crate::{Error, Method, Training};
 
-/// The most epochs after a warm start, which is near its goal already.
-const WARM_EPOCHS: usize = 4;
-
 /// A run of one game.
 pub struct Stages<'a, G> {
     pub game: G,
@@ -45,7 +42,7 @@ impl<G: Endgame> Stages<'_, G> {
         path: &Path,
         generation: u32,
     ) -> Result<Data, Error> {
-        let (effort, observer) = (self.run.preset.effort(kind), self.run.observer);
+        let (effort, observer) = (self.run.preset.effort(kind, network.is_some()), self.run.observer);
         let generator = Generator {
             agent: &self.agent(network, Limits::depth(effort.depth))?,
             kind,
@@ -70,11 +67,23 @@ impl<G: Endgame> Stages<'_, G> {
     pub fn train(&self, data: &Data, start: Option<&Model>) -> Result<Fitted, Error> {
         let (preset, kind) = (&self.run.preset, data.table.origin.as_ref().map(|origin| origin.kind));
         let mut training = Training::defaults(Method::Lm, kind);
-        let epochs = kind.and_then(|kind| preset.effort(kind).epochs);
-        training.limits.epochs = epochs.or(start.map(|_| WARM_EPOCHS)).unwrap_or(training.limits.epochs);
+        training.limits.epochs = kind.map_or(0, |kind| preset.effort(kind, start.is_some()).epochs);
+        if let Some(mu) = start.and_then(|start| start.card.history.as_ref()?.epochs.last()?.step.mu) {
+            training.lm.mu = training.lm.mu.min(mu);
+        }
         training.hidden =
             preset.hidden.clone().filter(|_| kind == Some(Kind::Positions)).unwrap_or(training.hidden);
         self.task(data).train(&training, start, 1, self.run.observer)
+    }
+
+    /// A first value network from the hand-written evaluation's games, and then a better one
+    /// from the first one's games.
+    pub fn bootstrap(&self) -> Result<Fitted, Error> {
+        let (folder, kind) = (self.folder, Kind::Positions);
+        let first = self.train(&self.generate(kind, None, &folder.data("first-positions"), 0)?, None)?.model;
+        let path = folder.model(kind).with_file_name(format!("first-{}", kind.file_name()));
+        first.save(&path)?;
+        self.train(&self.generate(kind, Some(&path), &folder.data(kind.name()), 1)?, Some(&first))
     }
 
     /// Fits the classifier.

@@ -119,6 +119,6 @@ pub fn clusters(name: &str, view: &ClusterView) -> Block {
     }
     series.push(Mark::Discs.series("centres", INK, view.clouds.iter().map(|cloud| cloud.centre)));
     let [x, y] = view.axes.clone().map(|label| Scale::Linear.axis(label));
-    let caption = "The classes along the two inputs that best tell them apart. The ellipses lie at Mahalanobis distance 1 (solid) and 2 (dashed) from each centre. With nothing to learn, they would lie on top of each other.";
+    let caption = "The classes along the input that best tells them apart, and the one that best adds to it. The ellipses lie at Mahalanobis distance 1 (solid) and 2 (dashed) from each centre. With nothing to learn, they would lie on top of each other.";
     figure(format!("{name}-clusters"), caption, [Chart::panel("Clusters", x, y, series)])
 }

@@ -52,9 +52,9 @@ pub(crate) fn all(report: &Report) -> Vec<Section> {
 }
 
 fn model(Entry { name, model, assessment }: &Entry) -> Section {
-    let sort = if matches!(model.body, Body::Network(_)) { "network" } else { "Mahalanobis classifier" };
+    let sort = if matches!(model.body, Body::Network(_)) { "Network" } else { "Classifier" };
     let mut blocks = vec![
-        Block::Text(format!("{} Its output is {}.", listings::description(model), model.meaning())),
+        Block::Text(format!("{} It gives {}.", listings::description(model), model.meaning())),
         Block::Text(format!("Made by: {}", model.card.recipe.command)),
     ];
     blocks.extend(
@@ -92,5 +92,11 @@ fn model(Entry { name, model, assessment }: &Entry) -> Section {
         );
         blocks.extend(assessment.clusters.iter().map(|view| classes::clusters(name, view)));
     }
-    Section { heading: format!("{name}: {}", model.kind().map_or(sort, Kind::model)), blocks }
+    Section {
+        heading: format!(
+            "{} ({name})",
+            model.kind().map_or(sort.into(), |kind| format!("The {}", kind.model()))
+        ),
+        blocks,
+    }
 }

@@ -13,7 +13,7 @@ const BINS: usize = 25;
 pub fn blocks(name: &str, regression: &Regression) -> Vec<Block> {
     let parts = regression.parts.named().into_iter().enumerate().filter(|part| part.1.1.rows > 0);
     let caption = format!(
-        "Each dot is a row (at most {MOST_DOTS} are drawn). A perfect model has all of them on the diagonal, with m = 1, b = 0 and R = 1. Always answering the mean would give a flat line."
+        "Each dot is a row (some {MOST_DOTS} at most are drawn). A perfect model has all of them on the diagonal, with m = 1, b = 0 and R = 1. Always answering the mean would give a flat line."
     );
     vec![
         Block::Subheading(format!("Regression on {}", regression.target)),

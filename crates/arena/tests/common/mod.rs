@@ -1,0 +1,32 @@
+//! What the arena's tests share.
+#![allow(dead_code, reason = "each test uses its own part")]
+
+use makool_arena::agents::Blueprint;
+use makool_arena::matches::{Match, elo, openings};
+use makool_engine::endgame::Endgame;
+use makool_model::matches::{GameRow, MatchSummary};
+use makool_rules::{Game, History};
+
+pub fn blueprint<G: Endgame>(game: G, spec: &str) -> Blueprint<G> {
+    Blueprint::new(game, &spec.parse().unwrap()).unwrap()
+}
+
+pub fn games<G: Endgame>(game: G, a: &str, b: &str, count: usize) -> Vec<GameRow> {
+    let (agents, openings) =
+        ([&blueprint(game, a), &blueprint(game, b)], &openings::random(game, count / 2, None, 1).unwrap());
+    Match { agents, openings, seed: 1, sprt: None }.play(&|_| {}).unwrap().games
+}
+
+pub fn duel<G: Endgame>(game: G, a: &str, b: &str, count: usize) -> MatchSummary {
+    elo::summary(&games(game, a, b, count))
+}
+
+pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+pub fn after<G: Game>(history: &History<G>, mv: G::Move) -> History<G> {
+    let mut next = history.clone();
+    next.play(mv);
+    next
+}

@@ -1,0 +1,108 @@
+//! Data sets repeat exactly, and hold what they should.
+
+mod common;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use common::{blueprint, on_threads};
+use makool_arena::agents::Blueprint;
+use makool_arena::selfplay::{Generator, Label};
+use makool_arena::tables;
+use makool_engine::endgame::{self, Endgame};
+use makool_model::{Kind, Table};
+use makool_rules::{Awale, Hawalees, Notation};
+
+fn generate<G: Endgame>(agent: &Blueprint<G>, kind: Kind, seed: u32, shard: &str) -> Table {
+    let (features, label, shard) = (&G::FEATURE_SETS[0], Label::Margin(0.1), shard.parse().unwrap());
+    Generator { agent, kind, features, label, rows: 5000, shard, seed }.run(&|_| {}).unwrap().0
+}
+
+fn rows(table: &Table) -> Vec<Vec<String>> {
+    let cells =
+        |row| table.columns.iter().map(|column| column.values.label(row).unwrap().into_owned()).collect();
+    (0..table.rows()).map(cells).collect()
+}
+
+fn numbers(table: &Table, name: &str) -> Vec<f64> {
+    table.column(name).unwrap().values.numbers().collect()
+}
+
+#[test]
+fn neither_threads_nor_shards_change_a_row() {
+    for (kind, spec) in Kind::ALL.into_iter().zip(["net:depth=3", "net:depth=6", "alphabeta:nodes=300"]) {
+        let agent = blueprint(Hawalees::default(), spec);
+        let whole = on_threads(1, || generate(&agent, kind, 1, "1/1"));
+        assert_eq!(whole.rows(), 5000);
+        assert!(whole == on_threads(3, || generate(&agent, kind, 1, "1/1")));
+
+        let (mut all, mut shards) =
+            (rows(&whole), ["1/2", "2/2"].map(|shard| rows(&generate(&agent, kind, 1, shard))).concat());
+        all.sort();
+        shards.sort();
+        assert!(all == shards);
+        assert!(generate(&agent, kind, 1, "9/9").names().eq(whole.names()));
+    }
+}
+
+#[test]
+fn games_of_other_seeds_have_other_ids() {
+    let agent = blueprint(Awale::default(), "greedy");
+    let [first, second] = [1, 2].map(|seed| {
+        rows(&generate(&agent, Kind::Positions, seed, "1/1"))
+            .into_iter()
+            .map(|row| row[0].clone())
+            .collect::<BTreeSet<_>>()
+    });
+    assert!(first.len() > 10 && first.is_disjoint(&second));
+}
+
+#[test]
+fn values_are_the_movers() {
+    let table = generate(&blueprint(Hawalees::default(), "alphabeta:depth=4"), Kind::Positions, 1, "1/1");
+    let [leads, results, scores, targets] =
+        ["lead", "result", "score", "target"].map(|name| numbers(&table, name));
+    let error = |guesses: &[f64]| {
+        guesses.iter().zip(&results).map(|(guess, result)| (guess - result).powi(2)).sum::<f64>()
+    };
+    assert!(error(&targets) < 0.8 * error(&scores) && error(&scores) < 0.8 * error(&[0.0; 5000]));
+    let far_ahead: Vec<f64> = (0..5000).filter(|&row| leads[row] >= 6.0).map(|row| results[row]).collect();
+    assert!(far_ahead.iter().sum::<f64>() > 0.5 * far_ahead.len() as f64);
+}
+
+#[test]
+fn a_table_labels_the_rows_that_it_holds() {
+    let (game, mut agent) = (Hawalees::default(), blueprint(Hawalees::default(), "greedy"));
+    let known = endgame::Table::new(game, 5, Arc::new(tables::build(&game, 5, &|_| {}).unwrap()));
+    agent.knowledge.table = Some(known.clone());
+    let table = generate(&agent, Kind::Positions, 1, "1/1");
+    let records = table
+        .column("position")
+        .unwrap()
+        .values
+        .labels()
+        .map(|text| known.probe(&game.parse_position(&text).unwrap()));
+    let labelled: Vec<_> = records
+        .zip(numbers(&table, "target"))
+        .filter_map(|(record, target)| Some((record?.estimate, target)))
+        .collect();
+    assert!(labelled.len() > 100 && labelled.iter().all(|&(result, target)| f64::from(result) == target));
+}
+
+#[test]
+fn a_move_is_good_within_the_margin_and_no_position_has_only_good_ones() {
+    let table = generate(&blueprint(Awale::default(), "alphabeta:depth=4"), Kind::Moves, 1, "1/5");
+    let (rows, scores) = (rows(&table), numbers(&table, "score"));
+    let moves: Vec<_> = rows
+        .iter()
+        .zip(scores)
+        .map(|(row, score)| (&row[..2], score, row[row.len() - 1] == "good"))
+        .collect();
+    for position in moves.chunk_by(|a, b| a.0 == b.0).rev().skip(1) {
+        let best = position.iter().map(|mv| mv.1).fold(-1.0, f64::max);
+        assert!(
+            position.iter().all(|&(_, score, good)| good == (best - score <= 0.1))
+                && position.iter().any(|mv| !mv.2)
+        );
+    }
+}

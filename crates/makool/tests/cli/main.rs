@@ -1,0 +1,90 @@
+//! The `makool` command, run as a user would run it.
+#![cfg(feature = "cli")]
+
+mod damage;
+mod errors;
+mod formats;
+mod pipeline;
+mod playing;
+mod training;
+
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+
+/// A folder of one test's own, in which its commands run.
+struct Desk(tempfile::TempDir);
+
+impl Desk {
+    fn new() -> Desk {
+        Desk(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), bytes).unwrap();
+    }
+
+    fn bytes(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    fn read(&self, name: &str) -> String {
+        String::from_utf8(self.bytes(name)).unwrap()
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_makool"));
+        command.args(shlex::split(line).unwrap()).current_dir(self.0.path()).env_remove("MAKOOL_RUNS");
+        command
+    }
+
+    fn attempt(&self, line: &str) -> Output {
+        self.command(line).output().unwrap()
+    }
+
+    /// The stdout of a command that must succeed.
+    fn text(&self, line: &str) -> String {
+        let output = self.attempt(line);
+        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.text(&format!("{line} --json"))).unwrap()
+    }
+
+    /// Checks that a command fails with this exit status, and names the cause.
+    fn refuses(&self, line: &str, status: i32, cause: &str) {
+        let output = self.attempt(line);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.code() == Some(status) && message.contains(cause) && output.stdout.is_empty(),
+            "{line}: {:?} {message}",
+            output.status
+        );
+    }
+
+    /// Writes `table.csv`: y and sign follow from a, b and colour.
+    fn with_table(self) -> Desk {
+        let row = |row: u32| {
+            let (a, b, colour) =
+                (f64::from(row * 37 % 101) / 25.0, row * 11 % 7, ["red", "green", "blue"][row as usize % 3]);
+            let y = (2.0 * a).sin() + 0.2 * f64::from(b) + f64::from(colour == "red");
+            format!(
+                "{a},{b},{colour},{y:.4},{}\n",
+                if a + 0.3 * f64::from(b) > 3.0 { "plus" } else { "minus" }
+            )
+        };
+        self.write("table.csv", format!("a,b,colour,y,sign\n{}", (0..300).map(row).collect::<String>()));
+        self
+    }
+}
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap_or_else(|| panic!("{value} is no number"))
+}

@@ -1,0 +1,113 @@
+//! The pipeline from end to end, and its stages one by one.
+
+use serde_json::Value;
+
+use crate::{Desk, number};
+
+#[test]
+fn the_smoke_run_leaves_models_that_play_and_a_whole_report() {
+    let desk = Desk::new();
+    let closing = desk.text("pipeline --preset smoke");
+    for game in ["awale", "hawalees"] {
+        assert!(closing.contains(&format!("runs/{game}/reports/index.html")));
+        let summary: Value =
+            serde_json::from_str(&desk.read(&format!("runs/{game}/reports/summary.json"))).unwrap();
+        assert!(
+            number(&summary["value"]["test"]["r"]) > 0.6
+                && number(&summary["classifier"]["test"]["auc"]) > 0.6
+        );
+        assert!(
+            number(&summary["resources"]["test"]["log_error"]) > 0.0
+                && number(&summary["resources"]["test"]["baseline_log_error"]) > 0.0
+        );
+        assert_eq!(
+            ["wins", "draws", "losses"].iter().map(|key| number(&summary["matches"][0][key])).sum::<f64>(),
+            40.0
+        );
+
+        let page = desk.read(&format!("runs/{game}/reports/index.html"));
+        assert!(!page.contains("src=") && !page.contains("NaN"));
+        for plot in [
+            "matches",
+            "value-performance",
+            "value-state",
+            "value-regression",
+            "value-errors",
+            "value-confusion",
+            "value-roc",
+            "resources-by-depth",
+            "classifier-confusion",
+            "classifier-roc",
+            "classifier-clusters",
+        ] {
+            let file = |ending| format!("runs/{game}/reports/{plot}.{ending}");
+            assert!(
+                page.contains(&desk.read(&file("svg")))
+                    && desk.bytes(&file("png")).starts_with(b"\x89PNG")
+                    && desk.read(&file("csv")).lines().count() > 2
+            );
+        }
+
+        let models = format!("runs/{game}/models");
+        let agent = format!(
+            "net:model={models}/value.safetensors,classifier={models}/classifier.safetensors,estimator={models}/resources.safetensors,depth=8"
+        );
+        assert_eq!(desk.json(&format!("search --game {game} --agent {agent}"))["depth"], 8);
+        let again = desk.json(&format!(
+            "report --model {models}/value.safetensors {models}/classifier.safetensors --out again"
+        ));
+        assert_eq!((&again["value"], &again["classifier"]), (&summary["value"], &summary["classifier"]));
+    }
+}
+
+#[test]
+fn generations_go_on_from_the_files_that_are_there() {
+    let (desk, line) = (Desk::new(), "pipeline --preset smoke --game hawalees --rows 6000");
+    assert_eq!(desk.json(&format!("{line} --minutes 0"))["generations"].as_array().unwrap().len(), 1);
+    let (network, gate) =
+        ("runs/hawalees/generations/001/value.safetensors", "runs/hawalees/generations/001/gate.json");
+    let before = (desk.bytes(network), desk.bytes(gate));
+    std::fs::remove_file(desk.path(gate)).unwrap();
+    desk.text(&format!("{line} --minutes 0"));
+    // A network that was trained again would differ in its record of seconds.
+    assert!(before == (desk.bytes(network), desk.bytes(gate)));
+    assert!(desk.json(&format!("{line} --minutes 0.01"))["generations"].as_array().unwrap().len() > 1);
+    assert!(desk.read("runs/hawalees/reports/generations.svg").contains("Elo by generation"));
+}
+
+/// The walk-through in docs/extending.md, from a feature set to a match.
+#[test]
+fn another_feature_set_goes_from_data_to_a_match() {
+    let (desk, page) = (Desk::new(), include_str!("../../../../docs/extending.md"));
+    let lines: Vec<&str> = page.lines().filter_map(|line| line.strip_prefix("makool ")).collect();
+    let results: Vec<Value> = lines.iter().map(|line| desk.json(line)).collect();
+    assert!(
+        lines[lines.len() - 1].starts_with("match") && number(&results[lines.len() - 1]["elo_low"]) > 0.0,
+        "{results:?}"
+    );
+}
+
+#[test]
+fn shards_csv_and_recomputed_features_train_as_the_whole_does() {
+    let (desk, generate) = (Desk::new(), "generate --game awale --rows 4000 --agent net:depth=2");
+    for rest in [
+        "--features dense --out whole.parquet",
+        "--features dense --shard 1/2 --out 1.csv",
+        "--features dense --shard 2/2 --out 2.parquet",
+        "--out one-hot.csv",
+    ] {
+        desk.text(&format!("{generate} {rest}"));
+    }
+    desk.text("features --game awale --features dense --data one-hot.csv --out again.csv");
+    let hash = |data| {
+        desk.json(&format!("train --data {data} --hidden 3 --epochs 2 --out model.safetensors"))["hash"]
+            .clone()
+    };
+    assert_eq!([hash("1.csv 2.parquet"), hash("again.csv")], [hash("whole.parquet"), hash("whole.parquet")]);
+    desk.refuses("train --data whole.parquet one-hot.csv --out model.safetensors", 1, "features differ");
+    desk.refuses("match --game hawalees net:model=model.safetensors random", 1, "it was made for awale");
+    desk.refuses("match --game awale net:classifier=model.safetensors random", 1, "it is a value network");
+
+    desk.write("bare.txt", "4-4-4-4-4-4-4-4-4-4-4-4-0-0-S\r\n0-0-0-0-1-1-1-3-0-0-0-0-23-19-S\r\n");
+    assert_eq!(desk.text("predict --model model.safetensors --data bare.txt").lines().count(), 3);
+}
