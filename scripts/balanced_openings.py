@@ -16,13 +16,17 @@ MOST_SCORE = 200
 def candidates(game: str, count: int) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         games = Path(folder, "games.csv")
-        makool_cli.run("match", "random", "random", game=game, games=2 * count, opening_plies=PLIES, out=games)
+        makool_cli.run(
+            "match", "random", "random", game=game, games=2 * count, opening_plies=PLIES, out=games
+        )
         with games.open(newline="") as file:
             return [row["opening"] for row in csv.DictReader(file)][::2]
 
 
 def scores(game: str, openings: list[str]) -> list[int]:
-    commands = "".join(f"ucinewgame\nposition startpos moves {moves}\ngo depth {DEPTH}\n" for moves in openings)
+    commands = "".join(
+        f"ucinewgame\nposition startpos moves {moves}\ngo depth {DEPTH}\n" for moves in openings
+    )
     line = makool_cli.command("uci", game=game, agent="net:tables=none,hash=1")
     answers = subprocess.run(line, input=commands, capture_output=True, text=True, check=True).stdout
     return [int(search.rsplit("score cp ", 1)[1].split()[0]) for search in answers.split("bestmove")[:-1]]

@@ -31,7 +31,12 @@ def compare(data: Path, folder: Path, settings: dict[str, dict[str, object]]) ->
         return next((f"{seconds:.3g} s" for seconds, error in curves[method] if error <= goal), "never")
 
     rows = [
-        [method, *(seconds_to(method, goal) for goal in goals), f"{least[method]:.4g}", f"{curve[-1][0]:.3g} s"]
+        [
+            method,
+            *(seconds_to(method, goal) for goal in goals),
+            f"{least[method]:.4g}",
+            f"{curve[-1][0]:.3g} s",
+        ]
         for method, curve in curves.items()
     ]
     makool_cli.print_table([data.name, *(f"to {goal:.4g}" for goal in goals), "best", "whole run"], rows)

@@ -101,7 +101,9 @@ def scaling(folder: Path) -> None:
         flags = {"data": data, "hidden": hidden, "epochs": 5, "out": folder / "big.safetensors", **ALL_ROWS}
         fit, peak = makool_cli.run("train", **flags), peak_mib(makool_cli.command("train", **flags))
         sizes = [peak, data.stat().st_size / 2**20, table.nbytes / 2**20, 8 * size * fit["weights"] / 2**20]
-        rows.append([f"{size:,}", f"{1e3 * fit['seconds'] / fit['epochs']:.0f}", *(f"{mib:.0f}" for mib in sizes)])
+        rows.append(
+            [f"{size:,}", f"{1e3 * fit['seconds'] / fit['epochs']:.0f}", *(f"{mib:.0f}" for mib in sizes)]
+        )
     makool_cli.print_table(["rows", "ms an epoch", "peak MiB", "CSV's MiB", "table's MiB", "J's MiB"], rows)
 
 

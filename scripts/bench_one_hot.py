@@ -27,7 +27,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         data, model = Path(folder, "positions.parquet"), Path(folder, "model.safetensors")
         makool_cli.run("generate", game="awale", rows=rows, agent="alphabeta:depth=6", out=data)
-        fit = makool_cli.run("train", data=data, out=model, split="1,0,0", full_batch=True, epochs=3, threads=1)
+        fit = makool_cli.run(
+            "train", data=data, out=model, split="1,0,0", full_batch=True, epochs=3, threads=1
+        )
         ends = [epoch["seconds"] for epoch in makool_cli.description(model)["history"]["epochs"]]
     epoch, dense = min(np.diff(ends)), dense_seconds(rows, fit["weights"])
     print(f"{fit['train']['rows']} rows, {fit['weights']} weights")

@@ -1,7 +1,7 @@
 """OpenSpiel's MCTS as a UCI engine for Awale. `go nodes N` runs N simulations.
 
-    pip install open_spiel
-    makool match --game awale net:ms=10 "uci:cmd=python scripts/openspiel_uci.py,nodes=10000"
+pip install open_spiel
+makool match --game awale net:ms=10 "uci:cmd=python scripts/openspiel_uci.py,nodes=10000"
 """
 
 import argparse
@@ -53,7 +53,10 @@ def main() -> None:
                     state = replay(game, words)
                 case ["go", *words]:
                     limits = dict(zip(words, words[1:], strict=False))
-                    print("bestmove", best_move(game, state, int(limits.get("nodes", arguments.simulations)), seed))
+                    print(
+                        "bestmove",
+                        best_move(game, state, int(limits.get("nodes", arguments.simulations)), seed),
+                    )
                 case ["quit"]:
                     return
         except ValueError as error:

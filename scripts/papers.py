@@ -29,13 +29,32 @@ def small_example(out: Path) -> None:
 
 def lm_against_descent(out: Path, resources: Path) -> None:
     """Figures 8 to 10: validation error by epoch, with MATLAB's settings, on Hawalees search costs."""
-    matlab = {"mu_dec": 0.1, "mu_inc": 10, "line_search": "off", "decay": 0, "learning_rate": 0.01, "rate_decay": 1}
+    matlab = {
+        "mu_dec": 0.1,
+        "mu_inc": 10,
+        "line_search": "off",
+        "decay": 0,
+        "learning_rate": 0.01,
+        "rate_decay": 1,
+    }
     rows, shown = [], [0, 1, 2, 5, 10, 50]
     for method in ["lm", "sgd"]:
         model = out / f"{method}.safetensors"
-        run("train", data=resources, method=method, hidden=5, full_batch=True, epochs=50, max_fail=50, out=model, **matlab)
+        run(
+            "train",
+            data=resources,
+            method=method,
+            hidden=5,
+            full_batch=True,
+            epochs=50,
+            max_fail=50,
+            out=model,
+            **matlab,
+        )
         epochs = makool_cli.description(model)["history"]["epochs"]
-        rows.append([method, *(f"{epochs[min(number, len(epochs) - 1)]['validation']:.3f}" for number in shown)])
+        rows.append(
+            [method, *(f"{epochs[min(number, len(epochs) - 1)]['validation']:.3f}" for number in shown)]
+        )
     run("report", model=[out / f"{row[0]}.safetensors" for row in rows], out=out)
     makool_cli.print_table(["validation MSE", *(f"epoch {number}" for number in shown)], rows)
 
@@ -44,7 +63,9 @@ def hawalees_models(folder: Path, out: Path) -> None:
     """Figures 3, 11 and 12: the regressions and confusion matrices of the pipeline's models."""
     names = [("value", "positions"), ("resources", "resources")]
     models = [folder / "models" / f"{model}.safetensors" for model, _ in names]
-    summary = run("report", model=models, data=[folder / "data" / f"{data}.parquet" for _, data in names], out=out)
+    summary = run(
+        "report", model=models, data=[folder / "data" / f"{data}.parquet" for _, data in names], out=out
+    )
     parts = ["train", "validation", "test", "all"]
     rows = [
         [f"{model}: {key}", *(f"{summary[model][part][key]:.3f}" for part in parts)]
@@ -71,7 +92,9 @@ def table_one(out: Path, table: Path, games: int) -> None:
         for level in LEVELS:
             match = run("match", player, f"alphabeta:level={level}", game="awale:finish=playout", games=games)
             (own, other), (own_moves, other_moves) = match["seeds"], match["moves"]
-            cells.append(f"{own:.1f}-{other:.1f}, {own_moves:.0f}/{other_moves:.0f} moves, {match['score']:.0%}")
+            cells.append(
+                f"{own:.1f}-{other:.1f}, {own_moves:.0f}/{other_moves:.0f} moves, {match['score']:.0%}"
+            )
         rows.append([name, *cells])
     makool_cli.print_table(["player", *LEVELS], rows)
 
@@ -95,7 +118,10 @@ def main() -> None:
     players = ["random", "greedy:cost=f", "greedy:cost=h", "greedy:cost=d", "greedy:cost=d,ties=net"]
     players += ["minimax", "expectimax", "net:depth=4"]
     games = out / "players" / "games.csv"
-    subprocess.run(makool_cli.command("tournament", *players, game="hawalees", games=arguments.games, out=games), check=True)
+    subprocess.run(
+        makool_cli.command("tournament", *players, game="hawalees", games=arguments.games, out=games),
+        check=True,
+    )
     run("report", matches=games, out=out / "players")
     table_one(out / "table-1", runs / "awale" / "tables" / "endgame.table", arguments.games)
     print(f"The plots are in {out}")

@@ -78,7 +78,9 @@ def test_onnxruntime_reproduces_predict(how, flags, fit, table, tmp_path):
 
 
 @pytest.mark.parametrize("game", ["awale", "hawalees"])
-@pytest.mark.parametrize(("kind", "name"), [("positions", "value"), ("resources", "resources"), ("moves", "classifier")])
+@pytest.mark.parametrize(
+    ("kind", "name"), [("positions", "value"), ("resources", "resources"), ("moves", "classifier")]
+)
 def test_the_shipped_models_and_their_data_travel(game, kind, name, tmp_path):
     model = ROOT / "models" / game / f"{name}.safetensors"
     for ending in ["parquet", "csv"]:
@@ -90,7 +92,9 @@ def test_the_shipped_models_and_their_data_travel(game, kind, name, tmp_path):
     ours = predict(model, tmp_path / "rows.csv").iloc[:, -1]
     assert np.abs(by_onnxruntime(model, rows, tmp_path)[:, -1] - ours).max() <= 1e-5 * max(np.ptp(ours), 1)
     if kind != "resources":
-        rows[["position", "move"] if kind == "moves" else ["position"]].to_csv(tmp_path / "bare.csv", index=False)
+        rows[["position", "move"] if kind == "moves" else ["position"]].to_csv(
+            tmp_path / "bare.csv", index=False
+        )
         assert np.allclose(predict(model, tmp_path / "bare.csv").iloc[:, -1], ours, atol=1e-6)
 
 
@@ -99,7 +103,9 @@ def test_safetensors_and_the_json_export_hold_the_network(fit, table, tmp_path):
     run("export", model=model, out=tmp_path / "model.json")
     export = json.loads((tmp_path / "model.json").read_text())
     one_hot = [table[c["name"]] == name for c in export["inputs"] for name in c.get("names", [])]
-    plain = [2 * (table[c["name"]] - c["min"]) / (c["max"] - c["min"]) - 1 for c in export["inputs"] if "min" in c]
+    plain = [
+        2 * (table[c["name"]] - c["min"]) / (c["max"] - c["min"]) - 1 for c in export["inputs"] if "min" in c
+    ]
     values = np.column_stack(one_hot + plain)
     with safe_open(model, "numpy") as file:
         assert file.metadata()["makool_format"] == "1"
@@ -116,8 +122,16 @@ def test_scipy_agrees_with_the_regression(fit, table):
     for part in PARTS:
         truth, output = table.y[table.part == part], ours.prediction[table.part == part]
         line = scipy.stats.linregress(truth, output)
-        expected = [len(truth), line.slope, line.intercept, line.rvalue, metrics.mean_squared_error(truth, output)]
-        assert [figures[part][key] for key in ["rows", "slope", "intercept", "r", "mse"]] == pytest.approx(expected)
+        expected = [
+            len(truth),
+            line.slope,
+            line.intercept,
+            line.rvalue,
+            metrics.mean_squared_error(truth, output),
+        ]
+        assert [figures[part][key] for key in ["rows", "slope", "intercept", "r", "mse"]] == pytest.approx(
+            expected
+        )
 
 
 @pytest.mark.parametrize("how", ["train", "classify"])
@@ -127,7 +141,10 @@ def test_scikit_learn_agrees_with_the_classification(how, target, fit, table):
     classes = figures["classes"]
     for part in PARTS:
         truth, own = table[target][table.part == part], ours[table.part == part]
-        assert figures[part]["confusion"] == metrics.confusion_matrix(truth, own.prediction, labels=classes).tolist()
+        assert (
+            figures[part]["confusion"]
+            == metrics.confusion_matrix(truth, own.prediction, labels=classes).tolist()
+        )
         areas = [metrics.roc_auc_score(truth == name, own[f"score_{name}"]) for name in classes]
         assert figures[part]["auc"] == pytest.approx(areas[1] if len(classes) == 2 else np.mean(areas))
         assert figures[part]["accuracy"] == pytest.approx(metrics.accuracy_score(truth, own.prediction))
@@ -155,4 +172,6 @@ def test_the_python_example_plays_as_a_search_of_depth_one(game, moves, tmp_path
     run("export", model=ROOT / "models" / game / "value.safetensors", out=tmp_path / "value.onnx")
     values = choose_move.move_values(tmp_path / "value.onnx", moves)
     search = run("search", game=game, moves=moves, agent="net:depth=1,tables=none")
-    assert values == pytest.approx({row["move"]: np.tanh(row["score"] / 1000) for row in search["moves"]}, abs=2e-3)
+    assert values == pytest.approx(
+        {row["move"]: np.tanh(row["score"] / 1000) for row in search["moves"]}, abs=2e-3
+    )

@@ -1,4 +1,4 @@
-//! UCI from both ends: Makool as the engine, and as the referee of others.
+//! Makool as a UCI engine.
 
 mod common;
 
@@ -75,55 +75,4 @@ fn a_bad_command_is_named_and_changes_nothing() {
     let said = converse(&format!("position startpos moves Ff;{bad};go depth 5"));
     assert_eq!(starting(&said, "info string").len(), bad.split(';').count(), "{said:?}");
     assert_eq!(said.last(), converse("position startpos moves Ff;go depth 5").last());
-}
-
-#[cfg(unix)]
-mod referee {
-    use makool_arena::matches::elo;
-
-    use super::common::games;
-    use super::*;
-
-    /// An engine that misbehaves on its first `go` ever, and after that answers an illegal `Z`.
-    const MOCK: &str = r#"
-        while read -r command rest; do
-            case $command in
-                uci) echo uciok ;;
-                isready) echo readyok ;;
-                go) if [ -e "$0.done" ]; then echo bestmove Z; else : > "$0.done"; eval "$1"; fi ;;
-            esac
-        done"#;
-
-    #[test]
-    fn an_illegal_move_a_crash_and_a_hang_each_forfeit_one_game() {
-        for (fault, cause) in
-            [("echo bestmove G", "illegal move \"G\""), ("exit 3", "crashed"), ("true", "hung")]
-        {
-            let folder = tempfile::tempdir().unwrap();
-            let script = folder.path().join("mock engine.sh");
-            std::fs::write(&script, MOCK).unwrap();
-            let spec = format!("uci:cmd=sh '{}' '{fault}',ms=1,grace=1500", script.display());
-            let rows = common::on_threads(1, || games(Awale::default(), &spec, "random", 4));
-            assert!(rows[0].forfeit.contains(cause), "{}", rows[0].forfeit);
-            assert!(
-                rows[1..].iter().all(|row| row.forfeit.contains("illegal move \"Z\"")),
-                "a fresh engine plays each later game"
-            );
-            assert_eq!(elo::summary(&rows).forfeits, [4, 0]);
-        }
-    }
-
-    #[test]
-    fn an_engine_that_does_not_start_is_an_error_and_no_result() {
-        for spec in ["uci:cmd=no-such-engine", "uci:cmd=true"] {
-            assert!(
-                blueprint(Awale::default(), spec)
-                    .agent()
-                    .err()
-                    .unwrap()
-                    .to_string()
-                    .contains("cannot be used")
-            );
-        }
-    }
 }

@@ -32,7 +32,9 @@ pub fn write(table: &Table, parquet: bool, stream: &mut dyn Write) -> PolarsResu
     if parquet {
         ParquetWriter::new(stream).finish(&mut frame).map(drop)
     } else {
-        CsvWriter::new(stream).finish(&mut frame)
+        // A row of one empty cell would be an empty line, which readers skip.
+        let missing = if frame.width() == 1 { "\"\"" } else { "" };
+        CsvWriter::new(stream).with_null_value(missing.into()).finish(&mut frame)
     }
 }
 

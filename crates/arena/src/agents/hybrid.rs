@@ -6,7 +6,7 @@ use makool_rules::cpu::Portable;
 use makool_rules::{History, Side, with_cpu};
 use rand::prelude::*;
 
-use super::{Agent, Choice, Clock, Forfeit, Limits, Watch, best_of, path};
+use super::{Agent, Choice, Clock, Forfeit, Watch, best_of, path};
 use crate::Rng;
 
 /// Without a classifier, chance decides among the moves that the search keeps.
@@ -31,10 +31,17 @@ impl<G: Endgame> Hybrid<G> {
         history.legal().into_iter().map(score).collect()
     }
 
-    /// Each move's outcome by the deepest minimax on captures that the clock allows.
-    fn by_captures(&mut self, history: &History<G>, clock: &Clock, choice: &mut Choice<G>) -> Vec<Score> {
-        let ((mut keys, past), game, root) = (path(history), *history.game(), *history.position());
-        let (mut captures, stop) = (Captures, |nodes| clock.is_up(nodes));
+    /// Each move's outcome by minimax on captures, unless the clock runs out. Adds to `nodes`.
+    fn by_captures(
+        &mut self,
+        history: &History<G>,
+        depth: u8,
+        clock: &Clock,
+        nodes: &mut u64,
+    ) -> Option<Vec<Score>> {
+        let ((mut keys, past), game, root, before) =
+            (path(history), *history.game(), *history.position(), *nodes);
+        let (mut captures, stop) = (Captures, |nodes| clock.is_up(before + nodes));
         let mut search = Search::new(
             game,
             root,
@@ -44,13 +51,21 @@ impl<G: Endgame> Hybrid<G> {
             Selectivity::NONE,
             stop,
         );
-        let (moves, mut scores) = (history.legal(), Vec::new());
-        for depth in 1..=clock.max_depth() {
-            let deeper = moves.iter().map(|&mv| with_cpu!(|cpu| search.score_move(cpu, mv, depth))).collect();
-            let Some(deeper) = deeper else { break };
-            (scores, choice.depth) = (deeper, depth);
-        }
-        choice.counts = search.counts();
+        let scores = history
+            .legal()
+            .into_iter()
+            .map(|mv| with_cpu!(|cpu| search.score_move(cpu, mv, depth)))
+            .collect();
+        *nodes += search.counts().nodes;
+        scores
+    }
+
+    /// The same at the greatest depth that the clock allows. Depth 1 is never stopped.
+    fn deepen(&mut self, history: &History<G>, clock: &Clock, choice: &mut Choice<G>) -> Vec<Score> {
+        let attempt =
+            |depth| Some((depth, self.by_captures(history, depth, clock, &mut choice.counts.nodes)?));
+        let (depth, scores) = (1..=clock.max_depth()).map_while(attempt).last().unwrap_or_default();
+        choice.depth = depth;
         scores
     }
 }
@@ -71,7 +86,7 @@ impl<G: Endgame> Agent<G> for Hybrid<G> {
         {
             return Ok(Choice { best, score: Some(score), ..choice });
         }
-        let scores = self.by_table(history).unwrap_or_else(|| self.by_captures(history, clock, &mut choice));
+        let scores = self.by_table(history).unwrap_or_else(|| self.deepen(history, clock, &mut choice));
         let kept = best_of(&Vec::from_iter(0..moves.len()), |&index| scores[index]);
         let index = match &mut self.knowledge.classifier {
             // Of moves with the same D, the paper's "head" is played: the last.
@@ -85,9 +100,7 @@ impl<G: Endgame> Agent<G> for Hybrid<G> {
         Ok(Choice { best: moves[index], score: Some(scores[index]), ..choice })
     }
 
-    fn score_moves(&mut self, history: &History<G>, depth: u8) -> Option<Vec<Score>> {
-        let (clock, mut unused) =
-            (Clock::start(Limits::depth(depth.max(1))), Choice::bare(G::Move::default()));
-        Some(self.by_table(history).unwrap_or_else(|| self.by_captures(history, &clock, &mut unused)))
+    fn score_moves(&mut self, history: &History<G>, depth: u8, clock: &Clock) -> Option<Vec<Score>> {
+        self.by_table(history).or_else(|| self.by_captures(history, depth, clock, &mut 0))
     }
 }

@@ -69,8 +69,8 @@ pub trait Agent<G: Game>: Send {
     /// Chooses a move in a game that is not over.
     fn think(&mut self, history: &History<G>, clock: &Clock, watch: Watch<G>) -> Result<Choice<G>, Forfeit>;
 
-    /// The score of each legal move at `depth`, if the agent scores moves that way.
-    fn score_moves(&mut self, _history: &History<G>, _depth: u8) -> Option<Vec<Score>> {
+    /// The score of each legal move at `depth`, if the agent scores moves that way and the clock allows.
+    fn score_moves(&mut self, _history: &History<G>, _depth: u8, _clock: &Clock) -> Option<Vec<Score>> {
         None
     }
 

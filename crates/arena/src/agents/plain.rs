@@ -90,14 +90,12 @@ impl<G: Endgame> Agent<G> for Unpruned<G> {
         Ok(choice)
     }
 
-    fn score_moves(&mut self, history: &History<G>, depth: u8) -> Option<Vec<Score>> {
+    fn score_moves(&mut self, history: &History<G>, depth: u8, clock: &Clock) -> Option<Vec<Score>> {
         let (mut keys, past) = path(history);
         let mut search =
-            Textbook::new(*history.game(), (&mut keys, past), &mut self.knowledge, self.method, |_| false);
-        history
-            .legal()
-            .into_iter()
-            .map(|mv| search.score_move(history.position(), mv, depth.max(1)))
-            .collect()
+            Textbook::new(*history.game(), (&mut keys, past), &mut self.knowledge, self.method, |nodes| {
+                clock.is_up(nodes)
+            });
+        history.legal().into_iter().map(|mv| search.score_move(history.position(), mv, depth)).collect()
     }
 }

@@ -209,15 +209,13 @@ impl<G: Endgame> Agent<G> for Searcher<G> {
         Ok(self.search(history, clock, watch))
     }
 
-    fn score_moves(&mut self, history: &History<G>, depth: u8) -> Option<Vec<Score>> {
+    fn score_moves(&mut self, history: &History<G>, depth: u8, clock: &Clock) -> Option<Vec<Score>> {
         let ((mut keys, past), game, root) = (path(history), *history.game(), *history.position());
         let (knowledge, memory) = (&mut self.knowledge, &mut self.memory);
         let mut search =
-            Search::new(game, root, (&mut keys, past), knowledge, memory, self.tuning.selectivity, |_| false);
-        history
-            .legal()
-            .into_iter()
-            .map(|mv| with_cpu!(|cpu| search.score_move(cpu, mv, depth.max(1))))
-            .collect()
+            Search::new(game, root, (&mut keys, past), knowledge, memory, self.tuning.selectivity, |nodes| {
+                clock.is_up(nodes)
+            });
+        history.legal().into_iter().map(|mv| with_cpu!(|cpu| search.score_move(cpu, mv, depth))).collect()
     }
 }

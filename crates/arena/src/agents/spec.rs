@@ -63,7 +63,7 @@ pub(super) enum Style {
 /// The options of the full search.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tuning {
-    /// Which lines get more or less depth.
+    /// Where it spends more or less effort.
     pub selectivity: Selectivity,
     /// The most hash memory, in MiB.
     pub hash: Option<f64>,
@@ -223,8 +223,9 @@ impl AgentSpec {
             Style::Textbook(Method::Expectimax { slip }) => Some(format!("slip={slip}")),
             Style::Outside(launch) => Some(launch.to_string()),
             Style::Search(Tuning { selectivity, hash, threads }) => Some(format!(
-                "reductions={},threads={threads}{}",
+                "reductions={},order_from={},threads={threads}{}",
                 switch(selectivity.reductions),
+                selectivity.rate_from,
                 hash.map_or(String::new(), |hash| format!(",hash={hash}"))
             )),
         };
@@ -247,6 +248,7 @@ impl Tuning {
     fn take(spec: &mut Spec) -> Result<Tuning, SpecError> {
         let mut selectivity = Selectivity::FULL;
         selectivity.reductions = spec.choice("reductions", &SWITCH)?.unwrap_or(selectivity.reductions);
+        selectivity.rate_from = spec.number("order_from", 3..=MAX_DEPTH)?.unwrap_or(selectivity.rate_from);
         let hash = spec.number("hash", 0.001..=Tuning::MAX_HASH)?;
         Ok(Tuning {
             selectivity,

@@ -10,7 +10,7 @@ use makool_rules::with_cpu;
 
 use super::{Recorder, draw_positions};
 use crate::ArenaError;
-use crate::agents::{Agent, Blueprint, Clock};
+use crate::agents::{Agent, Blueprint, Clock, Limits};
 
 /// The positions drawn from one game.
 const POSITIONS: usize = 12;
@@ -46,8 +46,12 @@ pub fn recorder<G: Endgame>(blueprint: &Blueprint<G>, label: Label) -> Result<Re
     Ok(Box::new(move |rng, sheet| {
         for history in draw_positions(game, &mut searcher, POSITIONS, rng)? {
             let depth = searcher.search(&history, &Clock::start(blueprint.limits()), &mut |_| {}).depth;
-            let values: Vec<f32> =
-                searcher.score_moves(&history, depth).into_iter().flatten().map(expected_result).collect();
+            let values: Vec<f32> = searcher
+                .score_moves(&history, depth.max(1), &Clock::start(Limits::default()))
+                .into_iter()
+                .flatten()
+                .map(expected_result)
+                .collect();
             let best = values.iter().copied().fold(-1.0, f32::max);
             let is_good = |value: &f32| match label {
                 Label::Margin(margin) => best - value <= margin,

@@ -14,20 +14,22 @@ pub const MAX_DEPTH: u8 = 100;
 /// The positions of the longest line.
 pub const MAX_PLY: usize = MAX_DEPTH as usize + 1;
 
-/// Which lines get another depth than the nominal one.
+/// Where the search spends more or less effort.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Selectivity {
     /// Late quiet moves are first tried at a lower depth, and so are positions far from the bound.
     pub reductions: bool,
     /// A stored result of a deeper search stands in for a shallower one.
     pub grafting: bool,
+    /// From this depth on, moves are ordered by the evaluator's own view of them, which is costly.
+    pub rate_from: u8,
 }
 
 impl Selectivity {
     /// Everything that gains in matches.
-    pub const FULL: Selectivity = Selectivity { reductions: true, grafting: true };
+    pub const FULL: Selectivity = Selectivity { reductions: true, grafting: true, rate_from: 10 };
     /// Nothing: the score is that of plain minimax to the same depth.
-    pub const NONE: Selectivity = Selectivity { reductions: false, grafting: false };
+    pub const NONE: Selectivity = Selectivity { reductions: false, grafting: false, rate_from: 10 };
 }
 
 /// The work of a search so far.

@@ -8,8 +8,6 @@ use crate::{Evaluator, Heuristics, Memory};
 
 /// From this depth on, it pays to evaluate every child before searching any.
 const EVALUATE_FROM: i16 = 3;
-/// From this depth on, the evaluator is asked for its own view of the moves, which costs more.
-const RATE_FROM: i16 = 6;
 
 /// A legal move that waits its turn.
 #[derive(Clone, Copy, Default)]
@@ -51,7 +49,7 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_
         if list.len() < 2 {
             return;
         }
-        let mut ratings = if frame.depth >= RATE_FROM {
+        let mut ratings = if frame.depth >= self.selectivity.rate_from.into() {
             self.evaluator.rate_moves(cpu, &self.game, position)
         } else {
             None

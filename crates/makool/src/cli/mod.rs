@@ -83,7 +83,7 @@ enum Command {
     /// Draw the plots of models and matches, and a page that holds them
     Report(report::Report),
     /// Play paired games between two agents
-    Match(matches::Duel),
+    Match(Box<matches::Duel>),
     /// Play a round robin and rate the agents
     Tournament(matches::Tournament),
     /// Choose one move, and explain it

@@ -1,7 +1,7 @@
 //! `search`.
 
 use clap::Args;
-use makool_arena::agents::{Blueprint, Clock};
+use makool_arena::agents::{Blueprint, Clock, Limits};
 use makool_arena::forecast::Forecaster;
 use makool_arena::models::GameModel;
 use makool_engine::endgame::Endgame;
@@ -62,8 +62,11 @@ impl Search {
         let (ms, counts, depth) = (clock.elapsed_ms(), choice.counts, choice.depth);
         let line = game.line_text(history.position(), &choice.line(&history));
 
-        let (legal, scores, ratings) =
-            (history.legal_text(), agent.score_moves(&history, depth), ratings(&blueprint, &history));
+        // Exact scores of poor moves can cost far more than the search did, so they get a limit.
+        let allowance = Clock::start(Limits { ms: Some(20.0 * ms + 500.0), ..Limits::default() });
+        let scores =
+            (1..=depth.max(1)).map_while(|depth| agent.score_moves(&history, depth, &allowance)).last();
+        let (legal, ratings) = (history.legal_text(), ratings(&blueprint, &history));
         // A second search may differ from the first, and the chosen move keeps the score that chose it.
         let score = |index: usize| {
             if legal[index] == line[0] { choice.score } else { scores.as_ref().map(|scores| scores[index]) }

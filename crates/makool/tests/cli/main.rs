@@ -6,6 +6,8 @@ mod errors;
 mod formats;
 mod pipeline;
 mod playing;
+#[cfg(unix)]
+mod referee;
 mod training;
 
 use std::path::PathBuf;

@@ -102,7 +102,7 @@ fn rows_with_gaps_are_counted_and_keep_their_place() {
     desk.write("new.csv", "sign,colour,b,a\nplus,red,1,1\nplus,pink,1,1\nplus,red,,1\n");
     let answers = desk.json("predict --model m.safetensors --data new.csv")["columns"]["prediction"].clone();
     assert_eq!([0, 1, 2].map(|row| answers[row].is_number()), [true, false, false]);
-    assert_eq!(desk.text("predict --model m.safetensors --data new.csv").lines().count(), 4);
+    assert!(desk.text("predict --model m.safetensors --data new.csv").ends_with("\n\"\"\n\"\"\n"));
 
     let model = makool::Model::load(desk.path("m.safetensors")).unwrap();
     assert_eq!(model.inputs(), ["a", "b", "colour", "sign"]);

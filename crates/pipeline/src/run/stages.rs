@@ -31,7 +31,7 @@ impl<G: Endgame> Stages<'_, G> {
 
     /// A seed of its own for each kind of data or match in each generation.
     fn seed(&self, purpose: u32, generation: u32) -> u32 {
-        self.run.seed.wrapping_mul(1 << 16).wrapping_add(4 * generation + purpose)
+        self.run.seed.rotate_left(16).wrapping_add(4 * generation + purpose)
     }
 
     /// Makes a data set and writes it to `path`.

@@ -9,24 +9,31 @@ use crate::figure::{Cell, Chart, GREY, Grid, Mark, Panel, Scale, colour};
 use crate::page::Block;
 
 /// Named strengths from the top down, each as its low end, its estimate and its high end.
+/// An infinite end runs to the edge.
 fn intervals(title: &str, baseline: &str, rows: Vec<(String, [f64; 3])>) -> Panel {
     let (names, strengths): (Vec<String>, Vec<[f64; 3]>) = rows.into_iter().rev().unzip();
+    let edge = 1.1
+        * strengths
+            .iter()
+            .flatten()
+            .filter(|end| end.is_finite())
+            .fold(50.0, |edge, end| end.abs().max(edge));
     let placed = || strengths.iter().zip((0..).map(f64::from));
     let series = vec![
         Mark::Dashed.series(baseline, GREY, [[0.0, -0.5], [0.0, names.len() as f64 - 0.5]]),
         Mark::Whiskers.series(
             "95% interval",
             colour(0),
-            placed().flat_map(|(ends, y)| [[ends[0], y], [ends[2], y]]),
+            placed().flat_map(|(ends, y)| [[ends[0].max(-edge), y], [ends[2].min(edge), y]]),
         ),
         Mark::Discs.series("Elo", colour(0), placed().map(|(ends, y)| [ends[1], y])),
     ];
     Chart::panel(title, Scale::Linear.axis("Elo"), Scale::Names(names).axis(""), series)
 }
 
-/// A match's Elo between the ends of its interval. An open end stays at the estimate.
+/// A match's Elo between the ends of its interval, of which one may be infinite.
 fn span(met: &MatchSummary) -> [f64; 3] {
-    [met.elo.elo_low, None, met.elo.elo_high].map(|end| end.unwrap_or(met.elo.elo))
+    [met.elo.elo_low.unwrap_or(f64::NEG_INFINITY), met.elo.elo, met.elo.elo_high.unwrap_or(f64::INFINITY)]
 }
 
 pub fn results(matches: &[MatchSummary]) -> Vec<Block> {
@@ -105,7 +112,7 @@ pub fn generations(generations: &[Generation]) -> Vec<Block> {
         let [low, elo, high] = span(&generation.gate).map(|gain| [x, before + gain]);
         champion.push(if generation.promoted { elo } else { [x, before] });
         candidates.push(elo);
-        whiskers.extend([low, high]);
+        whiskers.extend([low, high].map(|end| if end[1].is_finite() { end } else { elo }));
     }
     let series = vec![
         Mark::Dashed.series("alphabeta", GREY, [[0.0; 2], [last.number.into(), 0.0]]),
