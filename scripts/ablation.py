@@ -12,7 +12,7 @@ def main() -> None:
     parser.add_argument("table", type=Path, help="an endgame table from makool tables build")
     parser.add_argument("--games", type=int, default=1000)
     parser.add_argument("--ms", type=float, default=1)
-    parser.add_argument("--depth", type=int, default=14)
+    parser.add_argument("--depth", type=int, default=18)
     arguments = parser.parse_args()
     timed, deep = f"net:ms={arguments.ms:g}", f"net:depth={arguments.depth}"
     rows = []

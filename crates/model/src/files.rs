@@ -1,5 +1,6 @@
 //! Reading files, and writing them whole or not at all.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -31,9 +32,9 @@ pub fn read(path: &Path) -> Result<Vec<u8>, FileError> {
     fs::read(path).map_err(FileError::reading(path))
 }
 
-/// The text of a file in UTF-8, UTF-16 or Windows-1252, with every line ending in `\n`.
-/// `None` if it is not text.
-pub fn decode(bytes: &[u8]) -> Option<String> {
+/// The text of a file in UTF-8, UTF-16 or Windows-1252, with every line ending in `\n` and
+/// plain spaces for no-break ones. `None` if it is not text.
+pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
     let encoding = match bytes {
         [0, 1..=255, ..] => UTF_16BE,
         [1..=255, 0, ..] => UTF_16LE,
@@ -41,8 +42,12 @@ pub fn decode(bytes: &[u8]) -> Option<String> {
         _ => WINDOWS_1252,
     };
     // A byte-order mark overrules the guess.
-    let (text, ..) = encoding.decode(bytes);
-    (!text.contains('\0')).then(|| text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n"))
+    let (mut text, ..) = encoding.decode(bytes);
+    if text.contains(['\r', '\u{a0}', '\x1a']) {
+        let plain = text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n");
+        text = plain.replace('\u{a0}', " ").into();
+    }
+    (!text.contains('\0')).then_some(text)
 }
 
 /// The extension of a path in lower case, or nothing.

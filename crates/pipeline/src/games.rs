@@ -30,7 +30,8 @@ pub fn save(games: &[GameRow], path: &Path) -> Result<(), Error> {
 /// Reads what [`save`] wrote.
 pub fn load(path: &Path) -> Result<Vec<GameRow>, Error> {
     let games = if files::extension(path) == "json" {
-        let text = files::decode(&files::read(path)?).unwrap_or_default();
+        let bytes = files::read(path)?;
+        let text = files::decode(&bytes).unwrap_or_default();
         let parsed = serde_json::from_str::<Value>(&text)
             .map_err(|error| format!("it is cut off, or is not JSON ({error})"));
         let list = parsed.and_then(|file| {

@@ -16,6 +16,10 @@ const MIB: f64 = 1024.0 * 1024.0;
 const DEFAULT_MAX_HASH: f64 = 64.0 * MIB;
 /// The speed that is assumed until a search has measured it.
 const FIRST_NODES_PER_MS: f64 = 15_000.0;
+/// The most that one iteration is believed to multiply the nodes by.
+const MOST_GROWTH: f64 = 1.5;
+/// A table serves the next moves too, so it gets this many times what one search needs.
+const SEARCHES_KEPT: usize = 4;
 
 /// The full search, with whatever knowledge it is given.
 pub struct Searcher<G: Endgame> {
@@ -111,7 +115,7 @@ impl<G: Endgame> Searcher<G> {
         let (depth, _) = estimator.plan(prospect, budget(clock, &self.tuning, self.nodes_per_ms));
         let nodes = estimator.nodes::<()>(prospect, depth.min(clock.max_depth()), &[]);
         let allowed = self.tuning.hash.map_or(DEFAULT_MAX_HASH, |hash| hash * MIB) as usize;
-        let wanted = estimator.hash_bytes(nodes).min(allowed);
+        let wanted = (SEARCHES_KEPT * estimator.hash_bytes(nodes)).min(allowed);
         if wanted >= 2 * self.memory.table().bytes() {
             self.memory = Recall::new(wanted);
         }
@@ -157,7 +161,10 @@ impl<G: Endgame> Searcher<G> {
                 if counts.nodes > 2000 {
                     self.nodes_per_ms = counts.nodes as f64 / clock.elapsed_ms();
                 }
-                let needed = estimator.nodes(prospect, depth + 1, &self.finished).value;
+                // The estimator has learned from clear tables. In play, iterations that the table answers
+                // can make it predict a growth that never comes.
+                let estimate = estimator.nodes(prospect, depth + 1, &self.finished).value;
+                let needed = estimate.min(MOST_GROWTH * counts.nodes as f64);
                 if !estimator.fits(needed, budget(clock, &self.tuning, self.nodes_per_ms)) {
                     return choice;
                 }

@@ -62,7 +62,8 @@ pub fn from_file<G: Notation>(
     seed: u32,
 ) -> Result<Vec<History<G>>, ArenaError> {
     let refuse = |line, reason| ArenaError::BadOpening { path: path.into(), line, reason };
-    let text = files::decode(&files::read(path)?).ok_or_else(|| refuse(1, "it is not text".into()))?;
+    let bytes = files::read(path)?;
+    let text = files::decode(&bytes).ok_or_else(|| refuse(1, "it is not text".into()))?;
     let (mut openings, mut seen) = (Vec::new(), HashSet::new());
     for (line, text) in (1..).zip(text.lines()) {
         let moves = text.split('#').next().unwrap_or_default().trim();

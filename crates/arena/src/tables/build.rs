@@ -115,36 +115,33 @@ fn analyse<G: Endgame>(
     largest: u8,
     prize: Prize,
 ) -> Vec<Node> {
-    let nodes: Vec<Node> = range
-        .clone()
-        .into_par_iter()
-        .map(|index| {
-            with_cpu!(|cpu| cpu.run(
-                #[inline(always)]
-                || {
-                    let position = game.position_at(index);
-                    let (moves, mut node) = (game.moves(cpu, &position), Node::new());
-                    if moves.len() == 0 {
-                        node.add_exit(prize.of(game.last_prizes(&position), Record::default()));
-                    }
-                    for mv in moves {
-                        let child = game.play(cpu, &position, mv);
-                        if G::SCORES_CAPTURES && game.is_irreversible(&position, &child) {
-                            let captured = game.gain(&position, &child) as u8;
-                            node.add_exit(
-                                prize.of([captured, 0], record_in::<G>(solved, game.index(&child))),
-                            );
-                        } else {
-                            node.add_inner_move();
-                        }
-                    }
-                    node
-                }
-            ))
-        })
-        .collect();
+    let node = |index| with_cpu!(|cpu| node(cpu, game, &game.position_at(index), solved, prize));
+    let nodes: Vec<Node> = range.clone().into_par_iter().map(node).collect();
     attractor::solve(&nodes, parents, largest);
     nodes
+}
+
+/// A position with its moves sorted into those that stay in its stage and those that leave it.
+fn node<G: Endgame>(cpu: impl Cpu, game: &G, position: &G::Position, solved: &[u8], prize: Prize) -> Node {
+    cpu.run(
+        #[inline(always)]
+        || {
+            let (moves, mut node) = (game.moves(cpu, position), Node::new());
+            if moves.len() == 0 {
+                node.add_exit(prize.of(game.last_prizes(position), Record::default()));
+            }
+            for mv in moves {
+                let child = game.play(cpu, position, mv);
+                if G::SCORES_CAPTURES && game.is_irreversible(position, &child) {
+                    let rest = record_in::<G>(solved, game.index(&child));
+                    node.add_exit(prize.of([game.gain(position, &child) as u8, 0], rest));
+                } else {
+                    node.add_inner_move();
+                }
+            }
+            node
+        },
+    )
 }
 
 /// Rewrites each record from its node. False if one of them does not fit.

@@ -27,9 +27,9 @@ pub struct Selectivity {
 
 impl Selectivity {
     /// Everything that gains in matches.
-    pub const FULL: Selectivity = Selectivity { reductions: true, grafting: true, rate_from: 10 };
+    pub const FULL: Selectivity = Selectivity { reductions: true, grafting: true, rate_from: 14 };
     /// Nothing: the score is that of plain minimax to the same depth.
-    pub const NONE: Selectivity = Selectivity { reductions: false, grafting: false, rate_from: 10 };
+    pub const NONE: Selectivity = Selectivity { reductions: false, grafting: false, rate_from: 14 };
 }
 
 /// The work of a search so far.

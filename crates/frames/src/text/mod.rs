@@ -29,7 +29,7 @@ pub struct Dialect {
 }
 
 pub fn read(bytes: &[u8], dialect: &Dialect, notes: &mut Vec<String>) -> Result<Table, String> {
-    let text = files::decode(bytes).ok_or("it is neither text nor Parquet")?.replace('\u{a0}', " ");
+    let text = files::decode(bytes).ok_or("it is neither text nor Parquet")?;
     let (announced, skip) = match text.lines().next().and_then(|line| line.strip_prefix("sep=")) {
         Some(mark) => (mark.parse().ok(), dialect.skip.max(1)),
         None => (None, dialect.skip),

@@ -32,7 +32,7 @@ fn the_bench_visits_the_same_nodes_on_any_processor() {
     );
 }
 
-const BENCH_NODES: u64 = 0;
+const BENCH_NODES: u64 = 129_915;
 
 #[test]
 fn search_explains_its_move_and_finds_a_built_table() {
