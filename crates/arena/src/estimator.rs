@@ -94,17 +94,13 @@ impl Estimator {
         nodes <= budget.nodes && nodes * self.bytes_per_node() <= budget.bytes
     }
 
-    /// The deepest search that is likely to fit the budget, but at least depth 1, and its nodes.
-    pub fn plan(&mut self, prospect: &Prospect, budget: Budget) -> (u8, Estimate) {
-        let mut plan = (1, self.nodes::<()>(prospect, 1, &[]));
-        for depth in 2..=MAX_DEPTH {
+    /// The deepest search that is likely to fit the budget, but at least depth 1.
+    pub fn plan(&mut self, prospect: &Prospect, budget: Budget) -> u8 {
+        let fits = |&depth: &u8| {
             let nodes = self.nodes::<()>(prospect, depth, &[]);
-            if !self.fits(nodes.value, budget) {
-                break;
-            }
-            plan = (depth, nodes);
-        }
-        plan
+            self.fits(nodes.value, budget)
+        };
+        (2..=MAX_DEPTH).take_while(fits).last().unwrap_or(1)
     }
 
     /// A hash table in which a search of that many nodes has room to spare.

@@ -78,7 +78,7 @@ impl<G: Endgame> Forecaster<G> {
     /// The deepest search that is likely to fit this time and this memory.
     pub fn within(&mut self, history: &History<G>, ms: f64, bytes: f64) -> Forecast {
         let budget = Budget { nodes: ms * self.nodes_per_ms, bytes };
-        let (depth, _) = self.estimator.plan(&self.searcher.prospect(history), budget);
+        let depth = self.estimator.plan(&self.searcher.prospect(history), budget);
         self.at(history, depth)
     }
 

@@ -112,7 +112,7 @@ impl<G: Endgame> Searcher<G> {
     /// Lets the hash table grow to what the deepest search within the budget needs.
     fn make_room(&mut self, prospect: &Prospect, clock: &Clock) {
         let Some(estimator) = &mut self.estimator else { return };
-        let (depth, _) = estimator.plan(prospect, budget(clock, &self.tuning, self.nodes_per_ms));
+        let depth = estimator.plan(prospect, budget(clock, &self.tuning, self.nodes_per_ms));
         let nodes = estimator.nodes::<()>(prospect, depth.min(clock.max_depth()), &[]);
         let allowed = self.tuning.hash.map_or(DEFAULT_MAX_HASH, |hash| hash * MIB) as usize;
         let wanted = (SEARCHES_KEPT * estimator.hash_bytes(nodes)).min(allowed);

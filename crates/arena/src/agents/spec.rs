@@ -180,7 +180,7 @@ impl AgentSpec {
     }
 
     fn take_helpers(&mut self, spec: &mut Spec) -> Result<(), SpecError> {
-        let (full, hybrid) = (matches!(self.style, Style::Search(_)), self.style == Style::Hybrid);
+        let (full, hybrid) = (self.is_full_search(), self.style == Style::Hybrid);
         self.tables = Source::take(spec, "tables", Source::Unnamed);
         self.classifier =
             Source::take(spec, "classifier", if hybrid { Source::Shipped } else { Source::None });
@@ -204,6 +204,11 @@ impl AgentSpec {
             Style::Mcts => Limits { nodes: Some(1000), ..Limits::default() },
             Style::Search(_) | Style::Outside(_) => Limits { ms: Some(20.0), ..Limits::default() },
         })
+    }
+
+    /// Whether the agent is `net` or `alphabeta`.
+    pub fn is_full_search(&self) -> bool {
+        matches!(self.style, Style::Search(_))
     }
 
     /// The options of the full search, if that is what the agent does.

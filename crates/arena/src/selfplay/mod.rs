@@ -110,8 +110,7 @@ impl<G: Endgame> Generator<'_, G> {
     }
 
     fn limits(&self) -> Limits {
-        let searches = self.agent.spec.clone().tuning().is_some();
-        self.agent.spec.limits.or(if searches {
+        self.agent.spec.limits.or(if self.agent.spec.is_full_search() {
             Limits::depth(default_depth(self.kind))
         } else {
             self.agent.limits()
