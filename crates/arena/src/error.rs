@@ -24,6 +24,10 @@ pub enum ArenaError {
     TableTooLarge { seeds: u32, needed: f64, free: f64 },
     #[error("a table of {game} cannot hold {seeds} seeds: {reason}")]
     TableLimit { game: String, seeds: u32, reason: String },
+    #[error("{0} has no endgame tables; only awale and hawalees do")]
+    NoTables(&'static str),
+    #[error("{game} has no evaluation {name:?}; eval may be {known}")]
+    UnknownVariant { game: &'static str, name: String, known: String },
     #[error("the engine `{command}` cannot be used: {reason}")]
     Engine { command: String, reason: String },
     #[error("{0} need the agent net or alphabeta, whose searches they are about")]

@@ -1,6 +1,6 @@
 //! Cold estimates in nodes, milliseconds and bytes, and trials of them against real searches.
 
-use makool_engine::endgame::Endgame;
+use makool_engine::features::Learnable;
 use makool_model::Kind;
 use makool_model::search::Trial;
 use makool_rules::History;
@@ -34,21 +34,21 @@ pub struct Forecast {
 }
 
 /// An agent's search, an estimator for it, and its speed here.
-pub struct Forecaster<G: Endgame> {
+pub struct Forecaster<G: Learnable> {
     game: G,
     searcher: Searcher<G>,
     estimator: Estimator,
     nodes_per_ms: f64,
 }
 
-impl<G: Endgame> Forecaster<G> {
+impl<G: Learnable> Forecaster<G> {
     /// Takes the agent's estimator or else the shipped one, and times a few short searches of
     /// other positions.
     pub fn new(agent: &Blueprint<G>) -> Result<Self, ArenaError> {
         let (game, mut plain) = (agent.game, agent.clone());
         let shipped = || Estimator::new(&GameModel::open(&game, Kind::Resources, None)?);
         let estimator = plain.estimator.take().map_or_else(shipped, Ok)?;
-        plain.spec.limits = Limits::depth(default_depth(Kind::Resources));
+        plain.spec.limits = Limits::depth(default_depth::<G>(Kind::Resources));
         let mut searcher = plain.searcher().ok_or(ArenaError::NotSearching("estimates"))?;
 
         let (mut rng, mut nodes, mut ms) = (rng_for(0, 0), 1, 1e-4);

@@ -6,10 +6,10 @@ use common::{blueprint, duel, games, on_threads};
 use makool_arena::agents::{AgentSpec, Choice};
 use makool_arena::matches::sprt::Sprt;
 use makool_arena::matches::{Match, openings};
-use makool_engine::endgame::Endgame;
+use makool_engine::features::Learnable;
 use makool_rules::{Awale, Game, Hawalees, History};
 
-fn choose<G: Endgame>(game: G, spec: &str, position: Option<&str>, moves: &str) -> (String, Choice<G>) {
+fn choose<G: Learnable>(game: G, spec: &str, position: Option<&str>, moves: &str) -> (String, Choice<G>) {
     let (history, agent) = (History::parse(game, position, moves).unwrap(), blueprint(game, spec));
     let choice = agent.agent().unwrap().choose(&history, agent.limits()).unwrap();
     (game.move_text(history.position(), choice.best), choice)

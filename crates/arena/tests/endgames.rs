@@ -117,7 +117,7 @@ fn a_bound_that_the_past_has_spoilt_is_not_trusted() {
 /// gives away as little and as late as it can.
 fn assert_all_won<G: Endgame>(game: G, table: Table<G>, positions: impl Iterator<Item = G::Position>) {
     let mut net = blueprint(game, "net:depth=2");
-    net.knowledge.table = Some(table.clone());
+    net.knowledge.table = Some(table.clone().into());
     let (mut agent, mut games) = (net.searcher().unwrap(), 0);
     for position in positions.take(1000) {
         let mut history = History::new(game, position);

@@ -6,8 +6,7 @@ use makool_arena::estimator::Estimator;
 use makool_arena::matches::openings;
 use makool_arena::models::GameModel;
 use makool_engine::cost::{self, Prospect};
-use makool_engine::endgame::Endgame;
-use makool_engine::features::{self, Row};
+use makool_engine::features::{self, Learnable, Row};
 use makool_engine::move_features::{self, Glance};
 use makool_engine::{Evaluator, HandWritten};
 use makool_model::*;
@@ -30,11 +29,11 @@ fn plainly(model: &Model, columns: &[features::Column], write: impl FnOnce(&mut 
     model.predict(&model.card.coding.encode_inputs(&Table { columns, origin: None }, &[0]).unwrap(), 0)
 }
 
-fn positions<G: Endgame>(game: G) -> Vec<G::Position> {
+fn positions<G: Learnable>(game: G) -> Vec<G::Position> {
     openings::random(game, 100, Some(15), 1).unwrap().iter().map(|history| *history.position()).collect()
 }
 
-fn check_value<G: Endgame>(game: G, value: &GameModel) {
+fn check_value<G: Learnable>(game: G, value: &GameModel) {
     let (mut engine, set) = (value.evaluator(&game).unwrap(), value.feature_set::<G>().unwrap());
     for position in positions(game) {
         let score = engine.evaluate(Portable, &game, &position);
@@ -45,7 +44,7 @@ fn check_value<G: Endgame>(game: G, value: &GameModel) {
     }
 }
 
-fn check_shipped<G: Endgame>(game: G) {
+fn check_shipped<G: Learnable>(game: G) {
     let [value, resources, moves] = Kind::ALL.map(|kind| GameModel::open(&game, kind, None).unwrap());
     check_value(game, &value);
     for other in [&resources, &moves] {
@@ -80,7 +79,7 @@ fn the_shipped_sets_run_in_the_engine_as_they_were_trained() {
 }
 
 /// Random networks of several shapes on each feature set, with one of its columns left out.
-fn check_shapes<G: Endgame>(game: G) {
+fn check_shapes<G: Learnable>(game: G) {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let shapes: [(&[usize], _); 3] =
         [(&[5], Activation::Tanh), (&[40, 17], Activation::Isru), (&[7, 33, 3], Activation::Logistic)];

@@ -9,11 +9,12 @@ use common::{blueprint, on_threads};
 use makool_arena::agents::Blueprint;
 use makool_arena::selfplay::{Generator, Label};
 use makool_arena::tables;
-use makool_engine::endgame::{self, Endgame};
+use makool_engine::endgame;
+use makool_engine::features::Learnable;
 use makool_model::{Kind, Table};
 use makool_rules::{Awale, Hawalees, Notation};
 
-fn generate<G: Endgame>(agent: &Blueprint<G>, kind: Kind, seed: u32, shard: &str) -> Table {
+fn generate<G: Learnable>(agent: &Blueprint<G>, kind: Kind, seed: u32, shard: &str) -> Table {
     let (features, label, shard) = (&G::FEATURE_SETS[0], Label::Margin(0.1), shard.parse().unwrap());
     Generator { agent, kind, features, label, rows: 5000, shard, seed }.run(&|_| {}).unwrap().0
 }
@@ -74,7 +75,7 @@ fn values_are_the_movers() {
 fn a_table_labels_the_rows_that_it_holds() {
     let (game, mut agent) = (Hawalees::default(), blueprint(Hawalees::default(), "greedy"));
     let known = endgame::Table::new(game, 5, Arc::new(tables::build(&game, 5, &|_| {}).unwrap()));
-    agent.knowledge.table = Some(known.clone());
+    agent.knowledge.table = Some(known.clone().into());
     let table = generate(&agent, Kind::Positions, 1, "1/1");
     let records = table
         .column("position")

@@ -7,8 +7,17 @@ use crate::score::{self, Score};
 
 /// The hand-written knowledge of one game.
 pub trait Heuristics: Game {
+    /// The names of simpler evaluations, such as a paper's, that may replace the baseline's.
+    const VARIANTS: &'static [&'static str] = &[];
+
     /// The baseline evaluation for the mover, on the scale of [`score`].
     fn evaluate(&self, position: &Self::Position) -> Score;
+
+    /// The evaluation by one of the [`Heuristics::VARIANTS`].
+    #[inline(always)]
+    fn evaluate_variant(&self, _variant: usize, position: &Self::Position) -> Score {
+        self.evaluate(position)
+    }
 
     /// How many seeds or pieces the mover is ahead.
     fn lead(&self, position: &Self::Position) -> i32;

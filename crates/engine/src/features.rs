@@ -15,6 +15,13 @@ pub trait Learnable: Heuristics + Notation {
     /// The ways to describe a position. The first is the default.
     const FEATURE_SETS: &'static [FeatureSet<Self>];
 
+    /// The depth of self-play for the value network: one that takes some hundred nodes. The
+    /// searches for the other models, and the size of hash tables, follow from it.
+    const DEPTH: u8 = 10;
+    /// How many times as long as a mancala position such a search takes. Presets make that many
+    /// times fewer rows.
+    const COST: usize = 1;
+
     /// The seeds or pieces still in play.
     fn material(&self, position: &Self::Position) -> u32;
 
@@ -24,7 +31,7 @@ pub trait Learnable: Heuristics + Notation {
     /// The holes or squares of the board.
     fn board_size(&self) -> u32;
 
-    /// These rules without the options that make no difference to who wins. A value network
+    /// These rules without the options that seldom or never change who wins. A value network
     /// covers all rules that have the same essence.
     fn essence(&self) -> Self {
         *self

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::{Bound, Entry, Memory};
 
-const MERIT_SLOTS: usize = 2048;
+const MERIT_SLOTS: usize = 8192;
 const MAX_MERIT: i32 = 1024;
 
 /// Search results by position. An entry is one atomic word, so threads share it without locks.

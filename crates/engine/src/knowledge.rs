@@ -2,31 +2,36 @@
 
 use makool_rules::cpu::Cpu;
 
-use crate::endgame::{Endgame, Table};
+use crate::endgame::Oracle;
+use crate::features::Learnable;
 use crate::{Evaluator, Learned, MoveClassifier, Score};
 
 /// A value network, an endgame table and a move classifier, each of which may be missing.
 #[derive(Clone)]
-pub struct Knowledge<G: Endgame> {
+pub struct Knowledge<G: Learnable> {
     /// Without it, the evaluation is the hand-written one.
     pub value: Option<Learned<G>>,
+    /// Replaces either by one of the game's [variants](crate::Heuristics::VARIANTS).
+    pub variant: Option<usize>,
     /// Proves results after captures, and corrects evaluations.
-    pub table: Option<Table<G>>,
+    pub table: Option<Oracle<G>>,
     /// Orders the moves near the root.
     pub classifier: Option<MoveClassifier<G>>,
 }
 
-impl<G: Endgame> Evaluator<G> for Knowledge<G> {
+impl<G: Learnable> Evaluator<G> for Knowledge<G> {
     #[inline(always)]
     fn evaluate(&mut self, cpu: impl Cpu, game: &G, position: &G::Position) -> Score {
-        let record = self.table.as_ref().and_then(|table| table.probe(position));
-        let prior = self.value.evaluate(cpu, game, position);
-        record.map_or(prior, |record| game.appraisal(position, record, prior))
+        let prior = match self.variant {
+            Some(variant) if !G::VARIANTS.is_empty() => game.evaluate_variant(variant, position),
+            _ => self.value.evaluate(cpu, game, position),
+        };
+        self.table.as_ref().and_then(|table| table.appraise(position, prior)).unwrap_or(prior)
     }
 
     #[inline(always)]
-    fn prove(&self, game: &G, position: &G::Position, plies: usize) -> Option<Score> {
-        game.proof(position, self.table.as_ref()?.probe(position)?, plies)
+    fn prove(&self, _: &G, position: &G::Position, plies: usize) -> Option<Score> {
+        self.table.as_ref()?.prove(position, plies)
     }
 
     #[inline(always)]

@@ -9,6 +9,7 @@
 mod evaluator;
 mod games;
 mod memory;
+mod root;
 pub mod score;
 mod search;
 pub mod textbook;
@@ -34,8 +35,9 @@ pub mod move_features;
 
 pub use evaluator::{Captures, Evaluator, HandWritten, Heuristics};
 pub use memory::{Bound, Entry, Memory, NoMemory};
+pub use root::Root;
 pub use score::Score;
-pub use search::{Counts, Iteration, MAX_DEPTH, MAX_PLY, Search, Selectivity};
+pub use search::{Counts, Iteration, MAX_DEPTH, Search, Selectivity};
 
 #[cfg(feature = "std")]
 pub use {

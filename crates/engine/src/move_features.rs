@@ -105,9 +105,10 @@ pub fn static_score<G: Learnable>(
     evaluator: &mut impl Evaluator<G>,
     position: &G::Position,
 ) -> Score {
-    match game.moves(cpu, position).len() {
-        0 => game.final_score(position, 0),
-        _ => evaluator.evaluate(cpu, game, position),
+    if game.is_over(cpu, position) {
+        game.final_score(position, 0)
+    } else {
+        evaluator.evaluate(cpu, game, position)
     }
 }
 

@@ -3,7 +3,7 @@
 use makool_rules::cpu::Portable;
 
 use crate::score::{INFINITE, MAX_EVALUATION, Score};
-use crate::{Evaluator, Heuristics};
+use crate::{Evaluator, Heuristics, Root};
 
 /// What a decided game counts for in a mean.
 const CERTAIN: Score = MAX_EVALUATION;
@@ -23,8 +23,9 @@ pub enum Method {
 }
 
 /// A fixed-depth search.
-pub struct Textbook<'a, G, E, S> {
+pub struct Textbook<'a, G: Heuristics, E, S> {
     game: G,
+    root: G::Position,
     evaluator: &'a mut E,
     method: Method,
     path: &'a mut [u64],
@@ -34,15 +35,15 @@ pub struct Textbook<'a, G, E, S> {
 }
 
 impl<'a, G: Heuristics, E: Evaluator<G>, S: FnMut(u64) -> bool> Textbook<'a, G, E, S> {
-    /// `path`, `past` and `stop` are as for [`Search::new`](crate::Search::new).
+    /// `stop` is as for [`Search::new`](crate::Search::new).
     pub fn new(
-        game: G,
-        (path, past): (&'a mut [u64], usize),
+        root: &'a mut Root<G, impl AsMut<[u64]>>,
         evaluator: &'a mut E,
         method: Method,
         stop: S,
     ) -> Self {
-        Textbook { game, evaluator, method, path, past, stop, nodes: 0 }
+        let (game, root, past, path) = (root.game, root.position, root.past, root.path.as_mut());
+        Textbook { game, root, evaluator, method, path, past, stop, nodes: 0 }
     }
 
     /// Positions visited below the root, in all calls so far.
@@ -51,14 +52,15 @@ impl<'a, G: Heuristics, E: Evaluator<G>, S: FnMut(u64) -> bool> Textbook<'a, G, 
     }
 
     /// The first best move and its score. `None` if stopped, which depth 1 never is.
-    pub fn search(&mut self, root: &G::Position, depth: u8) -> Option<(G::Move, Score)> {
-        self.best_move(root, depth, 0, -INFINITE, INFINITE)
+    pub fn search(&mut self, depth: u8) -> Option<(G::Move, Score)> {
+        let root = self.root;
+        self.best_move(&root, depth, 0, -INFINITE, INFINITE)
     }
 
     /// The score of one move at `depth`, the move included. `None` if stopped.
-    pub fn score_move(&mut self, root: &G::Position, mv: G::Move, depth: u8) -> Option<Score> {
-        self.path[self.past] = self.game.key(root);
-        Some(-self.score(&self.game.play(Portable, root, mv), depth - 1, 1, -INFINITE, INFINITE)?)
+    pub fn score_move(&mut self, mv: G::Move, depth: u8) -> Option<Score> {
+        self.path[self.past] = self.game.key(&self.root);
+        Some(-self.score(&self.game.play(Portable, &self.root, mv), depth - 1, 1, -INFINITE, INFINITE)?)
     }
 
     fn best_move(
@@ -104,7 +106,7 @@ impl<'a, G: Heuristics, E: Evaluator<G>, S: FnMut(u64) -> bool> Textbook<'a, G, 
     ) -> Option<Score> {
         self.nodes += 1;
         let repeated = self.path[..self.past + ply].contains(&self.game.key(position));
-        if repeated || self.game.moves(Portable, position).len() == 0 {
+        if repeated || self.game.is_over(Portable, position) {
             Some(self.game.final_score(position, ply))
         } else if depth == 0 {
             Some(self.evaluator.evaluate(Portable, &self.game, position))

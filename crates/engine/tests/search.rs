@@ -4,7 +4,7 @@ use makool_engine::score::{WIN, plies_to_end};
 use makool_engine::textbook::{Method, Textbook};
 use makool_engine::*;
 use makool_rules::cpu::{Cpu, Portable};
-use makool_rules::{Awale, Game, Hawalees, History, with_cpu};
+use makool_rules::{Awale, Game, Hawalees, History, Loa, TicTacToe, with_cpu};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -32,14 +32,6 @@ fn after<G: Game>(history: &History<G>, mv: G::Move) -> History<G> {
     next
 }
 
-fn path<G: Game>(history: &History<G>) -> (Vec<u64>, usize) {
-    let mut keys: Vec<u64> =
-        history.repeatable().iter().map(|position| history.game().key(position)).collect();
-    let past = keys.len();
-    keys.resize(past + MAX_PLY, 0);
-    (keys, past)
-}
-
 fn search<G: Heuristics>(
     cpu: impl Cpu,
     history: &History<G>,
@@ -48,10 +40,8 @@ fn search<G: Heuristics>(
     selectivity: Selectivity,
     depth: u8,
 ) -> Iteration<G::Move> {
-    let (mut keys, past) = path(history);
-    let (game, root) = (*history.game(), *history.position());
-    let mut search =
-        Search::new(game, root, (&mut keys, past), &mut evaluator, &mut memory, selectivity, |_| false);
+    let mut root = Root::of(history);
+    let mut search = Search::new(&mut root, &mut evaluator, &mut memory, selectivity, |_| false);
     (1..=depth).map(|depth| search.iterate(cpu, depth)).last().unwrap()
 }
 
@@ -80,9 +70,9 @@ fn agrees_with_negamax<G: Heuristics>(game: G, depth: u8) {
         assert_eq!(search(Portable, &history, Hashed, NoMemory, Selectivity::NONE, depth).score, expected);
 
         let [all, pruned] = [Method::Minimax, Method::AlphaBeta].map(|method| {
-            let ((mut keys, past), mut evaluator) = (path(&history), Hashed);
-            let mut textbook = Textbook::new(game, (&mut keys, past), &mut evaluator, method, |_| false);
-            assert_eq!(textbook.search(history.position(), depth).unwrap().1, expected);
+            let (mut root, mut evaluator) = (Root::of(&history), Hashed);
+            let mut textbook = Textbook::new(&mut root, &mut evaluator, method, |_| false);
+            assert_eq!(textbook.search(depth).unwrap().1, expected);
             textbook.nodes()
         });
         assert!(pruned <= all);
@@ -93,6 +83,8 @@ fn agrees_with_negamax<G: Heuristics>(game: G, depth: u8) {
 fn alpha_beta_agrees_with_unpruned_negamax() {
     agrees_with_negamax(Awale::default(), 6);
     agrees_with_negamax(Hawalees::default(), 4);
+    agrees_with_negamax(Loa::default(), 2);
+    agrees_with_negamax(TicTacToe, 6);
 }
 
 #[test]
@@ -123,10 +115,8 @@ fn a_repetition_of_the_past_is_seen() {
 #[test]
 fn a_stopped_search_still_has_a_move() {
     let history = History::start(Awale::default());
-    let ((mut keys, past), mut evaluator, mut memory) = (path(&history), HandWritten, NoMemory);
-    let (game, root) = (*history.game(), *history.position());
-    let mut search =
-        Search::new(game, root, (&mut keys, past), &mut evaluator, &mut memory, Selectivity::FULL, |_| true);
+    let (mut root, mut evaluator, mut memory) = (Root::of(&history), HandWritten, NoMemory);
+    let mut search = Search::new(&mut root, &mut evaluator, &mut memory, Selectivity::FULL, |_| true);
     let first = search.iterate(Portable, 1);
     assert!(!search.stopped());
     let second = search.iterate(Portable, 9);

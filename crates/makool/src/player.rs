@@ -1,7 +1,7 @@
 //! An agent for one game, spoken to in text.
 
 use makool_arena::agents::{AgentSpec, Blueprint};
-use makool_engine::endgame::Endgame;
+use makool_engine::features::Learnable;
 use makool_engine::score::expected_result;
 use makool_rules::{AnyGame, History, with_game};
 
@@ -37,7 +37,7 @@ impl Player {
     }
 }
 
-fn chooser<G: Endgame>(game: G, spec: &AgentSpec) -> Result<Chooser, Error> {
+fn chooser<G: Learnable>(game: G, spec: &AgentSpec) -> Result<Chooser, Error> {
     let blueprint = Blueprint::new(game, spec).map_err(Error::new)?;
     let (mut agent, limits) = (blueprint.agent().map_err(Error::new)?, blueprint.limits());
     Ok(Box::new(move |position, moves| {

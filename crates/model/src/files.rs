@@ -50,6 +50,14 @@ pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
     (!text.contains('\0')).then_some(text)
 }
 
+/// Fails, with the reason, for a file whose format is newer than the `known` one.
+pub fn check_format(version: u64, known: u32) -> Result<(), String> {
+    if version > known.into() {
+        return Err(format!("it has format {version}, from a newer Makool; this one reads up to {known}"));
+    }
+    Ok(())
+}
+
 /// The extension of a path in lower case, or nothing.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()

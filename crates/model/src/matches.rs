@@ -76,9 +76,7 @@ pub fn from_table(table: &Table) -> Result<Vec<GameRow>, String> {
 
 /// Reads a JSON list of games.
 pub fn from_json(rows: Value) -> Result<Vec<GameRow>, String> {
-    if let Some(version) = rows[0]["format"].as_u64().filter(|&version| version > FORMAT.into()) {
-        return Err(format!("it has format {version}, from a newer Makool; this one reads up to {FORMAT}"));
-    }
+    crate::files::check_format(rows[0]["format"].as_u64().unwrap_or_default(), FORMAT)?;
     let games: Vec<GameRow> = serde_json::from_value(rows).map_err(|error| error.to_string())?;
     match games.iter().position(|game| ![0.0, 0.5, 1.0].contains(&game.score)) {
         Some(row) => Err(format!("game {} has the score {}, not 0, 0.5 or 1", row + 1, games[row].score)),

@@ -115,12 +115,7 @@ impl FromStr for Origin {
     fn from_str(text: &str) -> Result<Origin, String> {
         let damaged = || format!("its {} column is damaged: {text:?}", Origin::COLUMN);
         let words: Vec<&str> = text.strip_prefix(Origin::PREFIX).ok_or_else(damaged)?.split(' ').collect();
-        let version: u32 = words[0].parse().map_err(|_| damaged())?;
-        if version > FORMAT {
-            return Err(format!(
-                "it has format {version}, from a newer Makool; this one reads up to {FORMAT}"
-            ));
-        }
+        crate::files::check_format(words[0].parse().map_err(|_| damaged())?, FORMAT)?;
         let [_, kind, game, features, options @ ..] = words.as_slice() else { return Err(damaged()) };
         let option = |key| options.iter().find_map(|word| word.strip_prefix(key)).map(String::from);
         let (game, features) = (game.to_string(), features.to_string());

@@ -129,10 +129,8 @@ fn parse(bytes: &[u8]) -> Result<Model, String> {
         let value = header.metadata().as_ref().and_then(|metadata| metadata.get(key));
         value.ok_or_else(|| format!("its metadata has no {key:?}, so another program wrote it"))
     };
-    let version = entry(FORMAT_KEY)?;
-    if *version != FORMAT.to_string() {
-        return Err(format!("it has format {version}, from a newer Makool; this one reads up to {FORMAT}"));
-    }
+    let version = entry(FORMAT_KEY)?.parse().ok().filter(|&version| version > 0);
+    crate::files::check_format(version.ok_or("its format version is damaged")?, FORMAT)?;
     let description = entry(MODEL_KEY)?;
     let mut model: Model =
         serde_json::from_str(description).map_err(|error| format!("its description is damaged ({error})"))?;

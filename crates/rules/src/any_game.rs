@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::spec::{Spec, SpecError};
-use crate::{Awale, Hawalees};
+use crate::{Awale, Hawalees, Loa, Notation, TicTacToe};
 
 /// One of Makool's games, with its options. [`with_game!`](crate::with_game) gets at it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +13,37 @@ pub enum AnyGame {
     Hawalees(Hawalees),
     /// `awale`
     Awale(Awale),
+    /// `loa`
+    Loa(Loa),
+    /// `tictactoe`
+    TicTacToe(TicTacToe),
+}
+
+macro_rules! convertible {
+    ($($game:ident),*) => {$(
+        impl From<$game> for AnyGame {
+            fn from(game: $game) -> AnyGame {
+                AnyGame::$game(game)
+            }
+        }
+    )*};
+}
+
+convertible!(Hawalees, Awale, Loa, TicTacToe);
+
+impl AnyGame {
+    /// The game's name, without options.
+    pub fn name(self) -> &'static str {
+        fn name<G: Notation>(_: G) -> &'static str {
+            G::NAME
+        }
+        crate::with_game!(self, |game| name(game))
+    }
+
+    /// Every game, by its standard rules.
+    pub fn all() -> [AnyGame; 4] {
+        [Hawalees::default().into(), Awale::default().into(), Loa::default().into(), TicTacToe.into()]
+    }
 }
 
 /// Evaluates an expression with `game` bound to the rules inside an [`AnyGame`].
@@ -22,6 +53,8 @@ macro_rules! with_game {
         match $any {
             $crate::AnyGame::Hawalees($game) => $body,
             $crate::AnyGame::Awale($game) => $body,
+            $crate::AnyGame::Loa($game) => $body,
+            $crate::AnyGame::TicTacToe($game) => $body,
         }
     };
 }
@@ -34,7 +67,9 @@ impl FromStr for AnyGame {
         let game = match spec.name() {
             "hawalees" | "hawalis" | "al-hawalees" => AnyGame::Hawalees(Hawalees::from_spec(&mut spec)?),
             "awale" | "oware" | "ayo" | "awele" => AnyGame::Awale(Awale::from_spec(&mut spec)?),
-            _ => return Err(spec.unknown("game", &["hawalees", "awale"])),
+            "loa" | "lines-of-action" => AnyGame::Loa(Loa::from_spec(&mut spec)?),
+            "tictactoe" | "tic-tac-toe" => AnyGame::TicTacToe(TicTacToe),
+            _ => return Err(spec.unknown("game", &["hawalees", "awale", "loa", "tictactoe"])),
         };
         spec.finish()?;
         Ok(game)

@@ -58,6 +58,11 @@ impl Outcome {
 
 /// A two-player game of alternating moves. The value itself holds the rule options.
 pub trait Game: Copy + Debug + PartialEq + Send + Sync + 'static {
+    /// The game ends when a position is reached for this many times.
+    const OCCURRENCES: usize = 2;
+    /// The plies of the longest game, if that is so short that a search can always see its end.
+    const LONGEST: Option<u8> = None;
+
     /// The board and the side to move, without any history.
     type Position: Copy + Debug + Eq + Send + Sync;
     /// A move. It means something only beside the position it is played from.
@@ -78,6 +83,12 @@ pub trait Game: Copy + Debug + PartialEq + Send + Sync + 'static {
 
     /// The legal moves: none exactly when the game is over. Repetition is not considered.
     fn moves(&self, cpu: impl Cpu, position: &Self::Position) -> Self::Moves;
+
+    /// Whether there is no legal move. A game may have a quicker way to tell than to list them.
+    #[inline(always)]
+    fn is_over(&self, cpu: impl Cpu, position: &Self::Position) -> bool {
+        self.moves(cpu, position).len() == 0
+    }
 
     /// The position after `mv`, which must be legal.
     fn play(&self, cpu: impl Cpu, position: &Self::Position, mv: Self::Move) -> Self::Position;

@@ -3,6 +3,9 @@
 use crate::cpu::Portable;
 use crate::{Game, Notation, NotationError, Outcome};
 
+/// The most plies of a game that is read from text.
+pub const MAX_PLIES: usize = 10_000;
+
 /// The moves played from some position, and how the game stands after them.
 #[derive(Clone, Debug)]
 pub struct History<G: Game> {
@@ -49,11 +52,20 @@ impl<G: Game> History<G> {
         &self.positions[self.reversible_from..self.moves.len()]
     }
 
-    /// The result, once no move is left or the position has come again.
+    /// Those of them that would end the game if they did.
+    pub fn last_chances(&self) -> impl Iterator<Item = &G::Position> {
+        self.repeatable().iter().filter(|past| G::OCCURRENCES == 2 || self.would_end(past))
+    }
+
+    fn would_end(&self, position: &G::Position) -> bool {
+        self.repeatable().iter().filter(|&past| past == position).count() + 1 >= G::OCCURRENCES
+    }
+
+    /// The result, once no move is left or the position has come too often.
     pub fn outcome(&self) -> Option<Outcome> {
         let position = self.position();
-        let over = self.game.moves(Portable, position).len() == 0 || self.repeatable().contains(position);
-        over.then(|| self.game.verdict(position))
+        (self.game.is_over(Portable, position) || self.would_end(position))
+            .then(|| self.game.verdict(position))
     }
 
     /// The legal moves: none exactly when the game is over.
@@ -87,8 +99,11 @@ impl<G: Notation> History<G> {
     /// The game after `moves`, from `position` or else from the start.
     pub fn parse(game: G, position: Option<&str>, moves: &str) -> Result<Self, NotationError> {
         let first = position.map_or(Ok(game.start()), |text| game.parse_position(text))?;
-        let mut history = History::new(game, first);
-        for text in G::split_moves(moves) {
+        let (mut history, moves) = (History::new(game, first), G::split_moves(moves));
+        if moves.len() > MAX_PLIES {
+            return Err(NotationError::TooLong(moves.len()));
+        }
+        for text in moves {
             history.play_text(text)?;
         }
         Ok(history)

@@ -1,10 +1,19 @@
-//! Moves of the mancala games: a choice among one's own holes.
+//! Moves that are a choice among a few places: one's own holes, or the cells of a small board.
 
-/// One of the mover's holes, counted from 0 in sowing order.
+/// A hole or a cell, counted from 0 in sowing or reading order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Hole(pub u8);
 
-/// A set of holes, one bit each, which iterates in sowing order.
+/// One step of a mancala move, for those who watch it. Holes count from the mover's first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sowing {
+    /// All seeds are taken out of this hole.
+    Lift(usize),
+    /// One of them falls into this hole.
+    Drop(usize),
+}
+
+/// A set of holes, one bit each, which iterates in their order.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Holes(pub(crate) u16);
 

@@ -11,7 +11,9 @@ pub mod cpu;
 mod game;
 pub mod hawalees;
 mod holes;
+pub mod loa;
 mod perft;
+pub mod tictactoe;
 
 #[cfg(feature = "std")]
 mod any_game;
@@ -25,12 +27,14 @@ pub mod spec;
 pub use awale::Awale;
 pub use game::{Game, Outcome, Side};
 pub use hawalees::Hawalees;
-pub use holes::{Hole, Holes};
+pub use holes::{Hole, Holes, Sowing};
+pub use loa::Loa;
 pub use perft::perft;
+pub use tictactoe::TicTacToe;
 
 #[cfg(feature = "std")]
 pub use {
     any_game::AnyGame,
-    history::History,
+    history::{History, MAX_PLIES},
     notation::{Notation, NotationError},
 };

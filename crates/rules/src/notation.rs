@@ -3,7 +3,7 @@
 use std::fmt::{Display, Write};
 
 use crate::cpu::Portable;
-use crate::{Game, Outcome, Side};
+use crate::{AnyGame, Game, Outcome, Side};
 
 /// Text that is not a position or a legal move.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -15,6 +15,8 @@ pub enum NotationError {
     IllegalMove { number: usize, text: String, position: String, legal: Vec<String> },
     #[error("move {number}, {text:?}, comes after the end of the game")]
     GameOver { number: usize, text: String },
+    #[error("the game has {0} moves, and {most} is the most", most = crate::MAX_PLIES)]
+    TooLong(usize),
 }
 
 impl NotationError {
@@ -24,7 +26,7 @@ impl NotationError {
 }
 
 /// A game whose positions and moves can be read and written. `Display` gives its canonical spec.
-pub trait Notation: Game + Display {
+pub trait Notation: Game + Display + Into<AnyGame> {
     /// The game's name, without options.
     const NAME: &'static str;
     /// What the first and the second player are called.

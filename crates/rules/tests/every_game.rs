@@ -8,7 +8,9 @@ use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
 fn specs() -> Vec<String> {
-    let mut specs = vec!["awale".to_owned(), "awale:finish=playout".to_owned()];
+    let mut specs = ["awale", "awale:finish=playout", "loa", "loa:rules=olympiad", "tictactoe"]
+        .map(String::from)
+        .to_vec();
     for columns in 4..=8 {
         for seeds in 2..=4 {
             specs.extend(
@@ -37,6 +39,7 @@ fn check<G: Notation>(game: G, games: usize) {
                     child,
                     "vector and portable differ"
                 );
+                assert_eq!(game.is_over(Portable, &child), game.moves(Portable, &child).len() == 0);
                 assert_eq!(game.to_move(&child), !game.to_move(&position));
                 assert_eq!(game.parse_move(&position, &game.move_text(&position, mv)), Some(mv));
             }
@@ -45,6 +48,7 @@ fn check<G: Notation>(game: G, games: usize) {
         let replayed = History::parse(game, None, &history.moves_text()).unwrap();
         assert_eq!(replayed.positions(), history.positions());
         assert!(replayed.outcome().is_some());
+        assert!(G::LONGEST.is_none_or(|plies| history.moves().len() <= plies.into()));
     }
 }
 
@@ -53,6 +57,9 @@ fn invariants_hold_under_random_play() {
     for spec in specs() {
         let any: AnyGame = spec.parse().unwrap();
         assert_eq!(any.to_string().parse(), Ok(any));
-        with_game!(any, |game| check(game, if spec.starts_with("awale") { 500 } else { 40 }));
+        with_game!(any, |game| check(
+            game,
+            if spec.starts_with("hawalees") || spec.starts_with("loa") { 40 } else { 500 }
+        ));
     }
 }

@@ -35,11 +35,15 @@ fn replay<G: Notation>(game: G, record: &Record) {
     }
     assert_eq!(legal_counts, record.legal_counts, "{}", record.moves);
     assert_eq!(history.outcome().unwrap().name(), record.result, "{}", record.moves);
-    let (expected, back) = match &record.r#final {
-        Some(position) => (position, 0),
-        None => (record.before_last.as_ref().unwrap(), 1),
-    };
-    assert_eq!(&game.position_text(history.positions().iter().nth_back(back).unwrap()), expected);
+    for (expected, position) in
+        [&record.r#final, &record.before_last].into_iter().zip(history.positions().iter().rev())
+    {
+        assert!(
+            expected.as_ref().is_none_or(|expected| *expected == game.position_text(position)),
+            "{}",
+            record.moves
+        );
+    }
 }
 
 fn replay_all(lines: &str) -> usize {
@@ -52,7 +56,7 @@ fn replay_all(lines: &str) -> usize {
 
 #[test]
 fn sample_games_agree() {
-    assert_eq!(replay_all(include_str!("data/games.jsonl")), 40);
+    assert_eq!(replay_all(include_str!("data/games.jsonl")), 45);
 }
 
 #[test]
@@ -61,7 +65,7 @@ fn all_reference_games_agree() {
     if !folder.exists() {
         return eprintln!("notice: {} is not there, so only the sample was replayed", folder.display());
     }
-    for name in ["awale", "hawalees", "hawalees-options", "hawalees-paper"] {
+    for name in ["awale", "hawalees", "hawalees-options", "hawalees-paper", "loa"] {
         assert!(replay_all(&std::fs::read_to_string(folder.join(format!("{name}.jsonl"))).unwrap()) >= 30);
     }
 }

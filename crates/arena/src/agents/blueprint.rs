@@ -1,7 +1,7 @@
 //! An agent's spec with its files loaded.
 
 use makool_engine::Knowledge;
-use makool_engine::endgame::Endgame;
+use makool_engine::features::Learnable;
 use makool_model::Kind;
 
 use super::hybrid::Hybrid;
@@ -17,7 +17,7 @@ use crate::{ArenaError, rng_for};
 
 /// Makes agents of one spec for one game.
 #[derive(Clone)]
-pub struct Blueprint<G: Endgame> {
+pub struct Blueprint<G: Learnable> {
     /// The rules.
     pub game: G,
     /// As it was named.
@@ -32,7 +32,15 @@ pub struct Blueprint<G: Endgame> {
     hashes: Vec<String>,
 }
 
-impl<G: Endgame> Blueprint<G> {
+/// The place of a hand-written evaluation among the game's variants.
+fn variant<G: Learnable>(name: &str) -> Result<usize, ArenaError> {
+    G::VARIANTS.iter().position(|known| *known == name).ok_or_else(|| {
+        let known = [&["baseline"], G::VARIANTS].concat().join(", ");
+        ArenaError::UnknownVariant { game: G::NAME, name: name.into(), known }
+    })
+}
+
+impl<G: Learnable> Blueprint<G> {
     /// Loads and checks every file that the spec names.
     pub fn new(game: G, spec: &AgentSpec) -> Result<Self, ArenaError> {
         let open = |kind, source: &Source| match source {
@@ -57,7 +65,8 @@ impl<G: Endgame> Blueprint<G> {
                 .collect(),
             knowledge: Knowledge {
                 value: value.as_ref().map(|model| model.evaluator(&game)).transpose()?,
-                table: table.map(|table| table.for_game(&game)).transpose()?,
+                variant: spec.variant.as_deref().map(variant::<G>).transpose()?,
+                table: table.map(|table| table.oracle(game)).transpose()?,
                 classifier: classifier.map(|model| model.classifier(&game, value.as_ref())).transpose()?,
             },
             estimator: estimator.as_ref().map(Estimator::new).transpose()?,

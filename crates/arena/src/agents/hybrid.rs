@@ -1,22 +1,22 @@
 //! The Awale paper's player: endgame table, minimax on captures, then the Mahalanobis classifier.
 
-use makool_engine::endgame::Endgame;
-use makool_engine::{Captures, Knowledge, Recall, Score, Search, Selectivity};
+use makool_engine::features::Learnable;
+use makool_engine::{Captures, Knowledge, Recall, Root, Score, Search, Selectivity};
 use makool_rules::cpu::Portable;
 use makool_rules::{History, Side, with_cpu};
 use rand::prelude::*;
 
-use super::{Agent, Choice, Clock, Forfeit, Watch, best_of, path};
+use super::{Agent, Choice, Clock, Forfeit, Watch, best_of};
 use crate::Rng;
 
 /// Without a classifier, chance decides among the moves that the search keeps.
-pub struct Hybrid<G: Endgame> {
+pub struct Hybrid<G: Learnable> {
     knowledge: Knowledge<G>,
     memory: Recall,
     rng: Rng,
 }
 
-impl<G: Endgame> Hybrid<G> {
+impl<G: Learnable> Hybrid<G> {
     pub fn new(knowledge: Knowledge<G>, rng: Rng) -> Self {
         Hybrid { knowledge, memory: Recall::new(1 << 18), rng }
     }
@@ -24,10 +24,7 @@ impl<G: Endgame> Hybrid<G> {
     /// Each move's outcome by the table, if the position is in it.
     fn by_table(&self, history: &History<G>) -> Option<Vec<Score>> {
         let (game, table) = (history.game(), self.knowledge.table.as_ref()?);
-        let score = |mv| {
-            let child = game.play(Portable, history.position(), mv);
-            table.probe(&child).map(|record| -game.appraisal(&child, record, 0))
-        };
+        let score = |mv| Some(-table.appraise(&game.play(Portable, history.position(), mv), 0)?);
         history.legal().into_iter().map(score).collect()
     }
 
@@ -39,18 +36,9 @@ impl<G: Endgame> Hybrid<G> {
         clock: &Clock,
         nodes: &mut u64,
     ) -> Option<Vec<Score>> {
-        let ((mut keys, past), game, root, before) =
-            (path(history), *history.game(), *history.position(), *nodes);
-        let (mut captures, stop) = (Captures, |nodes| clock.is_up(before + nodes));
-        let mut search = Search::new(
-            game,
-            root,
-            (&mut keys, past),
-            &mut captures,
-            &mut self.memory,
-            Selectivity::NONE,
-            stop,
-        );
+        let (mut root, mut captures, before) = (Root::of(history), Captures, *nodes);
+        let stop = |nodes| clock.is_up(before + nodes);
+        let mut search = Search::new(&mut root, &mut captures, &mut self.memory, Selectivity::NONE, stop);
         let scores = history
             .legal()
             .into_iter()
@@ -70,7 +58,7 @@ impl<G: Endgame> Hybrid<G> {
     }
 }
 
-impl<G: Endgame> Agent<G> for Hybrid<G> {
+impl<G: Learnable> Agent<G> for Hybrid<G> {
     fn new_game(&mut self, _: Side, seed: u64) {
         self.rng = Rng::seed_from_u64(seed);
         self.memory.clear();

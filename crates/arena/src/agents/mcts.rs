@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use makool_engine::Score;
-use makool_engine::endgame::{Endgame, Table};
+use makool_engine::endgame::Oracle;
+use makool_engine::features::Learnable;
 use makool_engine::score::UNIT;
+use makool_engine::{Root, Score};
 use makool_rules::cpu::Cpu;
 use makool_rules::{History, Side, with_cpu};
 use rand::prelude::*;
 
-use super::{Agent, Choice, Clock, Forfeit, Watch, path};
+use super::{Agent, Choice, Clock, Forfeit, Watch};
 use crate::Rng;
 
 /// The weight of exploration, for results from -1 to 1.
@@ -20,8 +21,8 @@ const MAX_NODES: usize = 1 << 23;
 const DEFAULT_SIMULATIONS: u64 = 1000;
 
 /// A depth limit caps the tree; a table ends playouts as soon as it proves their result.
-pub struct Mcts<G> {
-    pub table: Option<Table<G>>,
+pub struct Mcts<G: Learnable> {
+    pub table: Option<Oracle<G>>,
     pub rng: Rng,
 }
 
@@ -48,7 +49,7 @@ impl<M> Node<M> {
     }
 }
 
-impl<G: Endgame> Mcts<G> {
+impl<G: Learnable> Mcts<G> {
     /// Plays one game to its end, down the tree and then at random, and records its result.
     /// Returns how deep into the tree it went.
     fn simulate(
@@ -58,20 +59,16 @@ impl<G: Endgame> Mcts<G> {
         tree: &mut Vec<Node<G::Move>>,
         max_depth: usize,
     ) -> usize {
-        let ((mut keys, past), game) = (path(history), history.game());
+        let Root { game, mut position, path: mut keys, past } = Root::of(history);
         keys.truncate(past);
-        let (mut position, mut line, mut plies) = (*history.position(), vec![0], 0);
+        let (mut line, mut plies) = (vec![0], 0);
         let result = loop {
             let (key, mut moves) = (game.key(&position), game.moves(cpu, &position));
             if moves.len() == 0 || keys.contains(&key) {
                 break game.final_score(&position, 0);
             }
-            let record = self
-                .table
-                .as_ref()
-                .filter(|_| plies > 0 && keys.is_empty())
-                .and_then(|table| table.probe(&position));
-            if let Some(score) = record.and_then(|record| game.proof(&position, record, 0)) {
+            let table = self.table.as_ref().filter(|_| plies > 0 && keys.is_empty());
+            if let Some(score) = table.and_then(|table| table.prove(&position, 0)) {
                 break score;
             }
             let leaf = line.get(plies).copied();
@@ -117,7 +114,7 @@ fn most_urgent<M>(tree: &[Node<M>], parent: usize) -> Option<usize> {
     tree[parent].children().max_by(|a, b| bound(a).total_cmp(&bound(b)))
 }
 
-impl<G: Endgame> Agent<G> for Mcts<G> {
+impl<G: Learnable> Agent<G> for Mcts<G> {
     fn new_game(&mut self, _: Side, seed: u64) {
         self.rng = Rng::seed_from_u64(seed);
     }

@@ -12,7 +12,8 @@ mod plain;
 mod searcher;
 mod spec;
 
-use makool_engine::{Counts, MAX_PLY, Score};
+use makool_engine::score::is_decided;
+use makool_engine::{Counts, Score};
 use makool_rules::{Game, History, Side};
 
 pub use blueprint::Blueprint;
@@ -74,18 +75,23 @@ pub trait Agent<G: Game>: Send {
         None
     }
 
+    /// The deepest [`Agent::score_moves`] that the clock allows, and its depth. It goes no deeper
+    /// once every move's result is known.
+    fn weigh_moves(&mut self, history: &History<G>, clock: &Clock) -> Option<(u8, Vec<Score>)> {
+        let mut deepest = None;
+        for depth in 1..=clock.max_depth().min(G::LONGEST.unwrap_or(u8::MAX)) {
+            let Some(scores) = self.score_moves(history, depth, clock) else { break };
+            if deepest.insert((depth, scores)).1.iter().copied().all(is_decided) {
+                break;
+            }
+        }
+        deepest
+    }
+
     /// [`Agent::think`] from now on, with nobody watching.
     fn choose(&mut self, history: &History<G>, limits: Limits) -> Result<Choice<G>, Forfeit> {
         self.think(history, &Clock::start(limits), &mut |_| {})
     }
-}
-
-/// The keys of the positions that could come again, with room for a search, and their number.
-pub(crate) fn path<G: Game>(history: &History<G>) -> (Vec<u64>, usize) {
-    let mut keys: Vec<u64> = history.repeatable().iter().map(|past| history.game().key(past)).collect();
-    let past = keys.len();
-    keys.resize(past + MAX_PLY, 0);
-    (keys, past)
 }
 
 /// The moves that share the greatest merit, in their order.

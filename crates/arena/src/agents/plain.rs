@@ -1,15 +1,15 @@
 //! The agents that need no more than a few lines: random, greedy, and the textbook searches.
 
-use makool_engine::endgame::Endgame;
+use makool_engine::features::Learnable;
 use makool_engine::move_features::{Glance, static_score};
 use makool_engine::score::is_decided;
 use makool_engine::textbook::{Method, Textbook};
-use makool_engine::{Knowledge, Learned, Score};
+use makool_engine::{Knowledge, Learned, Root, Score};
 use makool_rules::cpu::Portable;
 use makool_rules::{Game, History, Side};
 use rand::prelude::*;
 
-use super::{Agent, Choice, Clock, Forfeit, Watch, best_of, path};
+use super::{Agent, Choice, Clock, Forfeit, Watch, best_of};
 use crate::Rng;
 
 /// A uniform choice.
@@ -37,12 +37,12 @@ pub enum Cost {
 }
 
 /// Plays the best move by one cost. Ties go to the network if there is one, else to the first move.
-pub struct Greedy<G: Endgame> {
+pub struct Greedy<G: Learnable> {
     pub cost: Cost,
     pub value: Option<Learned<G>>,
 }
 
-impl<G: Endgame> Agent<G> for Greedy<G> {
+impl<G: Learnable> Agent<G> for Greedy<G> {
     fn think(&mut self, history: &History<G>, _: &Clock, _: Watch<G>) -> Result<Choice<G>, Forfeit> {
         let (game, position) = (history.game(), history.position());
         let best = best_of(&history.legal(), |&mv| {
@@ -64,26 +64,24 @@ impl<G: Endgame> Agent<G> for Greedy<G> {
 }
 
 /// `minimax` and `expectimax`. They deepen step by step only if they may be stopped.
-pub struct Unpruned<G: Endgame> {
+pub struct Unpruned<G: Learnable> {
     pub method: Method,
     pub knowledge: Knowledge<G>,
 }
 
-impl<G: Endgame> Agent<G> for Unpruned<G> {
+impl<G: Learnable> Agent<G> for Unpruned<G> {
     fn think(&mut self, history: &History<G>, clock: &Clock, watch: Watch<G>) -> Result<Choice<G>, Forfeit> {
-        let (mut keys, past) = path(history);
-        let stop = |nodes| clock.is_up(nodes);
-        let mut search =
-            Textbook::new(*history.game(), (&mut keys, past), &mut self.knowledge, self.method, stop);
+        let (mut root, stop) = (Root::of(history), |nodes| clock.is_up(nodes));
+        let mut search = Textbook::new(&mut root, &mut self.knowledge, self.method, stop);
         let fixed = clock.limits.depth.filter(|_| clock.limits.nodes.is_none() && clock.limits.ms.is_none());
         let mut choice = Choice::bare(history.legal()[0]);
         for depth in fixed.unwrap_or(1)..=clock.max_depth() {
-            let found = search.search(history.position(), depth);
+            let found = search.search(depth);
             choice.counts.nodes = search.nodes();
             let Some((best, score)) = found else { break };
             choice = Choice { best, score: Some(score), depth, ..choice };
             watch(&choice);
-            if is_decided(score) {
+            if is_decided(score) || G::LONGEST == Some(depth) {
                 break;
             }
         }
@@ -91,11 +89,8 @@ impl<G: Endgame> Agent<G> for Unpruned<G> {
     }
 
     fn score_moves(&mut self, history: &History<G>, depth: u8, clock: &Clock) -> Option<Vec<Score>> {
-        let (mut keys, past) = path(history);
-        let mut search =
-            Textbook::new(*history.game(), (&mut keys, past), &mut self.knowledge, self.method, |nodes| {
-                clock.is_up(nodes)
-            });
-        history.legal().into_iter().map(|mv| search.score_move(history.position(), mv, depth)).collect()
+        let (mut root, stop) = (Root::of(history), |nodes| clock.is_up(nodes));
+        let mut search = Textbook::new(&mut root, &mut self.knowledge, self.method, stop);
+        history.legal().into_iter().map(|mv| search.score_move(mv, depth)).collect()
     }
 }

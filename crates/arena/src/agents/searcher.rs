@@ -3,17 +3,19 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use makool_engine::cost::{Prospect, WARM_ITERATIONS};
-use makool_engine::endgame::Endgame;
+use makool_engine::features::Learnable;
 use makool_engine::score::plies_to_end;
-use makool_engine::{Iteration, Knowledge, MAX_DEPTH, Recall, Score, Search, Selectivity};
+use makool_engine::{Iteration, Knowledge, MAX_DEPTH, Recall, Root, Score, Search, Selectivity};
 use makool_rules::{History, Side, with_cpu};
 
-use super::{Agent, Choice, Clock, Forfeit, Limits, Tuning, Watch, path};
+use super::{Agent, Choice, Clock, Forfeit, Limits, Tuning, Watch};
 use crate::estimator::{Budget, Estimator};
 
 const MIB: f64 = 1024.0 * 1024.0;
 /// The most hash memory that an agent takes without being told to.
 const DEFAULT_MAX_HASH: f64 = 64.0 * MIB;
+/// The factor by which the nodes grow over a game's [usual depth](Learnable::DEPTH).
+const GROWTH_TO_USUAL_DEPTH: f64 = 201.6;
 /// The speed that is assumed until a search has measured it.
 const FIRST_NODES_PER_MS: f64 = 15_000.0;
 /// The most that one iteration is believed to multiply the nodes by.
@@ -22,7 +24,7 @@ const MOST_GROWTH: f64 = 1.5;
 const SEARCHES_KEPT: usize = 4;
 
 /// The full search, with whatever knowledge it is given.
-pub struct Searcher<G: Endgame> {
+pub struct Searcher<G: Learnable> {
     knowledge: Knowledge<G>,
     estimator: Option<Estimator>,
     tuning: Tuning,
@@ -31,7 +33,7 @@ pub struct Searcher<G: Endgame> {
     finished: Vec<Iteration<G::Move>>,
 }
 
-impl<G: Endgame> Searcher<G> {
+impl<G: Learnable> Searcher<G> {
     /// Unless the tuning or the estimator says otherwise, the hash table is sized for `limits`.
     pub(super) fn new(
         knowledge: Knowledge<G>,
@@ -40,7 +42,9 @@ impl<G: Endgame> Searcher<G> {
         limits: Limits,
     ) -> Self {
         let nodes = [
-            limits.depth.map(|depth| 32.0 * 1.7f64.powi(depth.into())),
+            limits
+                .depth
+                .map(|depth| 32.0 * GROWTH_TO_USUAL_DEPTH.powf(f64::from(depth) / f64::from(G::DEPTH))),
             limits.nodes.map(|nodes| nodes as f64),
             limits.ms.map(|ms| ms * FIRST_NODES_PER_MS),
         ];
@@ -128,10 +132,9 @@ impl<G: Endgame> Searcher<G> {
         prospect: Option<Prospect>,
         watch: Watch<G>,
     ) -> Choice<G> {
-        let ((mut keys, past), game, root) = (path(history), *history.game(), *history.position());
+        let mut root = Root::of(history);
         let (knowledge, memory, stop) = (&mut self.knowledge, &mut self.memory, |nodes| clock.is_up(nodes));
-        let mut search =
-            Search::new(game, root, (&mut keys, past), knowledge, memory, self.tuning.selectivity, stop);
+        let mut search = Search::new(&mut root, knowledge, memory, self.tuning.selectivity, stop);
         let no_choice = clock.limits.ms.is_some() && history.legal().len() == 1;
         loop {
             let depth = self.finished.len() as u8 + 1;
@@ -150,7 +153,8 @@ impl<G: Endgame> Searcher<G> {
             }
             self.finished.push(iteration);
             watch(&choice);
-            let solved = plies_to_end(score).is_some_and(|plies| plies <= depth.into());
+            let solved =
+                plies_to_end(score).is_some_and(|plies| plies <= depth.into()) || G::LONGEST == Some(depth);
             if no_choice || solved || depth == clock.max_depth() {
                 return choice;
             }
@@ -183,7 +187,7 @@ fn budget(clock: &Clock, tuning: &Tuning, nodes_per_ms: f64) -> Budget {
 }
 
 /// A helper thread's search. Every other helper skips every other depth, to run ahead.
-fn help<G: Endgame>(
+fn help<G: Learnable>(
     history: &History<G>,
     mut knowledge: Knowledge<G>,
     mut memory: Recall,
@@ -191,11 +195,8 @@ fn help<G: Endgame>(
     number: usize,
     done: &AtomicBool,
 ) -> u64 {
-    let ((mut keys, past), game, root) = (path(history), *history.game(), *history.position());
-    let mut search =
-        Search::new(game, root, (&mut keys, past), &mut knowledge, &mut memory, selectivity, |_| {
-            done.load(Relaxed)
-        });
+    let mut root = Root::of(history);
+    let mut search = Search::new(&mut root, &mut knowledge, &mut memory, selectivity, |_| done.load(Relaxed));
     let mut nodes = 0;
     for depth in (2..=MAX_DEPTH).step_by(1 + number % 2).take_while(|_| !done.load(Relaxed)) {
         nodes = with_cpu!(|cpu| search.iterate(cpu, depth)).counts.nodes;
@@ -203,7 +204,7 @@ fn help<G: Endgame>(
     nodes
 }
 
-impl<G: Endgame> Agent<G> for Searcher<G> {
+impl<G: Learnable> Agent<G> for Searcher<G> {
     fn new_game(&mut self, _: Side, _: u64) {
         // A table that the estimator grew in one game must not change the play in the next.
         if self.estimator.is_some() {
@@ -217,12 +218,10 @@ impl<G: Endgame> Agent<G> for Searcher<G> {
     }
 
     fn score_moves(&mut self, history: &History<G>, depth: u8, clock: &Clock) -> Option<Vec<Score>> {
-        let ((mut keys, past), game, root) = (path(history), *history.game(), *history.position());
+        let mut root = Root::of(history);
         let (knowledge, memory) = (&mut self.knowledge, &mut self.memory);
         let mut search =
-            Search::new(game, root, (&mut keys, past), knowledge, memory, self.tuning.selectivity, |nodes| {
-                clock.is_up(nodes)
-            });
+            Search::new(&mut root, knowledge, memory, self.tuning.selectivity, |nodes| clock.is_up(nodes));
         history.legal().into_iter().map(|mv| with_cpu!(|cpu| search.score_move(cpu, mv, depth))).collect()
     }
 }

@@ -79,6 +79,8 @@ pub struct AgentSpec {
     pub(super) style: Style,
     /// The limits for a move.
     pub limits: Limits,
+    /// The name of a hand-written evaluation other than the baseline.
+    pub variant: Option<String>,
     /// The value network.
     pub model: Source,
     /// The endgame table.
@@ -99,12 +101,17 @@ impl FromStr for AgentSpec {
             kind: spec.name().into(),
             style: Style::Random,
             limits: Limits::default(),
+            variant: None,
             model: Source::None,
             tables: Source::None,
             classifier: Source::None,
             estimator: Source::None,
         };
         agent.style = agent.take_style(&mut spec)?;
+        if matches!(spec.name(), "minimax" | "alphabeta") {
+            agent.variant =
+                spec.text("eval").map(|name| name.to_lowercase()).filter(|name| name != "baseline");
+        }
         match agent.style {
             Style::Random | Style::Greedy(_) => {}
             Style::Outside(_) => agent.take_limits(&mut spec)?,
@@ -131,6 +138,7 @@ impl AgentSpec {
             kind: kind.into(),
             style,
             limits,
+            variant: None,
             model,
             tables: Source::Unnamed,
             classifier: Source::None,
@@ -234,7 +242,11 @@ impl AgentSpec {
                 hash.map_or(String::new(), |hash| format!(",hash={hash}"))
             )),
         };
-        joined(&self.kind, self.limits_in_play().options().chain(own).chain(files.iter().cloned()))
+        let variant = self.variant.as_ref().map(|name| format!("eval={name}"));
+        joined(
+            &self.kind,
+            self.limits_in_play().options().chain(own).chain(variant).chain(files.iter().cloned()),
+        )
     }
 }
 

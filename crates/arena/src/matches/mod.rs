@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use makool_engine::endgame::Endgame;
+use makool_engine::features::Learnable;
 use makool_model::matches::{FORMAT, GameRow};
 use makool_rules::{History, Outcome, Side};
 use rand::prelude::*;
@@ -22,7 +22,7 @@ use pace::Timings;
 use sprt::Sprt;
 
 /// A match that is ready to be played.
-pub struct Match<'a, G: Endgame> {
+pub struct Match<'a, G: Learnable> {
     /// The agents a and b. The result is a's.
     pub agents: [&'a Blueprint<G>; 2],
     /// Each is played twice, once with each agent moving first.
@@ -64,7 +64,7 @@ impl Ledger {
     }
 }
 
-impl<G: Endgame> Match<'_, G> {
+impl<G: Learnable> Match<'_, G> {
     /// Plays one game at a time on each thread. `progress` counts games.
     pub fn play(&self, progress: Progress) -> Result<Played, ArenaError> {
         let (next, ledger) = (AtomicUsize::new(0), Mutex::new(Ledger::default()));

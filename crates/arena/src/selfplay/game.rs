@@ -1,7 +1,7 @@
 //! One game of self-play.
 
 use makool_engine::Score;
-use makool_engine::endgame::Endgame;
+use makool_engine::features::Learnable;
 use makool_engine::score::is_decided;
 use makool_rules::{History, Side};
 use rand::prelude::*;
@@ -13,8 +13,9 @@ use crate::{ArenaError, Rng};
 const OPENING: std::ops::RangeInclusive<usize> = 4..=17;
 /// After those, one move in this many is random.
 const WHIM: u32 = 40;
-/// The depth of the games that only supply positions.
-const QUICK_DEPTH: u8 = 4;
+/// In a game that a search can solve, one move in this many is random from the start, to reach
+/// every sort of position.
+const SMALL_GAME_WHIM: u32 = 2;
 
 /// One position of a game, as the agent saw it.
 pub struct Turn {
@@ -25,7 +26,7 @@ pub struct Turn {
 }
 
 /// One game of an agent against itself.
-pub struct Played<G: Endgame> {
+pub struct Played<G: Learnable> {
     pub history: History<G>,
     /// The turns after the opening at which the game was still open.
     pub open: Vec<Turn>,
@@ -33,8 +34,8 @@ pub struct Played<G: Endgame> {
     pub result: i8,
 }
 
-impl<G: Endgame> Played<G> {
-    /// Plays until the game is over or a search has found out who wins.
+impl<G: Learnable> Played<G> {
+    /// Plays until the game is over or, unless that holds from the start, a search knows who wins.
     pub fn new(
         game: G,
         agent: &mut dyn Agent<G>,
@@ -42,7 +43,8 @@ impl<G: Endgame> Played<G> {
         rng: &mut Rng,
     ) -> Result<Played<G>, ArenaError> {
         agent.new_game(Side::First, rng.random());
-        let (mut history, mut open, opening) = (History::start(game), Vec::new(), rng.random_range(OPENING));
+        let (mut history, mut open, is_small) = (History::start(game), Vec::new(), G::LONGEST.is_some());
+        let (opening, whim) = if is_small { (0, SMALL_GAME_WHIM) } else { (rng.random_range(OPENING), WHIM) };
         let result = loop {
             if let Some(outcome) = history.outcome() {
                 break outcome.sign_for(Side::First);
@@ -53,10 +55,10 @@ impl<G: Endgame> Played<G> {
                 let choice = agent
                     .choose(&history, limits)
                     .map_err(|forfeit| ArenaError::Engine { command: "uci".into(), reason: forfeit.0 })?;
-                if let Some(score) = choice.score.filter(|&score| is_decided(score)) {
+                if let Some(score) = choice.score.filter(|&score| is_decided(score) && !is_small) {
                     break score.signum() as i8 * sign(game.to_move(history.position()));
                 }
-                mv = if rng.random_ratio(1, WHIM) { mv } else { choice.best };
+                mv = if rng.random_ratio(1, whim) { mv } else { choice.best };
                 open.push(Turn { ply, score: choice.score, followed: mv == choice.best });
             }
             history.play(mv);
@@ -66,13 +68,13 @@ impl<G: Endgame> Played<G> {
 }
 
 /// Up to `count` open positions, with their past, from one quick game.
-pub fn draw_positions<G: Endgame>(
+pub fn draw_positions<G: Learnable>(
     game: G,
     agent: &mut dyn Agent<G>,
     count: usize,
     rng: &mut Rng,
 ) -> Result<Vec<History<G>>, ArenaError> {
-    let played = Played::new(game, agent, Limits::depth(QUICK_DEPTH), rng)?;
+    let played = Played::new(game, agent, Limits::depth(super::shallow_depth::<G>()), rng)?;
     let mut plies: Vec<usize> = played.open.sample(rng, count).map(|turn| turn.ply).collect();
     plies.sort_unstable();
     Ok(plies.into_iter().map(|ply| played.history.until(ply)).collect())

@@ -11,8 +11,7 @@ mod sheet;
 
 use std::str::FromStr;
 
-use makool_engine::endgame::Endgame;
-use makool_engine::features::FeatureSet;
+use makool_engine::features::{FeatureSet, Learnable};
 use makool_engine::{cost, move_features};
 use makool_model::{Kind, Origin, Table};
 use rayon::prelude::*;
@@ -51,16 +50,21 @@ impl FromStr for Shard {
 }
 
 /// The depth at which each kind of data is searched unless the agent has limits of its own.
-pub fn default_depth(kind: Kind) -> u8 {
-    match kind {
-        Kind::Positions => 10,
-        Kind::Moves => 11,
-        Kind::Resources => 20,
-    }
+pub fn default_depth<G: Learnable>(kind: Kind) -> u8 {
+    G::LONGEST.unwrap_or(match kind {
+        Kind::Positions => G::DEPTH,
+        Kind::Moves => G::DEPTH + 1,
+        Kind::Resources => 2 * G::DEPTH,
+    })
+}
+
+/// A depth at which play is sensible and costs next to nothing.
+pub fn shallow_depth<G: Learnable>() -> u8 {
+    G::DEPTH.div_ceil(3)
 }
 
 /// What to generate.
-pub struct Generator<'a, G: Endgame> {
+pub struct Generator<'a, G: Learnable> {
     /// Who plays, and whose searches label the rows.
     pub agent: &'a Blueprint<G>,
     /// What the rows are.
@@ -80,7 +84,7 @@ pub struct Generator<'a, G: Endgame> {
 /// Adds the rows of one game to a sheet.
 type Recorder<'a> = Box<dyn FnMut(&mut Rng, &mut Sheet) -> Result<(), ArenaError> + 'a>;
 
-impl<G: Endgame> Generator<'_, G> {
+impl<G: Learnable> Generator<'_, G> {
     fn chunk_rows(&self) -> usize {
         match self.kind {
             Kind::Positions => 2048,
@@ -111,7 +115,7 @@ impl<G: Endgame> Generator<'_, G> {
 
     fn limits(&self) -> Limits {
         self.agent.spec.limits.or(if self.agent.spec.is_full_search() {
-            Limits::depth(default_depth(self.kind))
+            Limits::depth(default_depth::<G>(self.kind))
         } else {
             self.agent.limits()
         })

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use makool_engine::endgame::Endgame;
+use makool_engine::features::Learnable;
 use makool_engine::move_features::{self, Glance};
 use makool_engine::score::expected_result;
 use makool_model::Kind;
@@ -39,7 +39,7 @@ impl fmt::Display for Label {
 }
 
 /// A row for each move of some positions of a game, but for positions whose moves are all alike.
-pub fn recorder<G: Endgame>(blueprint: &Blueprint<G>, label: Label) -> Result<Recorder<'_>, ArenaError> {
+pub fn recorder<G: Learnable>(blueprint: &Blueprint<G>, label: Label) -> Result<Recorder<'_>, ArenaError> {
     let mut searcher = blueprint.searcher().ok_or(ArenaError::NotSearching("data sets of moves"))?;
     let (game, mut evaluator, columns) =
         (blueprint.game, blueprint.knowledge.value.clone(), move_features::columns());

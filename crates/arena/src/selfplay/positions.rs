@@ -4,10 +4,14 @@
 //! the position's own score with Sutton's λ-return: a mean of the later scores and the result
 //! that weighs the nearest most.
 
-use makool_engine::endgame::Endgame;
-use makool_engine::features::FeatureSet;
+use std::collections::HashMap;
+
+use makool_engine::features::{FeatureSet, Learnable};
 use makool_engine::score::expected_result;
+use makool_engine::textbook::{Method, Textbook};
+use makool_engine::{HandWritten, Root};
 use makool_model::Kind;
+use makool_rules::History;
 
 use super::Recorder;
 use super::game::{Played, Turn, sign};
@@ -19,13 +23,21 @@ const SCORE_SHARE: f32 = 0.3;
 /// λ: the factor by which the weight falls with each ply.
 const DECAY: f32 = 0.95;
 
+/// The mover's result under perfect play, in a game that is over within `plies`.
+fn solve<G: Learnable>(history: &History<G>, plies: u8) -> i8 {
+    let (mut root, mut evaluator) = (Root::of(history), HandWritten);
+    let found = Textbook::new(&mut root, &mut evaluator, Method::AlphaBeta, |_| false).search(plies);
+    found.map_or(0, |(_, score)| score.signum() as i8)
+}
+
 /// A row for each open position of a game. Where the agent's table has the position, the table
-/// alone gives the target.
-pub fn recorder<'a, G: Endgame>(
+/// alone gives the target. In a game that a search can solve, result and target are exact.
+pub fn recorder<'a, G: Learnable>(
     blueprint: &'a Blueprint<G>,
     features: &'static FeatureSet<G>,
 ) -> Result<Recorder<'a>, ArenaError> {
     let (game, mut agent, columns) = (blueprint.game, blueprint.agent()?, features.columns(&blueprint.game));
+    let mut solved = HashMap::new();
     Ok(Box::new(move |rng, sheet| {
         let played = Played::new(game, &mut *agent, blueprint.limits(), rng)?;
         // The next position's λ-return, for its mover.
@@ -34,12 +46,16 @@ pub fn recorder<'a, G: Endgame>(
             let position = &played.history.positions()[ply];
             let result = played.result * sign(game.to_move(position));
             let score = score.map_or(result.into(), expected_result);
-            let record = blueprint.knowledge.table.as_ref().and_then(|table| table.probe(position));
-            let known = record.map(|record| {
-                expected_result(
-                    game.proof(position, record, 0).unwrap_or_else(|| game.appraisal(position, record, 0)),
-                )
-            });
+            if let Some(plies) = G::LONGEST {
+                let exact = *solved
+                    .entry(game.key(position))
+                    .or_insert_with(|| solve(&played.history.until(ply), plies));
+                return (position, score, exact, exact.into());
+            }
+            let table = blueprint.knowledge.table.as_ref();
+            let known = table
+                .and_then(|table| table.prove(position, 0).or_else(|| table.appraise(position, 0)))
+                .map(expected_result);
             // What follows a random move says nothing about the position before it.
             let future = if followed { later.map_or(result.into(), |later| -later) } else { score };
             let own = known.unwrap_or((1.0 - DECAY) * score + DECAY * future);

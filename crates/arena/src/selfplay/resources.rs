@@ -1,8 +1,7 @@
 //! Searches and their costs, for the resource estimator.
 
 use makool_engine::cost::{self, WARM_ITERATIONS};
-use makool_engine::endgame::Endgame;
-use makool_engine::features::Column;
+use makool_engine::features::{Column, Learnable};
 use makool_model::Kind;
 use makool_rules::History;
 use rand::prelude::*;
@@ -22,7 +21,7 @@ const OWN_SHARE: f64 = 0.5;
 
 /// Each search stops at a depth that is drawn beforehand, from half the agent's depth to all of
 /// it. Stopping by cost instead would leave only cheap positions at the great depths.
-pub fn recorder<G: Endgame>(blueprint: &Blueprint<G>) -> Result<Recorder<'_>, ArenaError> {
+pub fn recorder<G: Learnable>(blueprint: &Blueprint<G>) -> Result<Recorder<'_>, ArenaError> {
     let mut plain = blueprint.clone();
     (plain.knowledge.value, plain.knowledge.table, plain.knowledge.classifier) = (None, None, None);
     let searchers = blueprint.searcher().zip(plain.searcher());
@@ -50,7 +49,7 @@ pub fn recorder<G: Endgame>(blueprint: &Blueprint<G>) -> Result<Recorder<'_>, Ar
 
 /// Searches from a clear table, and writes a warm row for each depth that has one, and a cold row
 /// for each depth in this `phase` of the stride.
-fn record<G: Endgame>(
+fn record<G: Learnable>(
     searcher: &mut Searcher<G>,
     history: &History<G>,
     limits: Limits,

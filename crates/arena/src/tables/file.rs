@@ -1,13 +1,15 @@
 //! A table's file: the line `makool-table VERSION GAME SEEDS CHECKSUM`, padded to 128 bytes, and
 //! then the records.
 
+use std::any::Any;
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use makool_engine::endgame::{Endgame, Table};
+use makool_engine::endgame::{Endgame, Oracle, Table};
 use makool_engine::features::Learnable;
+use makool_engine::with_tabled_game;
 use makool_model::files::{self, FileError};
 use makool_rules::{AnyGame, with_game};
 use memmap2::Mmap;
@@ -71,6 +73,13 @@ impl TableFile {
         }
         Ok(Table::new(*game, self.seeds, Arc::new(self)))
     }
+
+    /// The same for a player of any game.
+    pub fn oracle<G: Learnable>(self, game: G) -> Result<Oracle<G>, ArenaError> {
+        let oracle = with_tabled_game!(game.into(), |game| Box::new(Oracle::from(self.for_game(&game)?))
+            as Box<dyn Any>);
+        oracle.and_then(|oracle| Some(*oracle.downcast().ok()?)).ok_or(ArenaError::NoTables(G::NAME))
+    }
 }
 
 impl AsRef<[u8]> for TableFile {
@@ -89,14 +98,10 @@ fn check(bytes: &[u8]) -> Result<(AnyGame, u32, String), String> {
     let damaged = || "its header is cut off or damaged".to_owned();
     let (header, records) = bytes.split_at_checked(HEADER_BYTES).ok_or_else(damaged)?;
     let words: Vec<&str> = str::from_utf8(header).map_err(|_| damaged())?.split_whitespace().collect();
-    if let Some(version) =
-        words.get(1).and_then(|word| word.parse::<u32>().ok()).filter(|&version| version > FORMAT)
-    {
-        return Err(format!("it has format {version}, from a newer Makool; this one reads up to {FORMAT}"));
-    }
+    files::check_format(words.get(1).and_then(|word| word.parse().ok()).ok_or_else(damaged)?, FORMAT)?;
     let [_, _, game, seeds, checksum] = words[..] else { return Err(damaged()) };
     let (game, seeds): (AnyGame, u32) = game.parse().ok().zip(seeds.parse().ok()).ok_or_else(damaged)?;
-    let expected = with_game!(game, |game| size(&game, seeds)).ok_or_else(damaged)?;
+    let expected = with_tabled_game!(game, |game| size(&game, seeds)).flatten().ok_or_else(damaged)?;
     if records.len() != expected {
         Err(format!(
             "it is cut off or padded: {seeds} seeds take {expected} bytes, and it has {}",

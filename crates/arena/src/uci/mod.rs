@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Sender, channel};
 use std::thread::{Scope, ScopedJoinHandle};
 
-use makool_engine::endgame::Endgame;
+use makool_engine::features::Learnable;
 use makool_rules::{History, Side};
 
 use crate::ArenaError;
@@ -32,7 +32,7 @@ struct Thinking<'scope, G> {
     hold: Option<Sender<()>>,
 }
 
-struct Engine<'scope, 'env, G: Endgame> {
+struct Engine<'scope, 'env, G: Learnable> {
     scope: &'scope Scope<'scope, 'env>,
     say: Say<'env>,
     blueprint: Blueprint<G>,
@@ -44,7 +44,7 @@ struct Engine<'scope, 'env, G: Endgame> {
 }
 
 /// Answers commands until `quit` or the last line. A bad one gets an `info string` and changes nothing.
-pub fn serve<G: Endgame>(
+pub fn serve<G: Learnable>(
     mut blueprint: Blueprint<G>,
     seed: u32,
     lines: impl Iterator<Item = String>,
@@ -72,7 +72,7 @@ pub fn serve<G: Endgame>(
     Ok(())
 }
 
-impl<'scope, G: Endgame> Engine<'scope, '_, G> {
+impl<'scope, G: Learnable> Engine<'scope, '_, G> {
     fn obey(&mut self, command: &str, words: &[&str]) -> Result<(), String> {
         match command {
             "uci" => self.introduce(),
@@ -196,11 +196,11 @@ impl<'scope, G: Endgame> Engine<'scope, '_, G> {
     }
 }
 
-fn line<G: Endgame>(history: &History<G>, choice: &Choice<G>) -> Vec<String> {
+fn line<G: Learnable>(history: &History<G>, choice: &Choice<G>) -> Vec<String> {
     history.game().line_text(history.position(), &choice.line(history))
 }
 
-fn info<G: Endgame>(history: &History<G>, choice: &Choice<G>, clock: &Clock) -> String {
+fn info<G: Learnable>(history: &History<G>, choice: &Choice<G>, clock: &Clock) -> String {
     let score = choice.score.map_or(String::new(), |score| format!(" score cp {score}"));
     let (depth, nodes, ms, line) =
         (choice.depth, choice.counts.nodes, clock.elapsed_ms(), G::join_moves(&line(history, choice)));

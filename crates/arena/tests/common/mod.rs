@@ -3,21 +3,21 @@
 
 use makool_arena::agents::Blueprint;
 use makool_arena::matches::{Match, elo, openings};
-use makool_engine::endgame::Endgame;
+use makool_engine::features::Learnable;
 use makool_model::matches::{GameRow, MatchSummary};
 use makool_rules::{Game, History};
 
-pub fn blueprint<G: Endgame>(game: G, spec: &str) -> Blueprint<G> {
+pub fn blueprint<G: Learnable>(game: G, spec: &str) -> Blueprint<G> {
     Blueprint::new(game, &spec.parse().unwrap()).unwrap()
 }
 
-pub fn games<G: Endgame>(game: G, a: &str, b: &str, count: usize) -> Vec<GameRow> {
+pub fn games<G: Learnable>(game: G, a: &str, b: &str, count: usize) -> Vec<GameRow> {
     let (agents, openings) =
         ([&blueprint(game, a), &blueprint(game, b)], &openings::random(game, count / 2, None, 1).unwrap());
     Match { agents, openings, seed: 1, sprt: None }.play(&|_| {}).unwrap().games
 }
 
-pub fn duel<G: Endgame>(game: G, a: &str, b: &str, count: usize) -> MatchSummary {
+pub fn duel<G: Learnable>(game: G, a: &str, b: &str, count: usize) -> MatchSummary {
     elo::summary(&games(game, a, b, count))
 }
 

@@ -3,6 +3,7 @@
 mod awale;
 mod hawalees;
 pub mod index;
+mod oracle;
 
 use std::sync::Arc;
 
@@ -11,6 +12,19 @@ use makool_rules::cpu::Portable;
 
 use crate::Score;
 use crate::features::Learnable;
+pub use oracle::Oracle;
+
+/// As [`with_game!`](makool_rules::with_game), for the games that have tables: `None` for the others.
+#[macro_export]
+macro_rules! with_tabled_game {
+    ($any:expr, |$game:ident| $body:expr) => {
+        match $any {
+            makool_rules::AnyGame::Hawalees($game) => Some($body),
+            makool_rules::AnyGame::Awale($game) => Some($body),
+            _ => None,
+        }
+    };
+}
 
 /// What a table knows about a position that has no history. Pairs start with the mover.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,6 +2,8 @@
 
 mod awale;
 mod hawalees;
+mod loa;
+mod tictactoe;
 
 #[cfg(feature = "std")]
-pub use awale::by_margin;
+pub(crate) use awale::by_margin;

@@ -6,13 +6,11 @@ mod order;
 use makool_rules::cpu::{Cpu, Portable};
 
 use crate::score::{INFINITE, Score};
-use crate::{Evaluator, Heuristics, Memory};
+use crate::{Evaluator, Heuristics, Memory, Root};
 use node::Frame;
 
 /// The deepest iteration.
 pub const MAX_DEPTH: u8 = 100;
-/// The positions of the longest line.
-pub const MAX_PLY: usize = MAX_DEPTH as usize + 1;
 
 /// Where the search spends more or less effort.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,19 +87,15 @@ pub struct Search<'a, G: Heuristics, E, M, S> {
 }
 
 impl<'a, G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'a, G, E, M, S> {
-    /// `path` starts with the keys of the `past` earlier positions that could come again; the rest
-    /// is scratch room, one entry for each ply that the search may go down, and one more.
-    ///
     /// `stop` is given the node count every hundred nodes or so, and returns true to end the search.
     pub fn new(
-        game: G,
-        root: G::Position,
-        (path, past): (&'a mut [u64], usize),
+        root: &'a mut Root<G, impl AsMut<[u64]>>,
         evaluator: &'a mut E,
         memory: &'a mut M,
         selectivity: Selectivity,
         stop: S,
     ) -> Self {
+        let (game, root, past, path) = (root.game, root.position, root.past, root.path.as_mut());
         path[past] = game.key(&root);
         Search {
             game,

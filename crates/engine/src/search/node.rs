@@ -49,8 +49,7 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_
     ) -> Score {
         self.counts.nodes += 1;
         let (key, here) = (self.game.key(position), self.past + usize::from(frame.ply));
-        let moves = self.game.moves(cpu, position).len();
-        if moves == 0 || self.path[frame.since as usize..here].contains(&key) {
+        if self.game.is_over(cpu, position) || self.path[frame.since as usize..here].contains(&key) {
             self.counts.endings += 1;
             return self.game.final_score(position, frame.ply.into());
         }
@@ -64,11 +63,11 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_
             return self.evaluator.evaluate(cpu, &self.game, position);
         }
         // Off the principal variation, a position far from the bound is unlikely to cross it.
-        if self.selectivity.reductions
+        if self.reduces()
             && beta - alpha == 1
-            && moves > 1
             && frame.depth >= 2
             && !score::is_decided(beta)
+            && self.game.moves(cpu, position).len() > 1
         {
             let gap = (self.evaluator.evaluate(cpu, &self.game, position) - beta).abs();
             frame.depth -= ((gap / GAP_PER_PLY).min(2) as i16).min(frame.depth / 2);
@@ -214,10 +213,16 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_
         }
     }
 
+    /// A game that can be searched to its end is searched in full, so that its scores are exact.
+    #[inline(always)]
+    fn reduces(&self) -> bool {
+        self.selectivity.reductions && G::LONGEST.is_none()
+    }
+
     /// How many plies less a quiet move gets when `tried` others came before it.
     #[inline(always)]
     fn reduction(&self, frame: Frame, tried: usize) -> i16 {
-        if !self.selectivity.reductions || frame.depth < 3 || tried == 0 {
+        if !self.reduces() || frame.depth < 3 || tried == 0 {
             return 0;
         }
         1 + i16::from(tried >= 2 && frame.depth >= 5) + i16::from(frame.depth >= 9)

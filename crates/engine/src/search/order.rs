@@ -60,7 +60,7 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_
             let merit = self.memory.merit(self.game.move_slot(position, candidate.mv));
             candidate.rank = if frame.depth < EVALUATE_FROM {
                 self.game.gain(position, &child) * 1024 + merit
-            } else if self.game.moves(cpu, &child).len() == 0 {
+            } else if self.game.is_over(cpu, &child) {
                 -self.game.final_score(&child, 0)
             } else if let Some(ratings) = &mut ratings {
                 merit / 32 + (1000.0 * ratings.as_mut()[usize::from(candidate.index)]) as i32

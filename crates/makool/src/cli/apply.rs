@@ -64,7 +64,7 @@ impl Predict {
 pub struct Features {
     #[command(flatten)]
     pub game: GameChoice,
-    /// The feature set, onehot or dense [default: onehot]
+    /// The feature set, such as onehot or dense [default: the game's first]
     #[arg(long, value_name = "SET")]
     features: Option<String>,
     /// A table with a column `position`. Its other columns are kept, but for older features

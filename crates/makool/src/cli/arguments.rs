@@ -10,7 +10,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use makool_arena::ArenaError;
 use makool_arena::agents::{AgentSpec, Blueprint, Limits, Source};
 use makool_arena::tables::TableFile;
-use makool_engine::endgame::Endgame;
+use makool_engine::features::Learnable;
 use makool_frames::{Decimal, Delimiter, Dialect};
 use makool_model::text::quoted;
 use makool_pipeline::Observer;
@@ -65,7 +65,7 @@ pub fn check_not_input<'a>(out: &Path, inputs: impl IntoIterator<Item = &'a Path
 
 #[derive(Args)]
 pub struct GameChoice {
-    /// awale[:finish=playout] or hawalees[:columns=4..8,seeds=2..4,rules=paper]
+    /// hawalees[:columns=4..8,seeds=2..4,rules=paper], awale[:finish=playout], loa[:rules=olympiad] or tictactoe
     #[arg(long)]
     pub game: AnyGame,
 }
@@ -111,7 +111,7 @@ pub struct AgentChoice {
 
 impl AgentChoice {
     /// The agent named. By default that is `net`, or `alphabeta` where no shipped model covers the rules.
-    pub fn load<G: Endgame>(&self, game: G, observer: &dyn Observer) -> Result<Blueprint<G>> {
+    pub fn load<G: Learnable>(&self, game: G, observer: &dyn Observer) -> Result<Blueprint<G>> {
         let default = |model| Blueprint::new(game, &AgentSpec::searching(model, Limits::default()));
         Ok(
             match self
@@ -130,7 +130,7 @@ impl AgentChoice {
 
     /// The agent for a person's use: on `threads` if given, and with the table that a run of the
     /// pipeline has left, unless its spec says otherwise.
-    pub fn load_for_play<G: Endgame>(
+    pub fn load_for_play<G: Learnable>(
         &self,
         game: G,
         threads: Option<usize>,
@@ -143,7 +143,7 @@ impl AgentChoice {
         let runs = std::env::var_os("MAKOOL_RUNS").map_or(RUNS.into(), PathBuf::from);
         let path = Folder::new(&runs, &game.essence()).table();
         if agent.spec.tables == Source::Unnamed && path.exists() {
-            match TableFile::open(&path).and_then(|file| file.for_game(&game)) {
+            match TableFile::open(&path).and_then(|file| file.oracle(game)) {
                 Ok(table) => {
                     observer.note(&format!(
                         "using the endgame table {}; tables=none does without",

@@ -3,7 +3,7 @@
 use clap::Args;
 use makool_arena::agents::{AgentSpec, Blueprint, Clock, Limits, Source};
 use makool_arena::matches::openings;
-use makool_engine::endgame::Endgame;
+use makool_engine::features::Learnable;
 use makool_model::text::grouped;
 use makool_pipeline::Observer;
 use makool_report::Listing;
@@ -21,13 +21,17 @@ pub struct Bench {
     /// The games; may be repeated
     #[arg(long, default_values = ["awale", "hawalees"])]
     game: Vec<AnyGame>,
-    /// The depth of each search
-    #[arg(long, value_name = "D", default_value_t = 14, value_parser = within(1..=40u8))]
-    depth: u8,
+    /// The depth of each search [default: 14; in loa, 8]
+    #[arg(long, value_name = "D", value_parser = within(1..=40u8))]
+    depth: Option<u8>,
+}
+
+fn usual_depth<G: Learnable>(_: G) -> u8 {
+    G::DEPTH + 4
 }
 
 /// One agent's nodes and seconds on all positions.
-fn measure<G: Endgame>(game: G, spec: &AgentSpec, console: &Console) -> Result<(u64, f64)> {
+fn measure<G: Learnable>(game: G, spec: &AgentSpec, console: &Console) -> Result<(u64, f64)> {
     let (mut agent, mut nodes, mut seconds) = (Blueprint::new(game, spec)?.agent()?, 0, 0.0);
     for history in openings::random(game, POSITIONS.0, Some(POSITIONS.1), 0)? {
         agent.new_game(Side::First, 0);
@@ -44,9 +48,12 @@ impl Bench {
         console.begin("searching", 2 * self.game.len() * POSITIONS.0);
         let (mut total, mut rows, mut runs) = (0, Vec::new(), Vec::new());
         for &game in &self.game {
-            for spec in [Source::None, Source::Shipped]
-                .map(|model| AgentSpec::searching(model, Limits::depth(self.depth)))
-            {
+            for spec in [Source::None, Source::Shipped].map(|model| {
+                AgentSpec::searching(
+                    model,
+                    Limits::depth(self.depth.unwrap_or(with_game!(game, |game| usual_depth(game)))),
+                )
+            }) {
                 let (nodes, seconds) = with_game!(game, |game| measure(game, &spec, console))?;
                 let (game, agent, speed) =
                     (game.to_string(), spec.to_string(), (nodes as f64 / seconds).round());

@@ -6,7 +6,7 @@ use clap::{ArgGroup, Args};
 use makool_arena::estimator;
 use makool_arena::forecast::Forecaster;
 use makool_engine::MAX_DEPTH;
-use makool_engine::endgame::Endgame;
+use makool_engine::features::Learnable;
 use makool_model::search::Trial;
 use makool_model::text::{bytes, grouped, significant};
 use makool_pipeline::Observer;
@@ -45,7 +45,7 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    pub fn run<G: Endgame>(&self, game: G, console: &Console) -> Result<Output> {
+    pub fn run<G: Learnable>(&self, game: G, console: &Console) -> Result<Output> {
         let (history, mut forecaster) =
             (self.at.open_history(game)?, Forecaster::new(&self.agent.load(game, console)?)?);
         if let Some(count) = self.trials {
@@ -90,7 +90,7 @@ impl Estimate {
         })
     }
 
-    fn check<G: Endgame>(&self, game: G, trials: Vec<Trial>) -> Result<Output> {
+    fn check<G: Learnable>(&self, game: G, trials: Vec<Trial>) -> Result<Output> {
         let mut output =
             Output { json: json!({ "trials": trials.len() }), text: listings::trials(&trials).to_string() };
         for (cost, key) in ["nodes", "ms", "bytes"].into_iter().enumerate() {

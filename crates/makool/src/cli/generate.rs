@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use clap::Args;
 use makool_arena::selfplay::{Generator, Label, Shard};
-use makool_engine::endgame::Endgame;
+use makool_engine::features::Learnable;
 use makool_model::Kind;
 use makool_model::text::grouped;
 use makool_pipeline::Observer;
@@ -27,7 +27,7 @@ pub struct Generate {
     rows: usize,
     #[command(flatten)]
     agent: AgentChoice,
-    /// For positions: the feature set, onehot or dense [default: onehot]
+    /// For positions: the feature set, such as onehot or dense [default: the game's first]
     #[arg(long, value_name = "SET")]
     features: Option<String>,
     /// For moves: good means within the margin of the best, or leading to a win [default: margin]
@@ -58,7 +58,7 @@ impl Generate {
         }
     }
 
-    pub fn run<G: Endgame>(&self, game: G, console: &Console) -> Result<Output> {
+    pub fn run<G: Learnable>(&self, game: G, console: &Console) -> Result<Output> {
         if self.features.is_some() && self.kind != Kind::Positions {
             return wrong_call("--features is for --kind positions; the other kinds have one set each");
         }

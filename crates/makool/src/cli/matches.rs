@@ -6,7 +6,7 @@ use clap::Args;
 use makool_arena::agents::{AgentSpec, Blueprint};
 use makool_arena::matches::sprt::Sprt;
 use makool_arena::matches::{Match, Pace, elo, openings, ratings};
-use makool_engine::endgame::Endgame;
+use makool_engine::features::Learnable;
 use makool_model::matches::MatchSummary;
 use makool_model::text::{grouped, percent, significant};
 use makool_pipeline::{Observer, games};
@@ -45,7 +45,7 @@ pub struct Games {
 
 impl Games {
     /// Checks that the result can be written, and gives the openings.
-    fn prepare<G: Endgame>(&self, game: G, console: &Console) -> Result<Vec<History<G>>> {
+    fn prepare<G: Learnable>(&self, game: G, console: &Console) -> Result<Vec<History<G>>> {
         self.out.as_deref().map(games::check_writable).transpose()?;
         let pairs = self.games.div_ceil(2);
         if self.games < 2 * pairs {
@@ -86,7 +86,7 @@ fn bounds(text: &str) -> std::result::Result<[f64; 2], &'static str> {
 }
 
 impl Duel {
-    pub fn run<G: Endgame>(&self, game: G, console: &Console) -> Result<Output> {
+    pub fn run<G: Learnable>(&self, game: G, console: &Console) -> Result<Output> {
         let agents = [&Blueprint::new(game, &self.a)?, &Blueprint::new(game, &self.b)?];
         let (openings, sprt) = (
             &self.games.prepare(game, console)?,
@@ -142,7 +142,7 @@ fn describe(summary: &MatchSummary, pace: &[Pace; 2]) -> String {
         ]
     };
     let means = Listing::new(
-        ["means", "moves", "seeds", "depth", "nodes", "nodes/s", "ms", "99% ms", "forfeits"],
+        ["means", "moves", "material", "depth", "nodes", "nodes/s", "ms", "99% ms", "forfeits"],
         [a, b].into_iter().enumerate().map(row),
     );
     let (score, pairs) = (percent(summary.score), summary.pairs);
@@ -162,7 +162,7 @@ pub struct Tournament {
 }
 
 impl Tournament {
-    pub fn run<G: Endgame>(&self, game: G, console: &Console) -> Result<Output> {
+    pub fn run<G: Learnable>(&self, game: G, console: &Console) -> Result<Output> {
         if let Some((_, twice)) =
             self.agents.iter().enumerate().find(|(place, agent)| self.agents[..*place].contains(agent))
         {

@@ -12,6 +12,7 @@ mod matches;
 mod pipeline;
 mod report;
 mod search;
+mod switches;
 mod tables;
 mod train;
 mod tree;

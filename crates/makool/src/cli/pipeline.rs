@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::{Args, ValueEnum};
+use makool_engine::features::Learnable;
 use makool_model::text::{percent, significant};
 use makool_pipeline::Observer;
 use makool_pipeline::run::{Folder, Preset, Run};
@@ -50,21 +51,25 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
-    pub fn run(&self, console: &Console) -> Result<Output> {
+    fn preset<G: Learnable>(&self, _: G) -> Preset {
         let mut preset = match self.preset {
-            Size::Smoke => Preset::smoke(),
-            Size::Quick => Preset::quick(),
-            Size::Strong => Preset::strong(),
+            Size::Smoke => Preset::smoke::<G>(),
+            Size::Quick => Preset::quick::<G>(),
+            Size::Strong => Preset::strong::<G>(),
         };
         preset.minutes = self.minutes.or(preset.minutes);
         preset.hidden = self.hidden.clone().or(preset.hidden);
         preset.positions.rows = self.rows.unwrap_or(preset.positions.rows);
-        let run = Run { preset, seed: self.seed, command: &typed(), observer: console };
+        preset
+    }
 
+    pub fn run(&self, console: &Console) -> Result<Output> {
         let mut output = Output { json: json!({}), text: String::new() };
         for &game in &self.game {
             let (folder, start) = (Folder::new(&self.out, &game), Instant::now());
             console.note(&format!("{game} goes into {}", folder.0.display()));
+            let preset = with_game!(game, |game| self.preset(game));
+            let run = Run { preset, seed: self.seed, command: &typed(), observer: console };
             let report = with_game!(game, |game| run.run(game, &folder))?;
             let (seconds, page) =
                 (start.elapsed().as_secs_f64(), folder.reports().join("index.html").display().to_string());
@@ -92,7 +97,7 @@ fn headlines(report: &Report) -> String {
             (Some(fit), Some(winner)) => {
                 let (own, seeds) = (winner.parts.test.accuracy, winner.seed_count.as_ref()?.test.accuracy);
                 format!(
-                    "R {:.3}; names the winner {} of the time, the seed count {}",
+                    "R {:.3}; names the winner {} of the time, a count of material {}",
                     fit.r,
                     percent(own),
                     percent(seeds)

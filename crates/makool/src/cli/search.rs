@@ -4,7 +4,7 @@ use clap::Args;
 use makool_arena::agents::{Blueprint, Clock, Limits};
 use makool_arena::forecast::Forecaster;
 use makool_arena::models::GameModel;
-use makool_engine::endgame::Endgame;
+use makool_engine::features::Learnable;
 use makool_engine::score::{self, Score};
 use makool_model::Kind;
 use makool_model::text::{grouped, significant};
@@ -39,7 +39,7 @@ fn meaning(score: Option<Score>) -> String {
 }
 
 /// D for each legal move, by the agent's classifier or else the shipped one, if that covers the game.
-fn ratings<G: Endgame>(agent: &Blueprint<G>, history: &History<G>) -> Option<Vec<f32>> {
+fn ratings<G: Learnable>(agent: &Blueprint<G>, history: &History<G>) -> Option<Vec<f32>> {
     let shipped = || {
         GameModel::open(&agent.game, Kind::Moves, None)
             .and_then(|model| model.classifier(&agent.game, None))
@@ -50,7 +50,7 @@ fn ratings<G: Endgame>(agent: &Blueprint<G>, history: &History<G>) -> Option<Vec
 }
 
 impl Search {
-    pub fn run<G: Endgame>(&self, game: G, threads: Option<usize>, console: &Console) -> Result<Output> {
+    pub fn run<G: Learnable>(&self, game: G, threads: Option<usize>, console: &Console) -> Result<Output> {
         let (history, blueprint) =
             (self.at.open_history(game)?, self.agent.load_for_play(game, threads, console)?);
         let mut agent = blueprint.agent()?;
@@ -63,9 +63,8 @@ impl Search {
         let line = game.line_text(history.position(), &choice.line(&history));
 
         // Exact scores of poor moves can cost far more than the search did, so they get a limit.
-        let allowance = Clock::start(Limits { ms: Some(20.0 * ms + 500.0), ..Limits::default() });
-        let scores =
-            (1..=depth.max(1)).map_while(|depth| agent.score_moves(&history, depth, &allowance)).last();
+        let allowance = Clock::start(Limits { ms: Some(20.0 * ms + 500.0), ..Limits::depth(depth.max(1)) });
+        let scores = agent.weigh_moves(&history, &allowance).map(|(_, scores)| scores);
         let (legal, ratings) = (history.legal_text(), ratings(&blueprint, &history));
         // A second search may differ from the first, and the chosen move keeps the score that chose it.
         let score = |index: usize| {

@@ -7,10 +7,11 @@ use clap::Subcommand;
 use makool_arena::ArenaError;
 use makool_arena::tables::{self, TableFile};
 use makool_engine::endgame::Endgame;
+use makool_engine::with_tabled_game;
 use makool_model::files;
 use makool_model::text::{bytes, grouped};
 use makool_pipeline::Observer;
-use makool_rules::with_game;
+
 use serde_json::json;
 
 use super::arguments::GameChoice;
@@ -25,7 +26,7 @@ pub enum Tables {
         /// The most seeds on the board
         #[arg(long, value_name = "N")]
         seeds: u32,
-        /// The table's file. `search` and `uci` find runs/GAME/tables/endgame.table by themselves
+        /// The table's file. `play`, `serve`, `analyse`, `search` and `uci` find runs/GAME/tables/endgame.table by themselves
         #[arg(long, value_name = "TABLE")]
         out: PathBuf,
     },
@@ -46,19 +47,20 @@ pub enum Tables {
 
 impl Tables {
     pub fn run(&self, console: &Console) -> Result<Output> {
-        match self {
+        let (game, output) = match self {
             Tables::Build { game, seeds, out } => {
-                with_game!(game.game, |game| build(game, *seeds, out, console))
+                (game.game, with_tabled_game!(game.game, |game| build(game, *seeds, out, console)))
             }
             Tables::Probe { table, position } => {
                 let file = TableFile::open(table)?;
-                with_game!(file.game, |game| probe(game, file, position))
+                (file.game, with_tabled_game!(file.game, |game| probe(game, file, position)))
             }
             Tables::Verify { table } => {
                 let file = TableFile::open(table)?;
-                with_game!(file.game, |game| verify(game, file, table, console))
+                (file.game, with_tabled_game!(file.game, |game| verify(game, file, table, console)))
             }
-        }
+        };
+        output.ok_or(ArenaError::NoTables(game.name()))?
     }
 }
 

@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use clap::Args;
 use makool_arena::tree;
 use makool_engine::MAX_DEPTH;
-use makool_engine::endgame::Endgame;
+use makool_engine::features::Learnable;
 use makool_model::search::Branch;
 use makool_report::Report;
 use makool_report::sections::listings;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::arguments::{Moment, within};
+use super::switches::Switches;
 use super::{Output, Result, wrong_call};
 
 /// A drawing with more rows than this is of no use to anyone.
@@ -21,18 +22,20 @@ const MOST_LEAVES: usize = 600;
 pub struct Tree {
     #[command(flatten)]
     pub at: Moment,
-    /// Count the nodes of each depth up to this
-    #[arg(long, value_name = "D", default_value_t = 8, value_parser = within(1..=MAX_DEPTH))]
-    depth: u8,
+    /// Count the nodes of each depth up to this [default: 8; in loa 4, in tictactoe 9]
+    #[arg(long, value_name = "D", value_parser = within(1..=MAX_DEPTH))]
+    depth: Option<u8>,
     /// Give a search up at this many nodes
     #[arg(long, value_name = "N", default_value_t = 100_000_000)]
     max_nodes: u64,
-    /// Draw the tree to this depth; 0 draws none
-    #[arg(long, value_name = "D", default_value_t = 2, value_parser = within(0..=8u8))]
-    draw: u8,
+    /// Draw the tree to this depth; 0 draws none [default: 2, or 1 if that is too wide]
+    #[arg(long, value_name = "D", value_parser = within(0..=8usize))]
+    draw: Option<usize>,
     /// Also plot both in this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    switches: Switches,
 }
 
 /// The children of a branch, a line each. Moves that are cut share one.
@@ -56,15 +59,19 @@ fn sketch(branch: &Branch, margin: &str) -> String {
 }
 
 impl Tree {
-    pub fn run<G: Endgame>(&self, game: G) -> Result<Output> {
+    pub fn run<G: Learnable>(&self, game: G) -> Result<Output> {
         let history = self.at.open_history(game)?;
-        let drawing = (self.draw > 0).then(|| tree::drawing(&history, self.draw));
-        if let Some(leaves) = drawing.as_ref().map(Branch::leaves).filter(|&leaves| leaves > MOST_LEAVES) {
+        let mut drawings: Vec<Branch> =
+            tree::drawings(&history, MOST_LEAVES).take(self.draw.unwrap_or(2)).collect();
+        if self.draw.is_some_and(|depth| depth > drawings.len()) {
             return wrong_call(format!(
-                "the drawing would have {leaves} leaves, and {MOST_LEAVES} is the most; give a smaller --draw"
+                "the drawing would have more than {MOST_LEAVES} leaves; give --draw {} or less",
+                drawings.len()
             ));
         }
-        let growth = tree::growth(&history, self.depth, self.max_nodes);
+        let (drawing, paper) = (drawings.pop(), self.switches.run(game.into(), &self.at)?);
+        let depth = self.depth.or(G::LONGEST).unwrap_or((4 * G::DEPTH).div_ceil(5));
+        let growth = tree::growth(&history, depth, self.max_nodes);
         let mut output = Output {
             text: listings::growth(&growth).to_string(),
             json: json!({ "depths": growth, "tree": drawing }),
@@ -76,6 +83,10 @@ impl Tree {
                 root.score.unwrap_or(0),
                 sketch(root, "")
             );
+        }
+        if let Some(Output { json: Value::Object(keys), text }) = paper {
+            keys.into_iter().for_each(|(key, value)| output.json[key] = value);
+            output.text += &format!("\n{text}");
         }
         if let Some(out) = &self.out {
             Report { title: format!("The tree of {game}"), growth, tree: drawing, ..Report::default() }

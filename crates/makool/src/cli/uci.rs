@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Read, Write};
 
 use clap::Args;
-use makool_engine::endgame::Endgame;
+use makool_engine::features::Learnable;
 
 use super::arguments::{AgentChoice, GameChoice};
 use super::{Console, Result};
@@ -23,7 +23,7 @@ pub struct Uci {
 }
 
 impl Uci {
-    pub fn run<G: Endgame>(&self, game: G, threads: Option<usize>, console: &Console) -> Result<()> {
+    pub fn run<G: Learnable>(&self, game: G, threads: Option<usize>, console: &Console) -> Result<()> {
         let (agent, mut input) = (self.agent.load_for_play(game, threads, console)?, io::stdin().lock());
         let lines = std::iter::from_fn(|| {
             let mut line = Vec::new();

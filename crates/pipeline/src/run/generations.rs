@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use makool_arena::matches::elo;
 use makool_arena::matches::sprt::Sprt;
-use makool_engine::endgame::Endgame;
+use makool_engine::features::Learnable;
 use makool_model::matches::Generation;
 use makool_model::{Kind, Model};
 
@@ -22,7 +22,7 @@ use crate::{Error, games};
 const WINDOW: u32 = 3;
 const GATE: Sprt = Sprt { bounds: [0.0, 25.0], normalised: false };
 
-impl<G: Endgame> Stages<'_, G> {
+impl<G: Learnable> Stages<'_, G> {
     fn piece(&self, generation: u32, name: &str) -> PathBuf {
         self.folder.0.join("generations").join(format!("{generation:03}")).join(name)
     }
@@ -80,7 +80,7 @@ impl<G: Endgame> Stages<'_, G> {
 }
 
 /// The champion after about `minutes`, and how each generation did. There is at least one.
-pub fn evolve<G: Endgame>(stages: &Stages<G>, minutes: f64) -> Result<(Fitted, Vec<Generation>), Error> {
+pub fn evolve<G: Learnable>(stages: &Stages<G>, minutes: f64) -> Result<(Fitted, Vec<Generation>), Error> {
     let (start, mut longest) = (Instant::now(), 0f64);
     let (mut generations, mut champion) = (Vec::new(), None);
     for number in 1.. {

@@ -1,4 +1,4 @@
-//! The whole job for one game: data, the three models, an endgame table, a match and the report.
+//! The whole job for one game: data, the three models, any endgame table, a match and the report.
 
 mod generations;
 mod preset;
@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 
 use makool_arena::tables;
 use makool_engine::endgame::Endgame;
+use makool_engine::features::Learnable;
+use makool_engine::with_tabled_game;
 use makool_model::Kind;
 use makool_report::{Entry, Report};
 
@@ -60,7 +62,7 @@ pub struct Run<'a> {
 
 impl Run<'_> {
     /// Runs every stage, and returns the report that it has written.
-    pub fn run<G: Endgame>(&self, game: G, folder: &Folder) -> Result<Report, Error> {
+    pub fn run<G: Learnable>(&self, game: G, folder: &Folder) -> Result<Report, Error> {
         let (stages, preset) = (Stages { game, run: self, folder }, &self.preset);
         let mut report = Report { title: format!("Makool: {game}"), ..Report::default() };
         makool_model::files::check_writable(&folder.reports().join("index.html"))?;
@@ -81,7 +83,7 @@ impl Run<'_> {
         keep(Kind::Moves, stages.classify(&data(Kind::Moves)?)?)?;
         report.generations = generations;
 
-        self.build_table(&game, &folder.table())?;
+        with_tabled_game!(game.into(), |game| self.build_table(&game, &folder.table())?);
         let played = stages.play([Some(&network), None], preset.games, preset.limits, None, 0)?;
         games::save(&played, &folder.0.join("matches").join("net-alphabeta.json"))?;
         report.matches.push(makool_arena::matches::elo::summary(&played));

@@ -1,7 +1,8 @@
 //! How much work a run does.
 
 use makool_arena::agents::Limits;
-use makool_arena::selfplay::default_depth;
+use makool_arena::selfplay::{default_depth, shallow_depth};
+use makool_engine::features::Learnable;
 use makool_model::Kind;
 
 /// The size of one data set, and of the fit to it.
@@ -48,27 +49,31 @@ fn ms(ms: f64) -> Limits {
 
 impl Preset {
     /// Every stage in a few seconds, too small to learn much.
-    pub fn smoke() -> Preset {
-        let effort = |rows, depth| Effort { rows, depth, epochs: 5 };
-        Preset {
-            first: effort(10_000, 4),
-            positions: effort(20_000, 4),
-            resources: effort(3000, 8),
-            moves: effort(3000, 4),
+    pub fn smoke<G: Learnable>() -> Preset {
+        let (effort, depth) = (|rows, depth| Effort { rows, depth, epochs: 5 }, shallow_depth::<G>());
+        Preset::lesson::<G>().unwrap_or(Preset {
+            first: effort(10_000, depth),
+            positions: effort(20_000, depth),
+            resources: effort(3000, 2 * depth),
+            moves: effort(3000, depth),
             hidden: Some(vec![4, 4]),
             table_positions: 10_000,
             games: 40,
-            limits: Limits::depth(4),
+            limits: Limits::depth(depth),
             minutes: None,
             gate_games: 40,
-            gate_limits: Limits::depth(4),
-        }
+            gate_limits: Limits::depth(depth),
+        })
     }
 
     /// A player that clearly beats the hand-written one, in a few minutes.
-    pub fn quick() -> Preset {
-        let effort = |rows, kind, epochs| Effort { rows, depth: default_depth(kind), epochs };
-        Preset {
+    pub fn quick<G: Learnable>() -> Preset {
+        let effort = |rows: usize, kind, epochs| Effort {
+            rows: rows / G::COST,
+            depth: default_depth::<G>(kind),
+            epochs,
+        };
+        Preset::lesson::<G>().unwrap_or(Preset {
             first: effort(400_000, Kind::Positions, 14),
             positions: effort(1_500_000, Kind::Positions, 12),
             resources: effort(100_000, Kind::Resources, 60),
@@ -79,19 +84,39 @@ impl Preset {
             limits: ms(5.0),
             minutes: None,
             gate_games: 600,
-            gate_limits: ms(0.5),
-        }
+            gate_limits: ms(0.5 * G::COST as f64),
+        })
     }
 
     /// Generations of self-play for an hour.
-    pub fn strong() -> Preset {
-        let quick = Preset::quick();
-        Preset {
+    pub fn strong<G: Learnable>() -> Preset {
+        let quick = Preset::quick::<G>();
+        Preset::lesson::<G>().unwrap_or(Preset {
             positions: Effort { epochs: 6, ..quick.positions },
             hidden: Some(vec![32, 16]),
             minutes: Some(60.0),
             ..quick
-        }
+        })
+    }
+
+    /// The one preset of a game that a search can solve. Its labels are exact, so more work would
+    /// teach nothing more. Its players look one move ahead, since deep ones would both be perfect.
+    fn lesson<G: Learnable>() -> Option<Preset> {
+        let depth = G::LONGEST?;
+        let effort = Effort { rows: 12_000, depth, epochs: 30 };
+        Some(Preset {
+            first: effort,
+            positions: effort,
+            resources: effort,
+            moves: effort,
+            hidden: Some(vec![10, 6]),
+            table_positions: 0,
+            games: 200,
+            limits: Limits::depth(1),
+            minutes: None,
+            gate_games: 200,
+            gate_limits: Limits::depth(1),
+        })
     }
 
     /// `learned` says whether there is a value network to go on from.

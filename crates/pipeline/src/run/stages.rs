@@ -6,7 +6,7 @@ use makool_arena::agents::{AgentSpec, Blueprint, Limits, Source};
 use makool_arena::matches::sprt::Sprt;
 use makool_arena::matches::{Match, openings};
 use makool_arena::selfplay::{Generator, Label, Shard};
-use makool_engine::endgame::Endgame;
+use makool_engine::features::Learnable;
 use makool_model::matches::GameRow;
 use makool_model::{Kind, Model};
 
@@ -22,7 +22,7 @@ pub struct Stages<'a, G> {
     pub folder: &'a Folder,
 }
 
-impl<G: Endgame> Stages<'_, G> {
+impl<G: Learnable> Stages<'_, G> {
     /// `net` with that network, or else `alphabeta`.
     fn agent(&self, network: Option<&Path>, limits: Limits) -> Result<Blueprint<G>, Error> {
         let model = network.map_or(Source::None, |path| Source::File(path.into()));
@@ -77,9 +77,12 @@ impl<G: Endgame> Stages<'_, G> {
     }
 
     /// A first value network from the hand-written evaluation's games, and then a better one
-    /// from the first one's games.
+    /// from the first one's games. Where the labels are exact, the first is as good as any.
     pub fn bootstrap(&self) -> Result<Fitted, Error> {
         let (folder, kind) = (self.folder, Kind::Positions);
+        if G::LONGEST.is_some() {
+            return self.train(&self.generate(kind, None, &folder.data(kind.name()), 0)?, None);
+        }
         let first = self.train(&self.generate(kind, None, &folder.data("first-positions"), 0)?, None)?.model;
         let path = folder.model(kind).with_file_name(format!("first-{}", kind.file_name()));
         first.save(&path)?;

@@ -74,7 +74,7 @@ fn roc(part: &str, classes: &[String], verdicts: &Verdicts, seed_count: Option<&
         seed_count
             .iter()
             .flat_map(|verdicts| &verdicts.curves)
-            .map(|curve| line("by the seed count", colour(4), curve)),
+            .map(|curve| line("by material", colour(4), curve)),
     );
     series.push(Mark::Dashed.series("guessing", GREY, [[0.0; 2], [1.0; 2]]));
     let title = if verdicts.auc.is_finite() {

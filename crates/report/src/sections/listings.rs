@@ -84,7 +84,7 @@ pub fn verdicts(classification: &Classification) -> Listing {
         row
     };
     let header =
-        ["part", "rows", "accuracy", "majority class", "AUC", "seed count's accuracy", "seed count's AUC"];
+        ["part", "rows", "accuracy", "majority class", "AUC", "accuracy by material", "AUC by material"];
     let parts = classification.parts.named().into_iter().enumerate().filter(|part| part.1.1.rows > 0);
     Listing::new(
         header.into_iter().take(if classification.seed_count.is_some() { 7 } else { 5 }),
@@ -133,7 +133,16 @@ pub fn matches(matches: &[MatchSummary]) -> Listing {
         ]
     };
     Listing::new(
-        ["match", "game", "results", "score", "Elo (95%)", "pairs, 0 to 2 points", "mean seeds", "forfeits"],
+        [
+            "match",
+            "game",
+            "results",
+            "score",
+            "Elo (95%)",
+            "pairs, 0 to 2 points",
+            "mean material",
+            "forfeits",
+        ],
         matches.iter().map(row),
     )
 }

@@ -14,7 +14,7 @@ use core::cmp::Ordering;
 
 use crate::cpu::Cpu;
 use crate::game::mix;
-use crate::{Game, Hole, Holes, Outcome, Side};
+use crate::{Game, Hole, Holes, Outcome, Side, Sowing};
 
 /// Pits in one row.
 pub const ROW: usize = 6;
@@ -84,15 +84,17 @@ impl Position {
         })
     }
 
-    fn sow(&self, from: usize) -> Position {
-        let mut bytes = self.0;
-        let mut last = from;
+    /// The position after a legal move, whose every step `watch` is shown.
+    pub fn sow(&self, from: usize, mut watch: impl FnMut(Sowing)) -> Position {
+        let (mut bytes, mut last) = (self.0, from);
+        watch(Sowing::Lift(from));
         for _ in 0..core::mem::take(&mut bytes[from]) {
             last = (last + 1) % PITS;
             if last == from {
                 last = (last + 1) % PITS;
             }
             bytes[last] += 1;
+            watch(Sowing::Drop(last));
         }
 
         let run = (ROW..=last).rev().take_while(|&pit| matches!(bytes[pit], 2 | 3)).count();
@@ -164,7 +166,7 @@ impl Game for Awale {
         if let Some(avx2) = _cpu.avx2() {
             return vector::sow(avx2, position, pit.into());
         }
-        position.sow(pit.into())
+        position.sow(pit.into(), |_| {})
     }
 
     #[inline]

@@ -16,7 +16,7 @@ use core::ops::RangeInclusive;
 
 use crate::cpu::Cpu;
 use crate::game::mix;
-use crate::{Game, Hole, Holes, Outcome, Side};
+use crate::{Game, Hole, Holes, Outcome, Side, Sowing};
 
 /// The board widths that the rules allow.
 pub const COLUMNS: RangeInclusive<u8> = 4..=8;
@@ -141,11 +141,25 @@ impl Hawalees {
         if let Some(avx2) = _cpu.avx2() {
             return vector::relay(avx2, self.columns(), start, first);
         }
+        self.watch_relay(start, first, |_| {})
+    }
+
+    /// The relay from hole `first`, with every step shown to `watch`. Gives the ring after it and
+    /// the hole where it ends, unless it is endless.
+    #[inline]
+    pub fn watch_relay(
+        &self,
+        start: &Ring,
+        first: usize,
+        mut watch: impl FnMut(Sowing),
+    ) -> Option<(Ring, usize)> {
         let (mut ring, mut hole) = (*start, first);
         for _ in 0..MAX_LIFTS {
+            watch(Sowing::Lift(hole));
             for _ in 0..core::mem::take(&mut ring[hole]) {
                 hole = if hole + 1 == self.holes() { 0 } else { hole + 1 };
                 ring[hole] += 1;
+                watch(Sowing::Drop(hole));
             }
             if ring[hole] == 1 {
                 return Some((ring, hole));
@@ -218,7 +232,7 @@ impl Game for Hawalees {
     fn verdict(&self, position: &Position) -> Outcome {
         if position.seeds[1] == 0 {
             Outcome::Win(position.to_move)
-        } else if self.moves(crate::cpu::Portable, position).len() == 0 {
+        } else if self.is_over(crate::cpu::Portable, position) {
             Outcome::Win(!position.to_move)
         } else {
             Outcome::Draw

@@ -1,13 +1,13 @@
 //! The game tree: how much of it each search visits, and a small piece of it in full.
 
+pub mod tictactoe;
+
 use makool_engine::score::INFINITE;
 use makool_engine::textbook::{Method, Textbook};
-use makool_engine::{Evaluator, HandWritten, Heuristics, Recall, Score, Search, Selectivity};
+use makool_engine::{Evaluator, HandWritten, Heuristics, Recall, Root, Score, Search, Selectivity};
 use makool_model::search::{Branch, Growth};
 use makool_rules::cpu::Portable;
 use makool_rules::{History, Notation, perft, with_cpu};
-
-use crate::agents::path;
 
 /// The nodes below the root at each depth up to `deepest`, with the hand-written evaluation.
 /// A textbook search is given up at `most_nodes`. The game must not be over.
@@ -15,10 +15,9 @@ pub fn growth<G: Heuristics>(history: &History<G>, deepest: u8, most_nodes: u64)
     let (game, root) = (*history.game(), *history.position());
     let textbook = |method| {
         let count = |depth| {
-            let ((mut keys, past), mut evaluator) = (path(history), HandWritten);
-            let mut search =
-                Textbook::new(game, (&mut keys, past), &mut evaluator, method, |nodes| nodes > most_nodes);
-            search.search(&root, depth).map(|_| search.nodes())
+            let (mut root, mut evaluator) = (Root::of(history), HandWritten);
+            let mut search = Textbook::new(&mut root, &mut evaluator, method, |nodes| nodes > most_nodes);
+            search.search(depth).map(|_| search.nodes())
         };
         (1..=deepest).map_while(count).collect::<Vec<u64>>()
     };
@@ -27,11 +26,9 @@ pub fn growth<G: Heuristics>(history: &History<G>, deepest: u8, most_nodes: u64)
     let branching =
         (with_cpu!(|cpu| perft(cpu, &game, &root, known)).max(1) as f64).powf(1.0 / f64::from(known));
 
-    let ((mut keys, past), mut evaluator, mut memory) = (path(history), HandWritten, Recall::new(1 << 24));
+    let (mut root, mut evaluator, mut memory) = (Root::of(history), HandWritten, Recall::new(1 << 24));
     let mut search =
-        Search::new(game, root, (&mut keys, past), &mut evaluator, &mut memory, Selectivity::FULL, |nodes| {
-            nodes > most_nodes
-        });
+        Search::new(&mut root, &mut evaluator, &mut memory, Selectivity::FULL, |nodes| nodes > most_nodes);
     let row = |depth: u8| Growth {
         depth,
         minimax: minimax.get(usize::from(depth) - 1).copied(),
@@ -43,9 +40,15 @@ pub fn growth<G: Heuristics>(history: &History<G>, deepest: u8, most_nodes: u64)
     (1..=deepest).map(row).collect()
 }
 
-/// The tree that textbook alpha-beta visits to `depth`, with the first move of each cut branch.
-pub fn drawing<G: Heuristics + Notation>(history: &History<G>, depth: u8) -> Branch {
-    grow(history, String::new(), depth, 0, -INFINITE, INFINITE).0
+/// The trees that textbook alpha-beta visits, with the first move of each cut branch.
+/// One for each depth from 1, until a tree has more than `most_leaves`.
+pub fn drawings<G: Heuristics + Notation>(
+    history: &History<G>,
+    most_leaves: usize,
+) -> impl Iterator<Item = Branch> {
+    (1..=u8::MAX)
+        .map(|depth| grow(history, String::new(), depth, 0, -INFINITE, INFINITE).0)
+        .take_while(move |tree| tree.leaves() <= most_leaves)
 }
 
 /// The branch, and its score for the side to move in it.

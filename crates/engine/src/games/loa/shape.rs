@@ -1,0 +1,124 @@
+//! What can be measured of one side's pieces. Most measures are from Mark Winands' program MIA.
+
+use makool_rules::loa::squares::{self, Squares, east, grown, west};
+use makool_rules::loa::targets;
+
+/// The squares on the edge of the board.
+pub const EDGE: Squares = 0xff81_8181_8181_81ff;
+
+/// Winands' centralisation table, as the squares of each value.
+const CENTRALISATION: [(Squares, i32); 6] = [
+    (0x8100_0000_0000_0081, -80),
+    (0x4281_0000_0000_8142, -25),
+    (0x3c00_8181_8181_003c, -20),
+    (0x007e_4242_4242_7e00, 10),
+    (0x0000_3c24_243c_0000, 25),
+    (0x0000_0018_1800_0000, 50),
+];
+
+/// By square and distance: the squares that a king reaches in that many steps.
+static WITHIN: [[Squares; 7]; 64] = {
+    let mut within = [[0; 7]; 64];
+    let mut entry = 0;
+    while entry < 64 * 7 {
+        let (square, steps) = (entry / 7, entry % 7);
+        within[square][steps] = if steps == 0 { 1 << square } else { grown(within[square][steps - 1]) };
+        entry += 1;
+    }
+    within
+};
+
+/// The number of squares in a set.
+#[inline(always)]
+pub fn count(set: Squares) -> i32 {
+    set.count_ones() as i32
+}
+
+/// The sum of the pieces' values in the centralisation table.
+#[inline(always)]
+pub fn centralisation(set: Squares) -> i32 {
+    let mut sum = 0;
+    for (squares, value) in CENTRALISATION {
+        sum += value * count(set & squares);
+    }
+    sum
+}
+
+/// How pieces stand to each other.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    /// Their number.
+    pub pieces: i32,
+    /// The square nearest to their centre of mass.
+    pub centre: usize,
+    /// Their king steps to that square, beyond those of the tightest cluster: 0 is most concentrated.
+    pub spread: i32,
+    /// The pairs of neighbours, which measure connectedness.
+    pub links: i32,
+    /// The quads with three or four pieces that lie within two steps of the centre.
+    pub solid: i32,
+}
+
+impl Shape {
+    /// `set` must not be empty.
+    #[inline(always)]
+    pub fn of(set: Squares) -> Shape {
+        let pieces = count(set);
+        let mean = |[ones, twos, fours]: [Squares; 3]| {
+            let sum = count(set & ones) + 2 * count(set & twos) + 4 * count(set & fours);
+            (2 * sum + pieces) as u32 / (2 * pieces) as u32
+        };
+        let file = mean([0xaaaa_aaaa_aaaa_aaaa, 0xcccc_cccc_cccc_cccc, 0xf0f0_f0f0_f0f0_f0f0]);
+        let rank = mean([0xff00_ff00_ff00_ff00, 0xffff_0000_ffff_0000, 0xffff_ffff_0000_0000]);
+        let centre = (8 * rank + file) as usize % 64;
+        let mut steps = 0;
+        for near in WITHIN[centre] {
+            steps += count(set & !near);
+        }
+        let (right, above) = (west(set), set >> 8);
+        let near = set & WITHIN[centre][2];
+        let [a, b, c, d] = [near, west(near), near >> 8, west(near) >> 8];
+        Shape {
+            pieces,
+            centre,
+            spread: steps - (pieces - 1) - (pieces - 9).max(0),
+            links: count(set & right)
+                + count(set & above)
+                + count(set & west(above))
+                + count(set & east(above)),
+            solid: count(a & b & (c | d) | c & d & (a | b)),
+        }
+    }
+
+    /// The squares within `steps` of the centre, up to 6.
+    #[inline(always)]
+    pub fn around(&self, steps: usize) -> Squares {
+        WITHIN[self.centre][steps]
+    }
+}
+
+/// What pieces can do, were it their move.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mobility {
+    /// Their moves.
+    pub moves: i32,
+    /// Those of them that end on the edge.
+    pub to_edge: i32,
+    /// The squares that they can move to.
+    pub reach: Squares,
+}
+
+impl Mobility {
+    /// The mobility of `some` of the pieces of `own`.
+    #[inline(always)]
+    pub fn of(some: Squares, own: Squares, other: Squares) -> Mobility {
+        let mut mobility = Mobility::default();
+        for square in squares::each(some) {
+            let targets = targets(square, own, other);
+            mobility.moves += count(targets);
+            mobility.to_edge += count(targets & EDGE);
+            mobility.reach |= targets;
+        }
+        mobility
+    }
+}
