@@ -50,6 +50,7 @@ pub struct Shape {
     /// Their number.
     pub pieces: i32,
     /// The square nearest to their centre of mass.
+    #[cfg_attr(not(feature = "std"), expect(dead_code, reason = "only features read it"))]
     pub centre: usize,
     /// Their king steps to that square, beyond those of the tightest cluster: 0 is most concentrated.
     pub spread: i32,
@@ -91,6 +92,7 @@ impl Shape {
     }
 
     /// The squares within `steps` of the centre, up to 6.
+    #[cfg(feature = "std")]
     #[inline(always)]
     pub fn around(&self, steps: usize) -> Squares {
         WITHIN[self.centre][steps]
