@@ -32,6 +32,8 @@ pub enum ArenaError {
     Engine { command: String, reason: String },
     #[error("{0} need the agent net or alphabeta, whose searches they are about")]
     NotSearching(&'static str),
+    #[error("the agent gives moves no scores; use net, alphabeta, minimax, expectimax or hybrid")]
+    NotScoring,
     #[error("that many rows need about {} of memory, and {} is free; make them in parts with --shard", bytes(*needed), bytes(*free))]
     TooManyRows { needed: f64, free: f64 },
     #[error("self-play with {0} gives no usable rows; give it a smaller depth")]

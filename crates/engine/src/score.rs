@@ -59,3 +59,15 @@ pub fn delayed(score: Score, plies: Score) -> Score {
 pub fn expected_result(score: Score) -> f32 {
     if is_decided(score) { score.signum() as f32 } else { crate::inference::tanh(score as f32 / UNIT as f32) }
 }
+
+/// A score with what it means for the mover.
+#[cfg(feature = "std")]
+pub fn meaning(score: Score) -> String {
+    let result = if score > 0 { "win" } else { "loss" };
+    match plies_to_end(score) {
+        Some(1) => format!("{result} in 1 ply"),
+        Some(plies) => format!("{result} in {plies} plies"),
+        None if is_decided(score) => format!("a sure {result}"),
+        None => format!("{score:+} ({:+.2})", expected_result(score)),
+    }
+}

@@ -13,6 +13,7 @@ pub mod memory;
 mod model;
 mod network;
 mod origin;
+pub mod review;
 mod samples;
 pub mod search;
 pub mod shipped;

@@ -16,6 +16,7 @@ use makool_model::Model;
 use makool_model::assessment::Assessment;
 use makool_model::files::{self, FileError};
 use makool_model::matches::{Generation, MatchSummary, Tournament};
+use makool_model::review::Review;
 use makool_model::search::{Branch, Growth, Trial};
 use serde_json::{Value, json};
 
@@ -61,6 +62,8 @@ pub struct Report {
     pub tree: Option<Branch>,
     /// Cold estimates against measurements.
     pub trials: Vec<Trial>,
+    /// Analysed games.
+    pub reviews: Vec<Review>,
 }
 
 impl Report {
@@ -80,6 +83,9 @@ impl Report {
         summary["matches"] = json!(self.matches);
         if let Some(tournament) = &self.tournament {
             summary["ratings"] = json!(tournament.ratings);
+        }
+        if !self.reviews.is_empty() {
+            summary["games"] = json!(self.reviews);
         }
         if !self.generations.is_empty() {
             summary["generations"] = json!(self.generations);

@@ -44,6 +44,16 @@ pub trait Notation: Game + Display + Into<AnyGame> {
     /// The board, drawn in lines of text.
     fn diagram(&self, position: &Self::Position) -> String;
 
+    /// The side that is called this, or `first` or `second`, in any letter case.
+    fn side_named(name: &str) -> Option<Side> {
+        let is_called = |&side: &Side| {
+            [Self::SIDES, ["first", "second"]]
+                .iter()
+                .any(|names| names[side as usize].eq_ignore_ascii_case(name))
+        };
+        [Side::First, Side::Second].into_iter().find(is_called)
+    }
+
     /// A result in words.
     fn outcome_text(outcome: Outcome) -> String {
         match outcome {

@@ -7,7 +7,7 @@ use makool_model::Kind;
 use super::hybrid::Hybrid;
 use super::mcts::Mcts;
 use super::outside::Outside;
-use super::plain::{Greedy, Random, Unpruned};
+use super::plain::{Careless, Greedy, Random, Unpruned};
 use super::spec::Style;
 use super::{Agent, AgentSpec, Limits, Searcher, Source};
 use crate::estimator::Estimator;
@@ -93,7 +93,7 @@ impl<G: Learnable> Blueprint<G> {
     /// A new agent. Fails only for an outside engine that does not start.
     pub fn agent(&self) -> Result<Box<dyn Agent<G>>, ArenaError> {
         let (knowledge, rng) = (self.knowledge.clone(), rng_for(0, 0));
-        Ok(match &self.spec.style {
+        let agent: Box<dyn Agent<G>> = match &self.spec.style {
             Style::Random => Box::new(Random(rng)),
             Style::Greedy(cost) => Box::new(Greedy { cost: *cost, value: knowledge.value }),
             Style::Textbook(method) => Box::new(Unpruned { method: *method, knowledge }),
@@ -103,6 +103,10 @@ impl<G: Learnable> Blueprint<G> {
             Style::Hybrid => Box::new(Hybrid::new(knowledge, rng)),
             Style::Mcts => Box::new(Mcts { table: knowledge.table, rng }),
             Style::Outside(launch) => Box::new(Outside::start(launch.clone())?),
+        };
+        Ok(match self.spec.blunder {
+            0.0 => agent,
+            blunder => Box::new(Careless { agent, blunder, chance: Random(rng_for(0, 1)) }),
         })
     }
 }

@@ -25,6 +25,32 @@ impl<G: Game> Agent<G> for Random {
     }
 }
 
+/// Another agent, but for a share of random moves.
+pub struct Careless<G> {
+    pub agent: Box<dyn Agent<G>>,
+    pub blunder: f64,
+    pub chance: Random,
+}
+
+impl<G: Game> Agent<G> for Careless<G> {
+    fn new_game(&mut self, side: Side, seed: u64) {
+        self.chance.0 = Rng::seed_from_u64(!seed);
+        self.agent.new_game(side, seed);
+    }
+
+    fn think(&mut self, history: &History<G>, clock: &Clock, watch: Watch<G>) -> Result<Choice<G>, Forfeit> {
+        if self.chance.0.random_bool(self.blunder) {
+            self.chance.think(history, clock, watch)
+        } else {
+            self.agent.think(history, clock, watch)
+        }
+    }
+
+    fn score_moves(&mut self, history: &History<G>, depth: u8, clock: &Clock) -> Option<Vec<Score>> {
+        self.agent.score_moves(history, depth, clock)
+    }
+}
+
 /// The cost functions of the Al-Hawalees paper.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cost {

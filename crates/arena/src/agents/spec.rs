@@ -79,6 +79,8 @@ pub struct AgentSpec {
     pub(super) style: Style,
     /// The limits for a move.
     pub limits: Limits,
+    /// The share of its moves that it leaves to chance.
+    pub blunder: f64,
     /// The name of a hand-written evaluation other than the baseline.
     pub variant: Option<String>,
     /// The value network.
@@ -101,6 +103,7 @@ impl FromStr for AgentSpec {
             kind: spec.name().into(),
             style: Style::Random,
             limits: Limits::default(),
+            blunder: 0.0,
             variant: None,
             model: Source::None,
             tables: Source::None,
@@ -118,6 +121,7 @@ impl FromStr for AgentSpec {
             _ => {
                 agent.take_limits(&mut spec)?;
                 agent.take_helpers(&mut spec)?;
+                agent.blunder = spec.number("blunder", 0.0..=1.0)?.unwrap_or(0.0);
             }
         }
         spec.finish()?;
@@ -138,6 +142,7 @@ impl AgentSpec {
             kind: kind.into(),
             style,
             limits,
+            blunder: 0.0,
             variant: None,
             model,
             tables: Source::Unnamed,
@@ -243,10 +248,9 @@ impl AgentSpec {
             )),
         };
         let variant = self.variant.as_ref().map(|name| format!("eval={name}"));
-        joined(
-            &self.kind,
-            self.limits_in_play().options().chain(own).chain(variant).chain(files.iter().cloned()),
-        )
+        let blunder = (self.blunder > 0.0).then(|| format!("blunder={}", self.blunder));
+        let options = self.limits_in_play().options().chain([own, variant, blunder].into_iter().flatten());
+        joined(&self.kind, options.chain(files.iter().cloned()))
     }
 }
 

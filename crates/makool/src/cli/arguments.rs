@@ -7,14 +7,8 @@ use std::str::FromStr;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use makool_arena::ArenaError;
-use makool_arena::agents::{AgentSpec, Blueprint, Limits, Source};
-use makool_arena::tables::TableFile;
-use makool_engine::features::Learnable;
 use makool_frames::{Decimal, Delimiter, Dialect};
 use makool_model::text::quoted;
-use makool_pipeline::Observer;
-use makool_pipeline::run::Folder;
 use makool_rules::{AnyGame, History, Notation};
 
 use super::{Result, wrong_call};
@@ -48,6 +42,11 @@ pub fn typed() -> String {
     std::env::args_os()
         .skip(1)
         .fold("makool".into(), |line, word| format!("{line} {}", quoted(&word.to_string_lossy())))
+}
+
+/// A seed for games with people, which differs from run to run.
+pub fn fresh_seed() -> u64 {
+    std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ())
 }
 
 /// Fails if `out` is one of the files that the command reads.
@@ -99,62 +98,6 @@ impl Moment {
             .into()),
             None => Ok(history),
         }
-    }
-}
-
-#[derive(Args)]
-pub struct AgentChoice {
-    /// Who plays: KIND[:key=value,...], such as alphabeta:depth=8 or net:model=FILE,ms=50 [default: net]
-    #[arg(long)]
-    agent: Option<AgentSpec>,
-}
-
-impl AgentChoice {
-    /// The agent named. By default that is `net`, or `alphabeta` where no shipped model covers the rules.
-    pub fn load<G: Learnable>(&self, game: G, observer: &dyn Observer) -> Result<Blueprint<G>> {
-        let default = |model| Blueprint::new(game, &AgentSpec::searching(model, Limits::default()));
-        Ok(
-            match self
-                .agent
-                .as_ref()
-                .map_or_else(|| default(Source::Shipped), |spec| Blueprint::new(game, spec))
-            {
-                Err(ArenaError::NotShipped { .. }) if self.agent.is_none() => {
-                    observer.note(&format!("no shipped model covers {game}, so the agent is alphabeta"));
-                    default(Source::None)?
-                }
-                loaded => loaded?,
-            },
-        )
-    }
-
-    /// The agent for a person's use: on `threads` if given, and with the table that a run of the
-    /// pipeline has left, unless its spec says otherwise.
-    pub fn load_for_play<G: Learnable>(
-        &self,
-        game: G,
-        threads: Option<usize>,
-        observer: &dyn Observer,
-    ) -> Result<Blueprint<G>> {
-        let mut agent = self.load(game, observer)?;
-        if let Some((tuning, threads)) = agent.spec.tuning().zip(threads) {
-            tuning.threads = threads;
-        }
-        let runs = std::env::var_os("MAKOOL_RUNS").map_or(RUNS.into(), PathBuf::from);
-        let path = Folder::new(&runs, &game.essence()).table();
-        if agent.spec.tables == Source::Unnamed && path.exists() {
-            match TableFile::open(&path).and_then(|file| file.oracle(game)) {
-                Ok(table) => {
-                    observer.note(&format!(
-                        "using the endgame table {}; tables=none does without",
-                        path.display()
-                    ));
-                    agent.knowledge.table = Some(table);
-                }
-                Err(error) => observer.note(&format!("playing without a table: {error}")),
-            }
-        }
-        Ok(agent)
     }
 }
 

@@ -1,6 +1,6 @@
-//! Progress and notes on stderr.
+//! Progress and notes on stderr, and lines from stdin.
 
-use std::io::Write;
+use std::io::{BufRead, Read, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -11,6 +11,19 @@ use signal_hook::consts::SIGINT;
 use signal_hook::flag;
 
 const BAR: &str = "{prefix:36} {bar:24.cyan/blue} {human_pos}/{human_len} {elapsed} {msg}";
+
+/// A longer line of input is cut into several, which are then refused as unknown commands.
+const MAX_LINE: u64 = 1 << 20;
+
+/// The lines of stdin, whatever their encoding.
+pub fn input_lines() -> impl Iterator<Item = String> {
+    let mut input = std::io::stdin().lock();
+    std::iter::from_fn(move || {
+        let mut line = Vec::new();
+        let length = input.by_ref().take(MAX_LINE).read_until(b'\n', &mut line).ok()?;
+        (length > 0).then(|| String::from_utf8_lossy(&line).into_owned())
+    })
+}
 
 /// Shows one bar at a time. Where stderr is no terminal, only the notes appear.
 pub struct Console {

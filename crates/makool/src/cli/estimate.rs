@@ -14,7 +14,8 @@ use makool_report::sections::listings;
 use makool_report::{Listing, Report};
 use serde_json::json;
 
-use super::arguments::{AgentChoice, Moment, within};
+use super::agents::AgentChoice;
+use super::arguments::{Moment, within};
 use super::{Console, Output, Result};
 
 #[derive(Args)]

@@ -12,7 +12,8 @@ use makool_pipeline::Observer;
 use makool_pipeline::data::feature_set;
 use serde_json::json;
 
-use super::arguments::{AgentChoice, GameChoice, one_of, within};
+use super::agents::AgentChoice;
+use super::arguments::{GameChoice, one_of, within};
 use super::{Console, Output, Result, wrong_call};
 
 #[derive(Args)]

@@ -1,5 +1,7 @@
 //! The command line: arguments in, text or JSON out. The work is the other crates'.
 
+mod agents;
+mod analyse;
 mod apply;
 mod arguments;
 mod bench;
@@ -10,8 +12,10 @@ mod fit;
 mod generate;
 mod matches;
 mod pipeline;
+mod play;
 mod report;
 mod search;
+mod serve;
 mod switches;
 mod tables;
 mod train;
@@ -24,6 +28,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use makool_rules::with_game;
 use serde_json::Value;
 
+use agents::ForPeople;
 use console::Console;
 
 /// The stack of each thread. The search recurses, and so does polars, unoptimised.
@@ -40,7 +45,16 @@ fn wrong_call<T>(reason: impl Into<String>) -> Result<T> {
     Err(WrongCall(reason.into()).into())
 }
 
+/// Work of which some failed. The result of the rest is still printed.
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}")]
+struct PartlyDone {
+    output: Output,
+    cause: String,
+}
+
 /// A command's result, in both forms.
+#[derive(Debug)]
 struct Output {
     json: Value,
     text: String,
@@ -48,7 +62,7 @@ struct Output {
 
 /// Train board-game networks by self-play, see how good they are, and play with them.
 ///
-/// Start with `makool pipeline`. Results go to stdout, progress and notes to stderr.
+/// Start with `makool pipeline` to train, or `makool serve` to play. Results go to stdout, progress and notes to stderr.
 #[derive(Parser)]
 #[command(name = "makool", version, max_term_width = 100)]
 pub struct Cli {
@@ -87,6 +101,13 @@ enum Command {
     Match(Box<matches::Duel>),
     /// Play a round robin and rate the agents
     Tournament(matches::Tournament),
+    /// Play a game in the terminal
+    Play(play::Play),
+    /// Play in a browser
+    Serve(serve::Serve),
+    /// Find the mistakes in game records
+    #[command(alias = "analyze")]
+    Analyse(analyse::Analyse),
     /// Choose one move, and explain it
     Search(search::Search),
     /// Predict the nodes, time and memory of a search
@@ -125,13 +146,26 @@ impl Cli {
         let console = Console::new(self.quiet);
         let output = pool.install(|| self.dispatch(&console));
         console.finish();
-        let Some(Output { json, text }) = output? else { return Ok(()) };
-        let text = if self.json { format!("{json:#}") } else { text };
-        Ok(writeln!(std::io::stdout(), "{}", text.strip_suffix('\n').unwrap_or(&text))?)
+        match &output {
+            Ok(done) => done.iter().try_for_each(|output| self.print(output))?,
+            Err(error) => error
+                .downcast_ref()
+                .into_iter()
+                .try_for_each(|PartlyDone { output, .. }| self.print(output))?,
+        }
+        output.map(drop)
+    }
+
+    fn print(&self, Output { json, text }: &Output) -> std::io::Result<()> {
+        match self.json {
+            true => writeln!(std::io::stdout(), "{json:#}"),
+            false => writeln!(std::io::stdout(), "{}", text.strip_suffix('\n').unwrap_or(text)),
+        }
     }
 
     /// The result, unless the command has done its own printing.
     fn dispatch(&self, console: &Console) -> Result<Option<Output>> {
+        let roster = &ForPeople::new(self.threads, console);
         match &self.command {
             Command::Pipeline(command) => command.run(console),
             Command::Generate(command) => with_game!(command.game.game, |game| command.run(game, console)),
@@ -147,6 +181,9 @@ impl Cli {
             Command::Tournament(command) => {
                 with_game!(command.games.game.game, |game| command.run(game, console))
             }
+            Command::Play(command) => command.run(roster, self.json),
+            Command::Serve(command) => return command.run(roster, self.json).map(|()| None),
+            Command::Analyse(command) => command.run(roster, console),
             Command::Search(command) => {
                 with_game!(command.at.game.game, |game| command.run(game, self.threads, console))
             }

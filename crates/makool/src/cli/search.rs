@@ -5,7 +5,7 @@ use makool_arena::agents::{Blueprint, Clock, Limits};
 use makool_arena::forecast::Forecaster;
 use makool_arena::models::GameModel;
 use makool_engine::features::Learnable;
-use makool_engine::score::{self, Score};
+use makool_engine::score;
 use makool_model::Kind;
 use makool_model::text::{grouped, significant};
 use makool_report::Listing;
@@ -13,7 +13,8 @@ use makool_rules::History;
 use makool_rules::cpu::Portable;
 use serde_json::json;
 
-use super::arguments::{AgentChoice, Moment};
+use super::agents::AgentChoice;
+use super::arguments::Moment;
 use super::{Console, Output, Result};
 
 #[derive(Args)]
@@ -25,17 +26,6 @@ pub struct Search {
     /// The seed of an agent that uses chance
     #[arg(long, default_value_t = 1)]
     seed: u64,
-}
-
-/// A score with what it means for the mover.
-fn meaning(score: Option<Score>) -> String {
-    let Some(score) = score else { return "-".into() };
-    let result = if score > 0 { "win" } else { "loss" };
-    match score::plies_to_end(score) {
-        Some(plies) => format!("{result} in {plies} plies"),
-        None if score::is_decided(score) => format!("a sure {result}"),
-        None => format!("{score:+} ({:+.2})", score::expected_result(score)),
-    }
 }
 
 /// D for each legal move, by the agent's classifier or else the shipped one, if that covers the game.
@@ -78,14 +68,18 @@ impl Search {
         let table = Listing::new(
             ["move", "score (expected result)", "D"],
             moves.iter().map(|&(mv, score, d)| {
-                [mv.clone(), meaning(score), d.map_or("-".into(), |d| format!("{d:.3}"))]
+                [
+                    mv.clone(),
+                    score.map_or("-".into(), score::meaning),
+                    d.map_or("-".into(), |d| format!("{d:.3}")),
+                ]
             }),
         );
         let mut output = Output {
             text: format!(
                 "Move {}, score {}\nExpected line: {}\nDepth {depth}, {} nodes, {ms:.1} ms, {} hash hits, {} endgame table hits\n\n{table}",
                 line[0],
-                meaning(choice.score),
+                choice.score.map_or("-".into(), score::meaning),
                 line.join(" "),
                 grouped(counts.nodes),
                 grouped(counts.hash_hits),

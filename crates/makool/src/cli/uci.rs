@@ -1,15 +1,14 @@
 //! `uci`.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, Write};
 
 use clap::Args;
 use makool_engine::features::Learnable;
 
-use super::arguments::{AgentChoice, GameChoice};
+use super::agents::AgentChoice;
+use super::arguments::GameChoice;
+use super::console::input_lines;
 use super::{Console, Result};
-
-/// A longer line is cut into several, which are then refused as unknown commands.
-const MAX_LINE: u64 = 1 << 20;
 
 #[derive(Args)]
 pub struct Uci {
@@ -24,12 +23,7 @@ pub struct Uci {
 
 impl Uci {
     pub fn run<G: Learnable>(&self, game: G, threads: Option<usize>, console: &Console) -> Result<()> {
-        let (agent, mut input) = (self.agent.load_for_play(game, threads, console)?, io::stdin().lock());
-        let lines = std::iter::from_fn(|| {
-            let mut line = Vec::new();
-            let length = input.by_ref().take(MAX_LINE).read_until(b'\n', &mut line).ok()?;
-            (length > 0).then(|| String::from_utf8_lossy(&line).into_owned())
-        });
+        let (agent, lines) = (self.agent.load_for_play(game, threads, console)?, input_lines());
         // A controller that has stopped listening will also close the input.
         Ok(makool_arena::uci::serve(agent, self.seed, lines, &|line| _ = writeln!(io::stdout(), "{line}"))?)
     }

@@ -5,6 +5,7 @@ mod costs;
 pub mod listings;
 mod matches;
 mod regression;
+pub mod review;
 mod search;
 mod training;
 
@@ -36,6 +37,7 @@ pub(crate) fn all(report: &Report) -> Vec<Section> {
     sections.extend(report.models.iter().map(model));
     sections.push(section("The game tree", search::tree(&report.growth, report.tree.as_ref())));
     sections.push(section("Estimates against measurements", search::trials(&report.trials)));
+    sections.extend(report.reviews.iter().map(review::section));
     sections.retain(|section| !section.blocks.is_empty());
 
     // Figures are named after users' models and columns, which must not decide where a file goes.

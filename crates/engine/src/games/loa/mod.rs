@@ -38,12 +38,15 @@ fn standing(own: Squares, other: Squares) -> Score {
 #[inline(always)]
 fn form(set: Squares, [central, piece]: [Score; 2]) -> Score {
     let Shape { pieces, spread, links, solid, .. } = Shape::of(set);
-    (central * centralisation(set) - 335 * spread + 115 * links) / pieces + piece * pieces + 54 * solid + 3 * quad(set) / 2
+    (central * centralisation(set) - 335 * spread + 115 * links) / pieces
+        + piece * pieces
+        + 54 * solid
+        + 3 * quad(set) / 2
 }
 
 impl Heuristics for Loa {
     /// The paper's three, and the baseline without mobility, which is much of its cost.
-const VARIANTS: &'static [&'static str] = &["central", "quad", "combined", "shape"];
+    const VARIANTS: &'static [&'static str] = &["central", "quad", "combined", "shape"];
 
     #[inline(always)]
     fn evaluate(&self, position: &Position) -> Score {
@@ -55,9 +58,13 @@ const VARIANTS: &'static [&'static str] = &["central", "quad", "combined", "shap
     fn evaluate_variant(&self, variant: usize, position: &Position) -> Score {
         let [own, other] = position.pieces();
         let central = CENTRAL_SCALE * (centralisation(own) - centralisation(other));
-let quad = quad(own) - quad(other);
-        match variant { 0 => central, 1 => quad, 2 => central + quad,
-_ => (TEMPO + form(own, [14, 70]) - form(other, [14, 70])).clamp(-MAX_EVALUATION, MAX_EVALUATION), }
+        let quad = quad(own) - quad(other);
+        match variant {
+            0 => central,
+            1 => quad,
+            2 => central + quad,
+            _ => (TEMPO + form(own, [14, 70]) - form(other, [14, 70])).clamp(-MAX_EVALUATION, MAX_EVALUATION),
+        }
     }
 
     #[inline(always)]

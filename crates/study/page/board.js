@@ -1,0 +1,141 @@
+// Drawing the board, and moving about on it by keyboard.
+
+/** @import { View } from "./api.js" */
+import { make, part } from "./dom.js";
+
+const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
+/** @type {Record<string, number[]>} */
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+
+/**
+ * A seed keeps its place as others join it: on a spiral in a hole, and in rows in a store.
+ * @param {number} number
+ * @param {boolean} inStore
+ */
+function seed(number, inStore) {
+  const [radius, angle] = [Math.min(8.6 * Math.sqrt(number + 0.6), 24 + (number % 3) * 4), number * GOLDEN_ANGLE];
+  const [x, y] = inStore
+    ? [7 + 3.3 * (number >> 1) + 1.6 * (number % 2), 39 + 22 * (number % 2)]
+    : [50 + radius * Math.cos(angle), 51 + radius * Math.sin(angle)];
+  const element = make("i", "seed");
+  Object.assign(element.style, { left: `${x}%`, top: `${y}%`, rotate: `${number * 67}deg` });
+  return element;
+}
+
+export class Board {
+  /** @type {HTMLButtonElement[]} */
+  buttons = [];
+  /** What each cell shows now, which during a move is not yet what a view says. @type {number[]} */
+  values = [];
+  /** Each cell's row and column on the screen. @type {number[][]} */
+  #places = [];
+  #layout = "";
+
+  /**
+   * @param {View} view
+   * @param {(cell: number) => void} onTouch
+   */
+  constructor(view, onTouch) {
+    this.view = view;
+    this.onTouch = onTouch;
+    part("board").addEventListener("keydown", (event) => this.#roam(event));
+  }
+
+  /**
+   * @param {View} view
+   * @param {number} near The side that sits at the bottom.
+   */
+  draw(view, near) {
+    this.view = view;
+    const layout = `${view.game} ${near}`;
+    if (layout !== this.#layout) this.#lay(near === 1 && view.look !== "marks");
+    this.#layout = layout;
+    view.cells.forEach(({ value }, cell) => this.set(cell, value));
+    for (const name of ["open", "chosen", "target", "best", "taken"]) this.mark(name, []);
+    this.mark("touched", view.touched);
+  }
+
+  /** @param {boolean} turned */
+  #lay(turned) {
+    const { cells, look } = this.view;
+    const [lastRow, lastColumn] = [Math.max(...cells.map((c) => c.row)), Math.max(...cells.map((c) => c.column))];
+    this.#places = cells.map(({ row, column }) => (turned ? [lastRow - row, lastColumn - column] : [row, column]));
+    this.buttons = cells.map(({ name }, cell) => {
+      const [row, column] = this.#places[cell];
+      const button = make("button", "cell");
+      button.classList.toggle("store", name === "");
+      button.classList.toggle("dark", (row + column) % 2 === 1);
+      button.classList.toggle("rim", row === lastRow || column === 0);
+      button.classList.toggle("across", 2 * row === lastRow + 1);
+      Object.assign(button.style, { gridRow: row + 1, gridColumn: name === "" ? "" : column + 1 });
+      Object.assign(button.dataset, { name });
+      button.tabIndex = -1;
+      button.onclick = () => this.onTouch(cell);
+      button.onfocus = () => this.#enterAt(cell);
+      return button;
+    });
+    this.#enterAt(this.view.legal[0]?.cells[0] ?? 0);
+    part("frame").className = look;
+    part("board").style.setProperty("--columns", String(lastColumn + 1));
+    part("board").replaceChildren(...this.buttons);
+  }
+
+  /** The board is one stop for the Tab key. @param {number} entry */
+  #enterAt(entry) {
+    this.buttons.forEach((button, cell) => (button.tabIndex = cell === entry ? 0 : -1));
+  }
+
+  /** @param {KeyboardEvent} event */
+  #roam(event) {
+    const [step, from] = [ARROWS[event.key], this.buttons.findIndex((button) => button === event.target)];
+    if (!step || from < 0) return;
+    event.preventDefault();
+    const [row, column] = this.#places[from].map((place, axis) => place + step[axis]);
+    const isThere = (/** @type {number[]} */ [r, c], /** @type {number} */ cell) =>
+      r === row && (c === column || this.view.cells[cell].name === "");
+    this.buttons[this.#places.findIndex(isThere)]?.focus();
+  }
+
+  /**
+   * @param {number} cell
+   * @param {number} value
+   */
+  set(cell, value) {
+    const { cells, look, sides } = this.view;
+    const [{ name, side }, button] = [cells[cell], this.buttons[cell]];
+    this.values[cell] = value;
+    button.replaceChildren(make("span", "name", name));
+    if (look === "seeds") {
+      button.append(...Array.from({ length: value }, (_, number) => seed(number, name === "")));
+      if (value > 0) button.append(make("span", "count", String(value)));
+      button.ariaLabel = `${sides[side ?? 0]}'s ${name || "store"}: ${value} ${value === 1 ? "seed" : "seeds"}`;
+    } else {
+      if (value > 0) button.append(make("i", `piece ${value === 1 ? "first" : "second"}`));
+      button.ariaLabel = `${name}: ${sides[value - 1] ?? "empty"}`;
+    }
+  }
+
+  /**
+   * Gives a class to these cells, and to no other.
+   * @param {string} name
+   * @param {number[]} cells
+   */
+  mark(name, cells) {
+    this.buttons.forEach((button, cell) => button.classList.toggle(name, cells.includes(cell)));
+  }
+
+  /**
+   * @param {number} cell
+   * @param {string} text
+   * @param {string} className
+   */
+  badge(cell, text, className) {
+    this.buttons[cell].append(make("span", `badge ${className}`, text));
+  }
+
+  /** The middle of a cell, in pixels from the frame's corner. @param {number} cell */
+  centre(cell) {
+    const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = this.buttons[cell];
+    return [offsetLeft + offsetWidth / 2, offsetTop + offsetHeight / 2];
+  }
+}

@@ -1,0 +1,153 @@
+//! Between a record and the game that it stands for.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use chrono::DateTime;
+use makool_rules::{AnyGame, Awale, Hawalees, History, Loa, Notation, NotationError, TicTacToe, with_game};
+
+use super::{FORMAT, FORMAT_TAG, Line, Ply, Record, move_number};
+use crate::exhibit::Exhibit;
+
+/// The tag that holds a game's spec, where its options are not the standard ones.
+const RULES_TAG: &str = "Rules";
+
+/// A record's main line, as far as it is legal.
+pub struct Replay<G: Notation> {
+    /// The game.
+    pub history: History<G>,
+    /// What is wrong with the move after it, if there is one.
+    pub flaw: Option<String>,
+}
+
+impl Ply {
+    /// A move as a record has it.
+    pub fn of<G: Exhibit>(game: &G, position: &G::Position, mv: G::Move) -> Ply {
+        Ply { text: game.move_text(position, mv), marks: game.marks(position, mv), ..Ply::default() }
+    }
+}
+
+impl Line {
+    /// Plays the moves until one is illegal, and says what is wrong with that.
+    fn play<G: Notation>(&self, history: &mut History<G>) -> Result<(), String> {
+        self.plies.iter().try_for_each(|ply| {
+            let name = format!(
+                "move {} {}",
+                move_number(history.moves().len()),
+                ply.text.chars().take(40).collect::<String>()
+            );
+            history.play_text(&ply.text).map_err(|error| match error {
+                NotationError::IllegalMove { position, legal, .. } => {
+                    format!("{name} is not legal in {position}; the legal moves are {}", legal.join(" "))
+                }
+                _ => format!("{name} comes after the end of the game"),
+            })
+        })
+    }
+
+    /// The first illegal move in any variation of this line. `history` has played all of the line
+    /// that is legal, from `first` plies after the start.
+    pub fn flaw_in_variations<G: Notation>(&self, history: &History<G>, first: usize) -> Option<String> {
+        let forks = (first..=history.moves().len()).zip(&self.plies);
+        forks.flat_map(|(ply, at)| at.variations.iter().map(move |line| (ply, line))).find_map(
+            |(ply, line)| {
+                let mut branch = history.until(ply);
+                let flaw = line.play(&mut branch).err().map(|flaw| format!("in a variation, {flaw}"));
+                flaw.or_else(|| line.flaw_in_variations(&branch, ply))
+            },
+        )
+    }
+}
+
+impl Record {
+    /// The record of a game between the first and the second player, dated today in UTC.
+    pub fn of<G: Exhibit>(history: &History<G>, names: [&str; 2]) -> Record {
+        let (game, mut record) = (history.game(), Record::default());
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        let today = DateTime::from_timestamp(now.as_secs() as i64, 0).unwrap_or_default().date_naive();
+        for (name, value) in [
+            ("Variant", G::VARIANT),
+            ("Event", "?"),
+            ("Site", "?"),
+            ("Date", &today.to_string().replace('-', ".")),
+            ("Round", "?"),
+            (G::SIDES[0], names[0]),
+            (G::SIDES[1], names[1]),
+            (
+                "Result",
+                &history.outcome().map_or("*".into(), |outcome| game.result(history.position(), outcome)),
+            ),
+        ] {
+            record.set_tag(name, value);
+        }
+        if history.positions()[0] != game.start() {
+            record.set_tag("FEN", &game.position_text(&history.positions()[0]));
+        }
+        record.state_rules(game);
+        record.line.plies = history
+            .positions()
+            .iter()
+            .zip(history.moves())
+            .map(|(position, &mv)| Ply::of(game, position, mv))
+            .collect();
+        record
+    }
+
+    /// Adds the tags that tell a reader the rules and the format.
+    pub fn state_rules<G: Exhibit>(&mut self, game: &G) {
+        if self.tag("Variant").is_none() {
+            self.set_tag("Variant", G::VARIANT);
+        }
+        if game.to_string() != G::NAME {
+            self.set_tag(RULES_TAG, &game.to_string());
+        }
+        self.set_tag(FORMAT_TAG, &FORMAT.to_string());
+    }
+
+    /// Plays the main line. Fails if the position that it starts from is none of this game.
+    pub fn replay<G: Notation>(&self, game: G) -> Result<Replay<G>, String> {
+        let mut history =
+            History::parse(game, self.tag("FEN"), "").map_err(|error| format!("its FEN tag: {error}"))?;
+        let flaw = self.line.play(&mut history).err();
+        Ok(Replay { history, flaw })
+    }
+
+    fn legal_plies(&self, game: AnyGame) -> Option<usize> {
+        with_game!(game, |game| self.replay(game).ok().map(|replay| replay.history.moves().len()))
+    }
+
+    /// The rules that the record is played by. `assumed` fills in what its tags leave open. Without
+    /// either, it is the first game in which the first move is legal.
+    pub fn game(&self, assumed: Option<AnyGame>) -> Result<AnyGame, String> {
+        let named = |variant: &str| {
+            let name = variant
+                .to_lowercase()
+                .replace('é', "e")
+                .replace("oware abapa", "oware")
+                .replace("abapa", "oware");
+            name.replace(' ', "-").parse::<AnyGame>().ok()
+        };
+        let game = match (self.tag(RULES_TAG).and_then(|spec| spec.parse().ok()), self.tag("Variant")) {
+            (Some(game), _) => game,
+            (None, Some(variant)) => match named(variant) {
+                Some(game) => assumed.filter(|assumed| assumed.name() == game.name()).unwrap_or(game),
+                None => assumed.ok_or(format!(
+                    "its variant, {variant:?}, is none that Makool knows; --game names the rules"
+                ))?,
+            },
+            (None, None) => assumed.unwrap_or_else(|| {
+                let games: [AnyGame; 4] = [
+                    Awale::default().into(),
+                    Hawalees::default().into(),
+                    Loa::default().into(),
+                    TicTacToe.into(),
+                ];
+                let opens = |game: &AnyGame| self.legal_plies(*game) >= Some(self.line.plies.len().min(1));
+                games.into_iter().find(opens).unwrap_or(games[0])
+            }),
+        };
+        // Tournament games of Awale often go on after one side has 25 seeds.
+        let playout = Awale { playout: true }.into();
+        let goes_on = game.name() == Awale::NAME && self.legal_plies(playout) > self.legal_plies(game);
+        Ok(if goes_on { playout } else { game })
+    }
+}
