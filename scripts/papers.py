@@ -7,9 +7,12 @@ import argparse
 import subprocess
 from pathlib import Path
 
+import pandas as pd
+
 import makool_cli
 from makool_cli import run
 
+PAPERS = ["hawalees", "awale", "loa", "tictactoe"]
 LEVELS = ["initiation", "beginner", "amateur", "grandmaster"]
 
 
@@ -76,6 +79,21 @@ def hawalees_models(folder: Path, out: Path) -> None:
     makool_cli.print_table(["Hawalees", *parts], rows)
 
 
+def al_hawalees(folder: Path, out: Path, games: int) -> None:
+    small_example(out / "small-example")
+    lm_against_descent(out / "lm-against-descent", folder / "data" / "resources.parquet")
+    hawalees_models(folder, out / "hawalees")
+    subprocess.run(makool_cli.command("tree", game="hawalees", depth=8, draw=0), check=True)
+    run("tree", game="hawalees", moves="L h", depth=8, draw=2, out=out / "tree")
+    players = ["random", "greedy:cost=f", "greedy:cost=h", "greedy:cost=d", "greedy:cost=d,ties=net"]
+    players += ["minimax", "expectimax", "net:depth=4"]
+    saved = out / "players" / "games.csv"
+    subprocess.run(
+        makool_cli.command("tournament", *players, game="hawalees", games=games, out=saved), check=True
+    )
+    run("report", matches=saved, out=out / "players")
+
+
 def table_one(out: Path, table: Path, games: int) -> None:
     """The Awale paper's Table 1, played out to 48 seeds."""
     moves, classifier = out / "outcomes.parquet", out / "outcomes.safetensors"
@@ -99,31 +117,67 @@ def table_one(out: Path, table: Path, games: int) -> None:
     makool_cli.print_table(["player", *LEVELS], rows)
 
 
+def deepening_overhead(games: Path) -> None:
+    """What the iterations before depth 4 add to it, over every tenth position of some games."""
+    lines = [moves.split() for moves in pd.read_csv(games)["moves"][:20]]
+    starts = [" ".join(line[:ply]) for line in lines for ply in range(0, len(line) - 4, 10)]
+    trees = [run("tree", game="loa", moves=moves, depth=4, draw=0)["depths"] for moves in starts]
+    rows = []
+    for search in ["minimax", "alpha_beta", "full"]:
+        nodes = [sum(tree[depth][search] for tree in trees) for depth in range(4)]
+        # The full search's counts already include its earlier iterations.
+        earlier, last = (nodes[2], nodes[3] - nodes[2]) if search == "full" else (sum(nodes[:3]), nodes[3])
+        rows.append([search, f"{last / len(trees):,.0f}", f"{earlier / last:.1%}"])
+    makool_cli.print_table([f"{len(trees)} positions", "nodes at depth 4", "overhead"], rows)
+
+
+def ruled_out_by_quads(out: Path) -> None:
+    """How often an Euler number above 1 shows that a side, or each side, is not connected."""
+    rows = []
+    for agent in ["random", "alphabeta:depth=2,eval=combined", "net:depth=2"]:
+        run("generate", game="loa", agent=agent, rows=50_000, out=out / "positions.parquet")
+        apart = pd.read_parquet(out / "positions.parquet")[["euler_1", "euler_2"]] > 1
+        rows.append([f"`{agent}`", f"{apart.mean(axis=None):.1%}", f"{apart.all(axis=1).mean():.1%}"])
+    makool_cli.print_table(["games of", "one side", "both sides"], rows)
+
+
+def lines_of_action(out: Path, games: int) -> None:
+    players = [f"alphabeta:ms=5,eval={name}" for name in ["quad", "central", "combined", "baseline"]]
+    saved = out / "games.csv"
+    subprocess.run(makool_cli.command("tournament", *players, game="loa", games=games, out=saved), check=True)
+    run("report", matches=saved, out=out)
+    run(
+        "match",
+        "alphabeta:depth=3,eval=combined",
+        "alphabeta:depth=3",
+        game="loa",
+        games=20,
+        out=out / "sample.csv",
+    )
+    deepening_overhead(out / "sample.csv")
+    ruled_out_by_quads(out)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Rebuilds the figures and tables of the papers.")
     parser.add_argument("--runs", type=Path, default=Path("runs"), help="the results go to its folder papers")
     parser.add_argument("--preset", choices=["smoke", "quick"], default="quick")
-    parser.add_argument("--games", type=int, default=200, help="for each cell of Table 1")
+    parser.add_argument("--games", type=int, default=200, help="for each pairing")
+    parser.add_argument("--paper", choices=PAPERS, action="append", help="may be repeated [default: all]")
     arguments = parser.parse_args()
     runs, out = arguments.runs, arguments.runs / "papers"
-    for game in ["awale", "hawalees"]:
-        if not (runs / game / "data" / "positions.parquet").exists():
+    for game in arguments.paper or PAPERS:
+        if game in ["hawalees", "awale"] and not (runs / game / "data" / "positions.parquet").exists():
             run("pipeline", game=game, preset=arguments.preset, out=runs)
-
-    small_example(out / "small-example")
-    lm_against_descent(out / "lm-against-descent", runs / "hawalees" / "data" / "resources.parquet")
-    hawalees_models(runs / "hawalees", out / "hawalees")
-    subprocess.run(makool_cli.command("tree", game="hawalees", depth=8, draw=0), check=True)
-    run("tree", game="hawalees", moves="L h", depth=8, draw=2, out=out / "tree")
-    players = ["random", "greedy:cost=f", "greedy:cost=h", "greedy:cost=d", "greedy:cost=d,ties=net"]
-    players += ["minimax", "expectimax", "net:depth=4"]
-    games = out / "players" / "games.csv"
-    subprocess.run(
-        makool_cli.command("tournament", *players, game="hawalees", games=arguments.games, out=games),
-        check=True,
-    )
-    run("report", matches=games, out=out / "players")
-    table_one(out / "table-1", runs / "awale" / "tables" / "endgame.table", arguments.games)
+        match game:
+            case "hawalees":
+                al_hawalees(runs / game, out, arguments.games)
+            case "awale":
+                table_one(out / "table-1", runs / game / "tables" / "endgame.table", arguments.games)
+            case "loa":
+                lines_of_action(out / game, arguments.games)
+            case "tictactoe":
+                subprocess.run(makool_cli.command("tree", game=game, draw=0, out=out / game), check=True)
     print(f"The plots are in {out}")
 
 

@@ -85,7 +85,11 @@ def every_game(uno, person, board, slowest):
         own = board[person] | 1 << cell
         assert not line_of(own), "the chip has lost"
         shown, ms = uno.answer(cell, min(9, taken.bit_count() + 2))
-        assert shown[person] == own and shown[1 - person] & taken == board[1 - person] and not shown[0] & shown[1]
+        assert (
+            shown[person] == own
+            and shown[1 - person] & taken == board[1 - person]
+            and not shown[0] & shown[1]
+        )
         return every_game(uno, person, shown, max(slowest, ms))
 
     return [game for cell in range(9) if not taken >> cell & 1 for game in on_a_copy(after, cell)]
@@ -108,7 +112,9 @@ def test_no_sequence_of_presses_beats_it_and_it_fits_the_chip(person):
         assert board[1] == 0
     wins, times, stacks = zip(*every_game(uno, person, board, ms), strict=True)
     flash, ram = uno.bytes("flash"), uno.bytes("static") + max(stacks)
-    print(f"\n{len(wins)} games, {sum(wins)} won, none lost; slowest {max(times)} ms; flash {flash}, RAM {ram}")
+    print(
+        f"\n{len(wins)} games, {sum(wins)} won, none lost; slowest {max(times)} ms; flash {flash}, RAM {ram}"
+    )
     assert 0 < sum(wins) < len(wins) and max(times) < 1000
     assert flash <= FLASH and ram + TICK_STACK <= RAM
 

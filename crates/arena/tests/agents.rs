@@ -7,7 +7,7 @@ use makool_arena::agents::{AgentSpec, Choice};
 use makool_arena::matches::sprt::Sprt;
 use makool_arena::matches::{Match, openings};
 use makool_engine::features::Learnable;
-use makool_rules::{Awale, Game, Hawalees, History};
+use makool_rules::{Awale, Game, Hawalees, History, Loa, TicTacToe};
 
 fn choose<G: Learnable>(game: G, spec: &str, position: Option<&str>, moves: &str) -> (String, Choice<G>) {
     let (history, agent) = (History::parse(game, position, moves).unwrap(), blueprint(game, spec));
@@ -16,7 +16,7 @@ fn choose<G: Learnable>(game: G, spec: &str, position: Option<&str>, moves: &str
 }
 
 #[test]
-fn every_agent_beats_random_at_both_games() {
+fn every_agent_beats_random() {
     for spec in [
         "greedy",
         "greedy:cost=f,ties=net",
@@ -35,6 +35,34 @@ fn every_agent_beats_random_at_both_games() {
             assert!(score >= 0.7, "{spec} scored {score}");
         }
     }
+    for spec in [
+        "minimax:depth=2",
+        "expectimax:depth=2",
+        "alphabeta:depth=3",
+        "net:nodes=300",
+        "hybrid:depth=2",
+        "mcts:nodes=100",
+    ] {
+        for score in
+            [duel(Loa::default(), spec, "random", 6).score, duel(TicTacToe, spec, "random", 100).score]
+        {
+            assert!(score >= 0.6, "{spec} scored {score}");
+        }
+    }
+}
+
+#[test]
+fn the_baseline_of_lines_of_action_beats_the_papers_evaluations() {
+    for variant in ["central", "quad", "combined"] {
+        let paper = format!("alphabeta:depth=2,eval={variant}");
+        assert!(
+            duel(Loa::default(), "alphabeta:depth=2", &paper, 100).elo.elo_low.unwrap() > 0.0,
+            "{variant}"
+        );
+    }
+    // Black's best is from a corner to b2 or g2, which are worth 10. White is on a5 and h2.
+    let score = |spec| choose(Loa::default(), spec, Some("8/8/8/l7/8/8/7l/L6L w"), "").1.score.unwrap();
+    assert_eq!(score("minimax:depth=1,eval=central"), 3 * ((10 - 80) - (-20 - 25)));
 }
 
 #[test]
@@ -45,6 +73,7 @@ fn the_shipped_networks_beat_the_hand_written_evaluation_at_equal_nodes() {
     assert!(
         duel(Hawalees::default(), "net:nodes=1000", "alphabeta:nodes=1000", 100).elo.elo_low.unwrap() > 50.0
     );
+    assert!(duel(Loa::default(), "net:nodes=1000", "alphabeta:nodes=1000", 100).elo.elo_low.unwrap() > 50.0);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use makool_engine::move_features::{self, Glance};
 use makool_engine::{Evaluator, HandWritten};
 use makool_model::*;
 use makool_rules::cpu::Portable;
-use makool_rules::{Awale, Hawalees, with_cpu};
+use makool_rules::{Awale, Hawalees, Loa, TicTacToe, with_cpu};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -30,7 +30,11 @@ fn plainly(model: &Model, columns: &[features::Column], write: impl FnOnce(&mut 
 }
 
 fn positions<G: Learnable>(game: G) -> Vec<G::Position> {
-    openings::random(game, 100, Some(15), 1).unwrap().iter().map(|history| *history.position()).collect()
+    openings::random(game, 100, Some(G::LONGEST.map_or(15, |_| 4)), 1)
+        .unwrap()
+        .iter()
+        .map(|history| *history.position())
+        .collect()
 }
 
 fn check_value<G: Learnable>(game: G, value: &GameModel) {
@@ -76,6 +80,8 @@ fn check_shipped<G: Learnable>(game: G) {
 fn the_shipped_sets_run_in_the_engine_as_they_were_trained() {
     check_shipped(Awale::default());
     check_shipped(Hawalees::default());
+    check_shipped(Loa::default());
+    check_shipped(TicTacToe);
 }
 
 /// Random networks of several shapes on each feature set, with one of its columns left out.
@@ -117,4 +123,6 @@ fn check_shapes<G: Learnable>(game: G) {
 fn any_shape_and_feature_set_runs_in_the_engine() {
     check_shapes(Awale::default());
     check_shapes(Hawalees::default());
+    check_shapes(Loa::default());
+    check_shapes(TicTacToe);
 }

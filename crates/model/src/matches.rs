@@ -67,8 +67,14 @@ pub fn from_table(table: &Table) -> Result<Vec<GameRow>, String> {
     let mut rows = vec![Value::Null; table.rows()];
     for (name, blank) in fields() {
         let values = &table.column(&name).map_err(|error| error.to_string())?.values;
-        for (row, cell) in rows.iter_mut().zip(values.labels()) {
-            row[&name] = if blank.is_string() { cell.into() } else { cell.parse().unwrap_or(Value::Null) };
+        for ((number, row), cell) in (1..).zip(&mut rows).zip(values.labels()) {
+            let parsed = if blank.is_string() {
+                Some(cell.as_str().into())
+            } else {
+                cell.parse().ok().filter(Value::is_number)
+            };
+            row[&name] = parsed
+                .ok_or_else(|| format!("game {number} has {cell:?} as its {name}, which is no number"))?;
         }
     }
     from_json(rows.into())

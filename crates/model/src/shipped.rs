@@ -12,7 +12,7 @@ macro_rules! set {
 }
 
 /// By game, in the order of [`Kind::ALL`].
-static SETS: [(&str, [&[u8]; 3]); 2] = [set!("awale"), set!("hawalees")];
+static SETS: [(&str, [&[u8]; 3]); 4] = [set!("awale"), set!("hawalees"), set!("loa"), set!("tictactoe")];
 
 /// The shipped model of a game, which is named without options.
 pub fn model(game: &str, kind: Kind) -> Option<Model> {

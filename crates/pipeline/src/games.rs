@@ -50,7 +50,10 @@ pub fn load(path: &Path) -> Result<Vec<GameRow>, Error> {
     let refuse = |reason| Error::BadGames { path: path.into(), reason };
     let games = games.map_err(refuse)?;
     if !elo::by_match(&games).all(paired) {
-        return Err(refuse("its games are not in pairs; it is cut off, filtered or sorted".into()));
+        return Err(refuse(
+            "its games are not in pairs; it is cut off, filtered or sorted, or an agent's name was edited"
+                .into(),
+        ));
     }
     Ok(games)
 }

@@ -1,7 +1,7 @@
 // The server, which alone knows the rules. Sides are 0 and 1, and cells go by their place in `cells`.
 
 /**
- * @typedef {{name: string, row: number, column: number, side: ?number, value: number}} Cell
+ * @typedef {{name: string, row: number, column: number, side: ?number, next: ?number, value: number}} Cell
  * @typedef {{kind: "lift" | "drop", cell: number}
  *   | {kind: "slide", from: number, to: number}
  *   | {kind: "capture", cells: number[], name: string}} Step

@@ -102,17 +102,30 @@ export class Board {
    */
   set(cell, value) {
     const { cells, look, sides } = this.view;
-    const [{ name, side }, button] = [cells[cell], this.buttons[cell]];
+    const [{ name, side, next }, button] = [cells[cell], this.buttons[cell]];
     this.values[cell] = value;
     button.replaceChildren(make("span", "name", name));
     if (look === "seeds") {
       button.append(...Array.from({ length: value }, (_, number) => seed(number, name === "")));
+      if (next !== null) button.append(this.#arrow(cell, next));
       if (value > 0) button.append(make("span", "count", String(value)));
       button.ariaLabel = `${sides[side ?? 0]}'s ${name || "store"}: ${value} ${value === 1 ? "seed" : "seeds"}`;
     } else {
       if (value > 0) button.append(make("i", `piece ${value === 1 ? "first" : "second"}`));
       button.ariaLabel = `${name}: ${sides[value - 1] ?? "empty"}`;
     }
+  }
+
+  /**
+   * Points the way of sowing, from between two neighbours.
+   * @param {number} from
+   * @param {number} to
+   */
+  #arrow(from, to) {
+    const [down, right] = this.#places[to].map((place, axis) => place - this.#places[from][axis]);
+    const arrow = make("b", "arrow");
+    Object.assign(arrow.style, { left: `${50 + 50 * right}%`, top: `${50 + 50 * down}%`, rotate: `${Math.atan2(down, right)}rad` });
+    return arrow;
   }
 
   /**

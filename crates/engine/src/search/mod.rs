@@ -16,6 +16,7 @@ pub const MAX_DEPTH: u8 = 100;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Selectivity {
     /// Late quiet moves are first tried at a lower depth, and so are positions far from the bound.
+    /// Where there are many moves, the latest are left out.
     pub reductions: bool,
     /// A stored result of a deeper search stands in for a shallower one.
     pub grafting: bool,

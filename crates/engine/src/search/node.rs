@@ -12,6 +12,12 @@ const POLL_INTERVAL: u64 = 128;
 /// The distance between evaluation and bound that costs a position one ply.
 const GAP_PER_PLY: Score = 150;
 
+/// A position with this many moves is *wide*. No mancala position is.
+const WIDE: usize = 17;
+/// Off the principal variation, a wide position tries this many moves for each ply that is left,
+/// and after those only captures and moves that end the game.
+const MOVES_PER_PLY: usize = 3;
+
 /// Where in the tree a position stands.
 #[derive(Clone, Copy)]
 pub(super) struct Frame {
@@ -148,6 +154,7 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_
         self.counts.expanded += 1;
         self.counts.branches += candidates.len() as u64;
 
+        let is_narrowed = self.reduces() && candidates.len() >= WIDE && beta - alpha == 1;
         let (mut best_score, mut best) = (-INFINITE, candidates[0].index);
         for tried in 0..candidates.len() {
             // A hinted move often cuts off, so the others are ranked only once it has not.
@@ -156,6 +163,13 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_
             }
             let Candidate { mv, index, .. } = candidates[tried];
             let child = self.game.play(cpu, position, mv);
+            // A loss is only believed once every move has been tried.
+            let is_late = is_narrowed
+                && tried >= MOVES_PER_PLY * frame.depth as usize
+                && !score::is_decided(best_score);
+            if is_late && !self.game.is_irreversible(position, &child) && !self.game.is_over(cpu, &child) {
+                continue;
+            }
             let score = self.try_move(cpu, position, &child, frame, tried, alpha, beta);
             if self.stopped {
                 break;

@@ -19,6 +19,8 @@ fn a_wrong_call_exits_with_2() {
         ("generate --game awale --rows 9 --shard 3/2 --out x.csv", "K from 1 to N"),
         ("train --data table.csv --out table.csv", "would overwrite"),
         ("train --data table.csv --split 70,30 --out m", "three shares"),
+        ("tree --game awale --forced", "for --game tictactoe"),
+        ("tree --game loa --draw 8", "more than 600 leaves"),
         ("export --model m --out m.txt", ".onnx or .json"),
     ] {
         desk.refuses(line, 2, cause);
@@ -38,6 +40,8 @@ fn any_other_error_exits_with_1() {
         ("generate --game awale --rows 9 --out table.csv/x.csv", "cannot write"),
         ("generate --game awale --rows 9 --kind moves --agent random --out x.csv", "net or alphabeta"),
         ("tables build --game hawalees --seeds 16 --out t", "of memory to build"),
+        ("tables build --game loa --seeds 2 --out t", "loa has no endgame tables"),
+        ("search --game awale --agent alphabeta:eval=quad", "awale has no evaluation \"quad\""),
         ("tables verify table.csv", "not made by"),
         ("report --matches table.csv --out plots", "cannot read the games"),
     ] {
@@ -57,8 +61,21 @@ fn where_no_shipped_model_covers_the_rules_the_default_is_alphabeta() {
 
 #[test]
 fn a_closed_pipe_is_no_error() {
-    let (desk, (reader, writer)) = (Desk::new(), std::io::pipe().unwrap());
-    drop(reader);
-    let output = desk.command("show --game awale").stdout(writer).stderr(Stdio::piped()).output().unwrap();
-    assert!(output.status.success() && output.stderr.is_empty());
+    let desk = Desk::new();
+    desk.write("input", "uci\ngo depth 2\nhelp\n");
+    for line in [
+        "show --game awale",
+        "play",
+        "uci --game loa",
+        "serve --port 0",
+        "features --game loa",
+        "completions bash",
+        "--help",
+    ] {
+        let ((reader, writer), input) =
+            (std::io::pipe().unwrap(), std::fs::File::open(desk.path("input")).unwrap());
+        drop(reader);
+        let output = desk.command(line).stdin(input).stdout(writer).stderr(Stdio::piped()).output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{line}: {output:?}");
+    }
 }

@@ -39,6 +39,28 @@ fn the_files_of_format_1_open() {
     desk.text("search --game awale --agent net:model=value.safetensors,classifier=classifier.safetensors,estimator=resources.safetensors,tables=awale.table,depth=7");
     assert_eq!(desk.json("report --matches games.json --out plots")["matches"][0]["games"], 4);
 
+    let analysed = desk.json("analyse games.ogn --agent alphabeta:depth=1");
+    let games = analysed["games"].as_array().unwrap().iter();
+    let lengths = games.map(|game| (game["game"].as_str().unwrap(), game["moves"].as_array().unwrap().len()));
+    assert_eq!(
+        Vec::from_iter(lengths),
+        [("awale", 6), ("hawalees:columns=5", 4), ("loa", 9), ("tictactoe", 3)]
+    );
+
+    desk.write("newer.ogn", desk.read("games.ogn").replace("[Makool \"1\"]", "[Makool \"2\"]"));
+    assert!(
+        String::from_utf8_lossy(&desk.attempt("analyse newer.ogn").stderr).contains("from a newer Makool")
+    );
+    for (file, version, reader) in [
+        ("awale.table", "makool-table ", "tables verify"),
+        ("value.safetensors", "\"makool_format\":\"", "export --out x.json --model"),
+    ] {
+        let mut bytes = desk.bytes(file);
+        let place = bytes.windows(version.len()).position(|found| found == version.as_bytes()).unwrap();
+        bytes[place + version.len()] = b'2';
+        desk.write("newer", bytes);
+        desk.refuses(&format!("{reader} newer"), 1, "from a newer Makool");
+    }
     desk.write("newer.csv", desk.read("moves.csv").replace("makool-1 ", "makool-2 "));
     desk.refuses("classify --data newer.csv --out m", 1, "from a newer Makool");
     desk.write("newer.json", desk.read("games.json").replace("\"format\": 1", "\"format\": 2"));

@@ -1,13 +1,18 @@
 //! The `makool` command, run as a user would run it.
 #![cfg(feature = "cli")]
 
+mod analysing;
 mod damage;
 mod errors;
 mod formats;
+#[cfg(unix)]
+mod kills;
+mod people;
 mod pipeline;
 mod playing;
 #[cfg(unix)]
 mod referee;
+mod serving;
 mod training;
 
 use std::path::PathBuf;
@@ -52,6 +57,15 @@ impl Desk {
     /// The stdout of a command that must succeed.
     fn text(&self, line: &str) -> String {
         let output = self.attempt(line);
+        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// The same with these lines on stdin.
+    fn talk(&self, line: &str, input: &str) -> String {
+        self.write("stdin", input.replace(';', "\n"));
+        let output =
+            self.command(line).stdin(std::fs::File::open(self.path("stdin")).unwrap()).output().unwrap();
         assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()
     }

@@ -7,8 +7,9 @@ use crate::{Desk, number};
 #[test]
 fn the_smoke_run_leaves_models_that_play_and_a_whole_report() {
     let desk = Desk::new();
-    let closing = desk.text("pipeline --preset smoke");
-    for game in ["awale", "hawalees"] {
+    let closing = desk.text("pipeline --preset smoke")
+        + &desk.text("pipeline --preset smoke --game loa --game tictactoe");
+    for game in ["awale", "hawalees", "loa", "tictactoe"] {
         assert!(closing.contains(&format!("runs/{game}/reports/index.html")));
         let summary: Value =
             serde_json::from_str(&desk.read(&format!("runs/{game}/reports/summary.json"))).unwrap();
@@ -22,7 +23,7 @@ fn the_smoke_run_leaves_models_that_play_and_a_whole_report() {
         );
         assert_eq!(
             ["wins", "draws", "losses"].iter().map(|key| number(&summary["matches"][0][key])).sum::<f64>(),
-            40.0
+            if game == "tictactoe" { 200.0 } else { 40.0 }
         );
 
         let page = desk.read(&format!("runs/{game}/reports/index.html"));
@@ -75,16 +76,14 @@ fn generations_go_on_from_the_files_that_are_there() {
     assert!(desk.read("runs/hawalees/reports/generations.svg").contains("Elo by generation"));
 }
 
-/// The walk-through in docs/extending.md, from a feature set to a match.
+/// The walk-throughs in docs/extending.md, each of which ends in a match.
 #[test]
-fn another_feature_set_goes_from_data_to_a_match() {
+fn another_feature_set_and_another_game_go_from_data_to_a_match() {
     let (desk, page) = (Desk::new(), include_str!("../../../../docs/extending.md"));
     let lines: Vec<&str> = page.lines().filter_map(|line| line.strip_prefix("makool ")).collect();
     let results: Vec<Value> = lines.iter().map(|line| desk.json(line)).collect();
-    assert!(
-        lines[lines.len() - 1].starts_with("match") && number(&results[lines.len() - 1]["elo_low"]) > 0.0,
-        "{results:?}"
-    );
+    let bounds: Vec<f64> = results.iter().filter_map(|result| result["elo_low"].as_f64()).collect();
+    assert!(bounds.len() == 2 && bounds.iter().all(|&bound| bound > 0.0), "{results:?}");
 }
 
 #[test]

@@ -113,6 +113,9 @@ fn the_tree_counts_and_draws() {
     assert!(number(&tree["depths"][4]["alpha_beta"]) < 3000.0);
     assert_eq!(tree["tree"]["score"], desk.json("search --game awale --agent minimax:depth=2")["score"]);
     assert!(desk.read("plots/tree.svg").contains(" cut"));
+    let paper = desk.json("tree --game tictactoe --alpha-beta --stop-at-win --forced");
+    assert_eq!([&paper["census"]["games"], &paper["searches"][1]["nodes"]].map(number), [255_168.0, 2950.0]);
+    assert_eq!(desk.json("tree --game loa")["depths"][2]["minimax"], 36 + 1244 + 44952);
 }
 
 #[test]
@@ -130,6 +133,8 @@ fn saved_games_give_the_same_report_in_every_format() {
         desk.read("plots/cross-table.csv").contains("net:depth=5 (1),(3),1")
             && desk.read("games.csv").contains("model=#")
     );
+    desk.write("edited.csv", desk.read("games.csv").replacen(",awale,1,", ",awale,one,", 1));
+    desk.refuses("report --matches edited.csv --out plots", 1, "game 1 has \"one\" as its seed");
 }
 
 #[test]
@@ -153,7 +158,7 @@ fn an_openings_file_is_followed() {
 #[test]
 fn makool_as_an_outside_engine_plays_as_it_does_inside() {
     let desk = Desk::new();
-    for game in ["awale", "hawalees"] {
+    for game in ["awale", "hawalees", "loa", "tictactoe"] {
         let outside = format!(
             "\"uci:cmd='{}' uci --game {game} --agent minimax,depth=3\"",
             env!("CARGO_BIN_EXE_makool")

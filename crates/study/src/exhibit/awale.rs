@@ -34,6 +34,7 @@ impl Exhibit for Awale {
                 row: 2 - side,
                 column: [pit, ROW - 1 - pit][side],
                 side: Some(side),
+                next: Some((place + 1) % PITS),
                 value: position.pits()[cell(mover, place)],
             }
         });

@@ -37,6 +37,7 @@ impl Exhibit for Hawalees {
                 row: [row, 3 - row][side],
                 column: [column, columns - 1 - column][side],
                 side: Some(side),
+                next: Some(side * self.holes() + (hole + 1) % self.holes()),
                 value: position.rings()[side ^ mover][hole],
             }
         };

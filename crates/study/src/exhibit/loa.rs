@@ -28,8 +28,9 @@ impl Exhibit for Loa {
             name: Loa::square_name(square as u8),
             row: 7 - square / 8,
             column: square % 8,
-            side: None,
+
             value: position.owner(square).map_or(0, |side| side as u8 + 1),
+            ..Cell::default()
         };
         (0..64).map(cell).collect()
     }

@@ -35,6 +35,8 @@ pub struct Cell {
     pub column: usize,
     /// Whose hole or store it is: 0 or 1.
     pub side: Option<usize>,
+    /// The cell that sowing goes on to.
+    pub next: Option<usize>,
     /// See [`Look`].
     pub value: u8,
 }

@@ -80,6 +80,7 @@ struct Draft {
     record: Record,
     /// The variations that are open, from the outermost.
     open: Vec<Line>,
+    /// The moves and the variations so far.
     plies: usize,
     has_begun: bool,
     has_result: bool,
@@ -110,8 +111,8 @@ impl Draft {
             Token::Tag(name, value) => self.record.tags.push((name.into(), value)),
             Token::Comment(text) => line.remark(text),
             Token::Number(_) => {}
-            Token::Move(_) if self.plies == MAX_PLIES => {
-                return Err(format!("it has more than {MAX_PLIES} moves"));
+            Token::Move(_) | Token::Open if self.plies == MAX_PLIES => {
+                return Err(format!("it has more than {MAX_PLIES} moves and variations"));
             }
             Token::Move(text) => {
                 line.plies.push(Ply { text: text.into(), ..Ply::default() });
@@ -126,7 +127,10 @@ impl Draft {
                 return Err(format!("its variations are nested more than {MAX_NESTING} deep"));
             }
             Token::Open if line.plies.is_empty() => return Err("a variation follows no move".into()),
-            Token::Open => self.open.push(Line::default()),
+            Token::Open => {
+                self.open.push(Line::default());
+                self.plies += 1;
+            }
             Token::Close => {
                 let variation = self.open.pop().ok_or("a variation is closed that was not opened")?;
                 let line = self.open.last_mut().unwrap_or(&mut self.record.line);

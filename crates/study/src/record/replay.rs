@@ -126,8 +126,11 @@ impl Record {
                 .replace("abapa", "oware");
             name.replace(' ', "-").parse::<AnyGame>().ok()
         };
-        let game = match (self.tag(RULES_TAG).and_then(|spec| spec.parse().ok()), self.tag("Variant")) {
-            (Some(game), _) => game,
+        // Other programs may use the tag for words of their own.
+        let is_spec =
+            |text: &&str| text.split(':').next().is_some_and(|name| name.parse::<AnyGame>().is_ok());
+        let game = match (self.tag(RULES_TAG).filter(is_spec), self.tag("Variant")) {
+            (Some(spec), _) => spec.parse().map_err(|error| format!("its {RULES_TAG} tag: {error}"))?,
             (None, Some(variant)) => match named(variant) {
                 Some(game) => assumed.filter(|assumed| assumed.name() == game.name()).unwrap_or(game),
                 None => assumed.ok_or(format!(

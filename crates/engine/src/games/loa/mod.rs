@@ -10,16 +10,14 @@ use makool_rules::loa::{Loa, Move, Position};
 
 use crate::score::MAX_EVALUATION;
 use crate::{Heuristics, Score};
-use shape::{Mobility, Shape, centralisation, count};
-
-// The baseline's weights are a least-squares fit to the values of 200,000 self-play positions.
+use shape::{Room, Shape, centralisation, count};
 
 /// Brings the centralisation table to the scale of scores.
 const CENTRAL_SCALE: Score = 3;
 /// What a side loses for each step from an Euler number of 1.
 const EULER_STEP: Score = 20;
 /// What it is worth to have the move.
-const TEMPO: Score = 100;
+const TEMPO: Score = 70;
 
 /// The paper's quad score, which is best where the Euler number says one group.
 #[inline(always)]
@@ -27,26 +25,16 @@ fn quad(set: Squares) -> Score {
     -EULER_STEP * (euler(set) - 1).abs()
 }
 
-/// One side's share of the baseline evaluation.
+/// One side's share of the baseline. The weights are a least-squares fit to self-play.
 #[inline(always)]
 fn standing(own: Squares, other: Squares) -> Score {
-    let Mobility { moves, to_edge, reach } = Mobility::of(own, own, other);
-    form(own, [9, 37]) + 15 * moves - 14 * to_edge + 33 * count(reach & other)
-}
-
-/// What a side's own pieces are worth, with these weights of mean centralisation and of a piece.
-#[inline(always)]
-fn form(set: Squares, [central, piece]: [Score; 2]) -> Score {
-    let Shape { pieces, spread, links, solid, .. } = Shape::of(set);
-    (central * centralisation(set) - 335 * spread + 115 * links) / pieces
-        + piece * pieces
-        + 54 * solid
-        + 3 * quad(set) / 2
+    let (shape, room) = (Shape::of(own), Room::of(own, other));
+    let means = (5 * centralisation(own) - 600 * shape.spread + 255 * shape.links) / shape.pieces;
+    means + 117 * shape.pieces + 9 * room.inward - 26 * room.walls + 3 * quad(own) / 4
 }
 
 impl Heuristics for Loa {
-    /// The paper's three, and the baseline without mobility, which is much of its cost.
-    const VARIANTS: &'static [&'static str] = &["central", "quad", "combined", "shape"];
+    const VARIANTS: &'static [&'static str] = &["central", "quad", "combined"];
 
     #[inline(always)]
     fn evaluate(&self, position: &Position) -> Score {
@@ -59,12 +47,7 @@ impl Heuristics for Loa {
         let [own, other] = position.pieces();
         let central = CENTRAL_SCALE * (centralisation(own) - centralisation(other));
         let quad = quad(own) - quad(other);
-        match variant {
-            0 => central,
-            1 => quad,
-            2 => central + quad,
-            _ => (TEMPO + form(own, [14, 70]) - form(other, [14, 70])).clamp(-MAX_EVALUATION, MAX_EVALUATION),
-        }
+        [central, quad, central + quad][variant]
     }
 
     #[inline(always)]

@@ -1,7 +1,6 @@
 //! What can be measured of one side's pieces. Most measures are from Mark Winands' program MIA.
 
-use makool_rules::loa::squares::{self, Squares, east, grown, west};
-use makool_rules::loa::targets;
+use makool_rules::loa::squares::{Squares, east, grown, west};
 
 /// The squares on the edge of the board.
 pub const EDGE: Squares = 0xff81_8181_8181_81ff;
@@ -49,15 +48,10 @@ pub fn centralisation(set: Squares) -> i32 {
 pub struct Shape {
     /// Their number.
     pub pieces: i32,
-    /// The square nearest to their centre of mass.
-    #[cfg_attr(not(feature = "std"), expect(dead_code, reason = "only features read it"))]
-    pub centre: usize,
-    /// Their king steps to that square, beyond those of the tightest cluster: 0 is most concentrated.
+    /// Their king steps to their centre of mass, beyond those of the tightest cluster: 0 is most concentrated.
     pub spread: i32,
     /// The pairs of neighbours, which measure connectedness.
     pub links: i32,
-    /// The quads with three or four pieces that lie within two steps of the centre.
-    pub solid: i32,
 }
 
 impl Shape {
@@ -77,50 +71,37 @@ impl Shape {
             steps += count(set & !near);
         }
         let (right, above) = (west(set), set >> 8);
-        let near = set & WITHIN[centre][2];
-        let [a, b, c, d] = [near, west(near), near >> 8, west(near) >> 8];
+
         Shape {
             pieces,
-            centre,
             spread: steps - (pieces - 1) - (pieces - 9).max(0),
             links: count(set & right)
                 + count(set & above)
                 + count(set & west(above))
                 + count(set & east(above)),
-            solid: count(a & b & (c | d) | c & d & (a | b)),
         }
-    }
-
-    /// The squares within `steps` of the centre, up to 6.
-    #[cfg(feature = "std")]
-    #[inline(always)]
-    pub fn around(&self, steps: usize) -> Squares {
-        WITHIN[self.centre][steps]
     }
 }
 
-/// What pieces can do, were it their move.
+/// Mobility, told from the neighbouring squares alone. A count of the moves would cost the
+/// hand-written evaluation more in depth than it gains in judgement.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Mobility {
-    /// Their moves.
-    pub moves: i32,
-    /// Those of them that end on the edge.
-    pub to_edge: i32,
-    /// The squares that they can move to.
-    pub reach: Squares,
+pub struct Room {
+    /// The directions in which pieces can set out: off the edge, and not into an opponent.
+    pub inward: i32,
+    /// The directions away from the edge in which an opponent shuts in a piece that is on it.
+    pub walls: i32,
 }
 
-impl Mobility {
-    /// The mobility of `some` of the pieces of `own`.
+impl Room {
     #[inline(always)]
-    pub fn of(some: Squares, own: Squares, other: Squares) -> Mobility {
-        let mut mobility = Mobility::default();
-        for square in squares::each(some) {
-            let targets = targets(square, own, other);
-            mobility.moves += count(targets);
-            mobility.to_edge += count(targets & EDGE);
-            mobility.reach |= targets;
+    pub fn of(own: Squares, other: Squares) -> Room {
+        let (mut room, open, blocked) = (Room::default(), !other & !EDGE, other & !EDGE);
+        // A step that runs off the board comes out on the edge, where it does not count.
+        for step in [1, 7, 8, 9] {
+            room.inward += count(own << step & open) + count(own >> step & open);
+            room.walls += count((own & EDGE) << step & blocked) + count((own & EDGE) >> step & blocked);
         }
-        mobility
+        room
     }
 }

@@ -1,0 +1,108 @@
+//! `serve`, as far as that needs no browser.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::Desk;
+
+struct Server {
+    process: Child,
+    address: String,
+}
+
+impl Server {
+    fn start(desk: &Desk, flags: &str) -> Server {
+        let mut process =
+            desk.command(&format!("serve --port 0 --json {flags}")).stdout(Stdio::piped()).spawn().unwrap();
+        let line = BufReader::new(process.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+        let url = serde_json::from_str::<Value>(&line).unwrap()["url"].as_str().unwrap().to_owned();
+        let address =
+            format!("127.0.0.1:{}", url.strip_prefix("http://127.0.0.1:").unwrap().trim_end_matches('/'));
+        Server { process, address }
+    }
+
+    /// The status and the whole answer. In `head`, a semicolon ends a line and OWN is the address.
+    fn send(&self, head: &str, body: &str) -> (u16, String) {
+        let (mut stream, mut answer) = (TcpStream::connect(&self.address).unwrap(), Vec::new());
+        stream.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
+        let head = format!("{head};Connection: close;;").replace(';', "\r\n").replace("OWN", &self.address);
+        // A server that refuses early stops listening, and may reset the connection after its answer.
+        let _ = (stream.write_all((head + body).as_bytes()), stream.read_to_end(&mut answer));
+        let answer = String::from_utf8(answer).unwrap();
+        (answer[9..12].parse().unwrap(), answer)
+    }
+
+    fn ask(&self, route: &str, question: Value) -> (u16, Value) {
+        let body = question.to_string();
+        let (status, answer) = self.send(
+            &format!(
+                "POST /api/{route} HTTP/1.1;Host: OWN;Origin: http://OWN;Content-Length: {}",
+                body.len()
+            ),
+            &body,
+        );
+        (status, serde_json::from_str(answer.split_once("\r\n\r\n").unwrap().1).unwrap())
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = (self.process.kill(), self.process.wait());
+    }
+}
+
+#[test]
+fn only_its_own_page_is_answered_and_only_so_much() {
+    let desk = Desk::new().with_table();
+    let server = Server::start(&desk, "");
+    let (status, page) = server.send("GET / HTTP/1.1;Host: OWN", "");
+    assert!(status == 200 && page.contains("default-src 'self'") && !page.contains("://"));
+    let chunks = format!("{}0\r\n\r\n", format!("1000\r\n{}\r\n", " ".repeat(0x1000)).repeat(33));
+    for (head, body, status) in [
+        ("GET / HTTP/1.0", "", 403),
+        ("GET / HTTP/1.1;Host: other.invalid", "", 403),
+        ("GET / HTTP/1.1;Host: 127.0.0.1:1", "", 403),
+        ("POST /api/games HTTP/1.1;Host: OWN;Origin: http://other.invalid", "", 403),
+        ("POST /api/games HTTP/1.1;Host: OWN;Origin: null", "", 403),
+        ("POST /api/games HTTP/1.1;Host: OWN;Origin: http://OWN0", "", 403),
+        ("GET /table.csv HTTP/1.1;Host: OWN", "", 404),
+        ("GET /../table.csv HTTP/1.1;Host: OWN", "", 404),
+        ("GET /api/games HTTP/1.1;Host: OWN", "", 405),
+        ("POST /api/view HTTP/1.1;Host: OWN;Content-Length: 999999999", "", 413),
+        ("POST /api/view HTTP/1.1;Host: OWN;Transfer-Encoding: chunked", &chunks, 413),
+        (&format!("GET / HTTP/1.1;Host: OWN;Cookie: {}", "x".repeat(70_000)), "", 431),
+        ("POST /api/view HTTP/1.1;Host: OWN;Content-Length: 1", "{", 400),
+    ] {
+        assert_eq!(server.send(head, body).0, status, "{head:.80}");
+    }
+    desk.refuses(&format!("serve --port {}", &server.address[10..]), 1, "give another --port");
+}
+
+#[test]
+fn a_request_names_no_agent_and_no_search_is_endless() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "--game loa --agent alphabeta:depth=100");
+    for (question, cause) in [
+        (json!({ "game": "awale", "opponent": "uci:cmd=touch made" }), "no opponent"),
+        (json!({ "game": "awale", "opponent": "net:model=file" }), "no opponent"),
+        (json!({ "game": "awale", "agent": "random" }), "unknown field"),
+        (json!({ "game": "awale", "moves": "F F", "opponent": "easy" }), "not legal"),
+        (json!({ "game": "tictactoe", "moves": "14253", "opponent": "easy" }), "the game is over"),
+    ] {
+        let (status, answer) = server.ask("reply", question);
+        assert!(status == 400 && answer["error"].as_str().unwrap().contains(cause), "{answer}");
+    }
+    assert!(!desk.path("made").exists());
+    let offered = server.ask("games", json!({})).1;
+    for opponent in ["levels", "agents"].iter().flat_map(|key| offered[key].as_array().unwrap()) {
+        assert_eq!(
+            server.ask("reply", json!({ "game": "loa", "opponent": opponent })).1["to_move"],
+            1,
+            "{opponent}"
+        );
+    }
+}

@@ -1,0 +1,128 @@
+"""dask_generate.py on a real scheduler and workers, all on 127.0.0.1 and without dashboards."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pandas as pd
+import psutil
+import pytest
+
+import makool_cli
+
+GENERATE = ["--game", "awale", "--rows", "24000", "--agent", "alphabeta:depth=10", "--seed", "3"]
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+def wait_for(find):
+    deadline = time.monotonic() + 120
+    while not (found := find()):
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+    return found
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """The scheduler's address, and two workers. Each process has a group of its own."""
+
+    def dask(*words):
+        return subprocess.Popen(
+            [sys.executable, "-m", "dask", *words, *LOOPBACK], cwd=tmp_path, start_new_session=True
+        )
+
+    file = tmp_path / "scheduler.json"
+    processes = [dask("scheduler", "--port", "0", "--scheduler-file", file)]
+    try:
+        wait_for(lambda: file.exists() and file.read_text().endswith("}"))
+        address = json.loads(file.read_text())["address"]
+        processes += [dask("worker", address, "--nthreads", "1", "--no-nanny") for _ in range(2)]
+        yield address, processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def script(folder, *flags, generate=GENERATE, **options):
+    line = [
+        sys.executable,
+        makool_cli.ROOT / "scripts" / "dask_generate.py",
+        "--shards",
+        "6",
+        "--out",
+        folder,
+    ]
+    return subprocess.Popen([*line, *flags, "--", *generate], stderr=subprocess.PIPE, text=True, **options)
+
+
+def finish(process):
+    messages = process.communicate(timeout=300)[1]
+    return process.returncode, messages
+
+
+def rows(paths):
+    return pd.concat(map(pd.read_parquet, paths)).sort_values("game_id", kind="stable").reset_index(drop=True)
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    path = tmp_path_factory.mktemp("whole") / "whole.parquet"
+    makool_cli.run("generate", *GENERATE, out=path)
+    return rows([path])
+
+
+def test_a_killed_worker_changes_no_row_and_finished_shards_are_skipped(cluster, whole, tmp_path):
+    (address, workers), folder = cluster, tmp_path / "shards"
+    # Whichever worker takes a shard first is killed in the middle of it, together with its makool.
+    run = script(folder, "--scheduler", address)
+    busy = wait_for(
+        lambda: [
+            worker
+            for worker in workers
+            if any("generate" in child.cmdline() for child in psutil.Process(worker.pid).children())
+        ]
+    )
+    os.killpg(busy[0].pid, signal.SIGKILL)
+    assert not list(folder.glob("shard-*"))
+    assert finish(run)[0] == 0
+    shards = sorted(folder.glob("shard-*.parquet"))
+    assert len(shards) == 6 and len(whole) == 24000
+    pd.testing.assert_frame_equal(rows(shards), whole)
+
+    written = [shard.stat().st_mtime_ns for shard in shards[1:]]
+    shards[0].unlink()
+    status, messages = finish(script(folder, "--scheduler", address))
+    assert status == 0 and "5 of 6 shards are there already" in messages
+    assert [shard.stat().st_mtime_ns for shard in shards[1:]] == written
+    pd.testing.assert_frame_equal(rows(shards), whole)
+
+    status, messages = finish(script(folder, "--scheduler", address, generate=[*GENERATE[:-1], "4"]))
+    assert status == 1 and "the shards of another run" in messages
+    status, messages = finish(script(tmp_path / "bad", "--scheduler", address, generate=["--game", "chess"]))
+    assert status == 1 and 'unknown game "chess"' in messages and "Traceback" not in messages
+
+
+def test_slurm_jobs_make_the_same_rows(whole, tmp_path):
+    """Slurm is played by two scripts, which run each job on this machine."""
+    for name, body in [
+        ("sbatch", 'cp "$1" job$$; setsid bash job$$ >job$$.log 2>&1 & echo "job $!"'),
+        ("scancel", 'kill -- "-$1"'),
+    ]:
+        (tmp_path / name).write_text(f"#!/bin/bash\n{body}\n")
+        (tmp_path / name).chmod(0o755)
+    scheduler = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    settings = {"memory": "2GB", "scheduler-options": scheduler, "worker-extra-args": LOOPBACK}
+    (tmp_path / "dask.json").write_text(json.dumps({"jobqueue": {"slurm": settings}}))
+    env = {
+        **os.environ,
+        "PATH": f"{tmp_path}:{os.environ['PATH']}",
+        "DASK_CONFIG": str(tmp_path / "dask.json"),
+    }
+    status, messages = finish(script("shards", "--slurm", "--workers", "2", env=env, cwd=tmp_path))
+    assert status == 0, messages
+    assert len(list(tmp_path.glob("job*.log"))) == 2
+    pd.testing.assert_frame_equal(rows(sorted((tmp_path / "shards").glob("shard-*"))), whole)
