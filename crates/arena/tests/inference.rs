@@ -57,12 +57,13 @@ fn check_shipped<G: Learnable>(game: G) {
 
     let (mut estimator, mut classifier) =
         (Estimator::new(&resources).unwrap(), moves.classifier(&game, None).unwrap());
-    let mut evaluator = value.evaluator(&game).unwrap();
+    // Beyond the depths that it has learned from, the estimator extrapolates.
+    let (mut evaluator, depth) = (value.evaluator(&game).unwrap(), G::DEPTH - 1);
     for position in positions(game) {
         let prospect = Prospect::new(&game, &position, &mut HandWritten, false);
         let expected =
-            plainly(&resources.model, &cost::columns(), |row| prospect.write::<()>(9, &[], row))[0];
-        assert!((estimator.nodes::<()>(&prospect, 9, &[]).value.ln() - expected).abs() < 1e-3);
+            plainly(&resources.model, &cost::columns(), |row| prospect.write::<()>(depth, &[], row))[0];
+        assert!((estimator.nodes::<()>(&prospect, depth, &[]).value.ln() - expected).abs() < 1e-3);
 
         let (mut room, mut ratings) =
             (G::per_move(Glance::default()), with_cpu!(|cpu| classifier.rate(cpu, &game, &position)));
