@@ -127,7 +127,7 @@ fn a_flaw_is_named_and_spoils_only_its_game() {
         ("[South Ama]\n1. F", "a tag is not of the form"),
         ("[FEN \"4-4-S\"] 1. F", "its FEN tag"),
         ("[Variant \"Kalah\"] 1. F", "\"Kalah\", is none that Makool knows"),
-        ("[Rules \"hawalees:columns=9\"] 1. F", "from 4 to 8"),
+        ("[MakoolRules \"hawalees:columns=9\"] 1. F", "from 4 to 8"),
         ("[Makool \"2\"] 1. F <", "from a newer Makool"),
         (&format!("1. F {}", "( A ".repeat(MAX_NESTING + 1)), "nested more than 32 deep"),
         (&"Ff".repeat(6000), "more than 10000 moves"),

@@ -9,7 +9,7 @@ use super::{FORMAT, FORMAT_TAG, Line, Ply, Record, move_number};
 use crate::exhibit::Exhibit;
 
 /// The tag that holds a game's spec, where its options are not the standard ones.
-const RULES_TAG: &str = "Rules";
+const RULES_TAG: &str = "MakoolRules";
 
 /// A record's main line, as far as it is legal.
 pub struct Replay<G: Notation> {
@@ -126,10 +126,7 @@ impl Record {
                 .replace("abapa", "oware");
             name.replace(' ', "-").parse::<AnyGame>().ok()
         };
-        // Other programs may use the tag for words of their own.
-        let is_spec =
-            |text: &&str| text.split(':').next().is_some_and(|name| name.parse::<AnyGame>().is_ok());
-        let game = match (self.tag(RULES_TAG).filter(is_spec), self.tag("Variant")) {
+        let game = match (self.tag(RULES_TAG), self.tag("Variant")) {
             (Some(spec), _) => spec.parse().map_err(|error| format!("its {RULES_TAG} tag: {error}"))?,
             (None, Some(variant)) => match named(variant) {
                 Some(game) => assumed.filter(|assumed| assumed.name() == game.name()).unwrap_or(game),
