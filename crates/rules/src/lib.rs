@@ -36,5 +36,5 @@ pub use tictactoe::TicTacToe;
 pub use {
     any_game::AnyGame,
     history::{History, MAX_PLIES},
-    notation::{Notation, NotationError},
+    notation::{Notation, NotationError, hole_letter, write_counts},
 };

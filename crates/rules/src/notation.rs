@@ -106,8 +106,8 @@ pub(crate) fn parse_counts(text: &str, count: usize) -> Result<(Vec<u8>, Side), 
     Ok((fields.iter().map(parse).collect::<Result<_, _>>()?, to_move))
 }
 
-/// The text that [`parse_counts`] reads.
-pub(crate) fn write_counts(counts: &[u8], to_move: Side) -> String {
+/// A mancala position: its counts and `S` or `N`, joined by `-`.
+pub fn write_counts(counts: &[u8], to_move: Side) -> String {
     let mut text = String::with_capacity(3 * counts.len());
     for seeds in counts {
         let _ = write!(text, "{seeds}-");
@@ -117,7 +117,7 @@ pub(crate) fn write_counts(counts: &[u8], to_move: Side) -> String {
 }
 
 /// Capitals for South, small letters for North.
-pub(crate) fn hole_letter(owner: Side, hole: usize) -> char {
+pub fn hole_letter(owner: Side, hole: usize) -> char {
     char::from(if owner == Side::First { b'A' } else { b'a' } + hole as u8)
 }
 

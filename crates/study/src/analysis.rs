@@ -74,7 +74,7 @@ impl<R: Roster> Analyst<'_, R> {
         let error = flaw.or_else(|| record.line.flaw_in_variations(&history, 0));
         let mut blueprint = self.roster.load(game, self.agent)?;
         blueprint.spec.limits = blueprint.spec.limits.or(match blueprint.spec.is_full_search() {
-            true => Limits { ms: Some(USUAL_MS), ..Limits::default() },
+            true => Limits::ms(USUAL_MS),
             false => blueprint.limits(),
         });
         let (mut agent, mut moves) = (blueprint.agent()?, Vec::new());

@@ -49,7 +49,7 @@ impl Level {
             Level::Easy => (depth(2), 0.15),
             Level::Medium => (depth(5), 0.03),
             Level::Hard => (depth(8), 0.0),
-            Level::Full => (Limits { ms: Some(FULL_MS), ..Limits::default() }, 0.0),
+            Level::Full => (Limits::ms(FULL_MS), 0.0),
         };
         let mut opponent = match self {
             Level::Hard | Level::Full => roster.load(game, None)?,

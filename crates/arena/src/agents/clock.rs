@@ -22,6 +22,11 @@ impl Limits {
         Limits { depth: Some(depth), ..Limits::default() }
     }
 
+    /// A limit on time alone.
+    pub fn ms(ms: f64) -> Limits {
+        Limits { ms: Some(ms), ..Limits::default() }
+    }
+
     /// Each limit as an option of an agent's spec.
     pub(super) fn options(self) -> impl Iterator<Item = String> {
         let Limits { depth, nodes, ms } = self;

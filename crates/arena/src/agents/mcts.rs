@@ -55,11 +55,11 @@ impl<G: Learnable> Mcts<G> {
     fn simulate(
         &mut self,
         cpu: impl Cpu,
-        history: &History<G>,
+        root: &Root<G, Vec<u64>>,
         tree: &mut Vec<Node<G::Move>>,
         max_depth: usize,
     ) -> usize {
-        let Root { game, mut position, path: mut keys, past } = Root::of(history);
+        let Root { game, mut position, path: mut keys, past } = root.clone();
         keys.truncate(past);
         let (mut line, mut plies) = (vec![0], 0);
         let result = loop {
@@ -124,10 +124,11 @@ impl<G: Learnable> Agent<G> for Mcts<G> {
             clock.limits.depth.is_some() && clock.limits.nodes.is_none() && clock.limits.ms.is_none();
         let most = if only_depth { DEFAULT_SIMULATIONS } else { u32::MAX.into() };
         let (mut tree, mut choice) = (vec![Node::new(G::Move::default())], Choice::bare(G::Move::default()));
+        let root = Root::of(history);
         while choice.counts.nodes == 0 || choice.counts.nodes < most && !clock.is_up(choice.counts.nodes) {
             let depth = with_cpu!(|cpu| cpu.run(
                 #[inline(always)]
-                || self.simulate(cpu, history, &mut tree, clock.max_depth().into())
+                || self.simulate(cpu, &root, &mut tree, clock.max_depth().into())
             ));
             choice.depth = choice.depth.max(depth as u8);
             choice.counts.nodes += 1;

@@ -215,7 +215,7 @@ impl AgentSpec {
             Style::Random | Style::Greedy(_) => Limits::default(),
             Style::Textbook(_) | Style::Hybrid => Limits::depth(4),
             Style::Mcts => Limits { nodes: Some(1000), ..Limits::default() },
-            Style::Search(_) | Style::Outside(_) => Limits { ms: Some(20.0), ..Limits::default() },
+            Style::Search(_) | Style::Outside(_) => Limits::ms(20.0),
         })
     }
 

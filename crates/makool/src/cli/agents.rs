@@ -33,13 +33,8 @@ impl AgentChoice {
     }
 
     /// The agent for a person's use: see [`ForPeople`].
-    pub fn load_for_play<G: Learnable>(
-        &self,
-        game: G,
-        threads: Option<usize>,
-        console: &Console,
-    ) -> Loaded<G> {
-        ForPeople::new(threads, console).load(game, self.agent.as_ref())
+    pub fn load_for_play<G: Learnable>(&self, game: G, roster: &ForPeople) -> Loaded<G> {
+        roster.load(game, self.agent.as_ref())
     }
 }
 

@@ -185,7 +185,7 @@ impl Cli {
             Command::Serve(command) => return command.run(roster, self.json).map(|()| None),
             Command::Analyse(command) => command.run(roster, console),
             Command::Search(command) => {
-                with_game!(command.at.game.game, |game| command.run(game, self.threads, console))
+                with_game!(command.at.game.game, |game| command.run(game, roster))
             }
             Command::Estimate(command) => with_game!(command.at.game.game, |game| command.run(game, console)),
             Command::Tree(command) => with_game!(command.at.game.game, |game| command.run(game)),
@@ -194,8 +194,7 @@ impl Cli {
             Command::Tables(command) => command.run(console),
             Command::Bench(command) => command.run(console),
             Command::Uci(command) => {
-                return with_game!(command.game.game, |game| command.run(game, self.threads, console))
-                    .map(|()| None);
+                return with_game!(command.game.game, |game| command.run(game, roster)).map(|()| None);
             }
             Command::Completions { shell } => {
                 let mut script = Vec::new();

@@ -13,9 +13,9 @@ use makool_rules::History;
 use makool_rules::cpu::Portable;
 use serde_json::json;
 
-use super::agents::AgentChoice;
+use super::agents::{AgentChoice, ForPeople};
 use super::arguments::Moment;
-use super::{Console, Output, Result};
+use super::{Output, Result};
 
 #[derive(Args)]
 pub struct Search {
@@ -40,9 +40,8 @@ fn ratings<G: Learnable>(agent: &Blueprint<G>, history: &History<G>) -> Option<V
 }
 
 impl Search {
-    pub fn run<G: Learnable>(&self, game: G, threads: Option<usize>, console: &Console) -> Result<Output> {
-        let (history, blueprint) =
-            (self.at.open_history(game)?, self.agent.load_for_play(game, threads, console)?);
+    pub fn run<G: Learnable>(&self, game: G, roster: &ForPeople) -> Result<Output> {
+        let (history, blueprint) = (self.at.open_history(game)?, self.agent.load_for_play(game, roster)?);
         let mut agent = blueprint.agent()?;
         agent.new_game(game.to_move(history.position()), self.seed);
         let (clock, mut finished) = (Clock::start(blueprint.limits()), None);

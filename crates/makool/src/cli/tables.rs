@@ -11,7 +11,6 @@ use makool_engine::with_tabled_game;
 use makool_model::files;
 use makool_model::text::{bytes, grouped};
 use makool_pipeline::Observer;
-
 use serde_json::json;
 
 use super::arguments::GameChoice;

@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use clap::Args;
 use makool_engine::features::Learnable;
 
-use super::agents::AgentChoice;
+use super::Result;
+use super::agents::{AgentChoice, ForPeople};
 use super::arguments::GameChoice;
 use super::console::input_lines;
-use super::{Console, Result};
 
 #[derive(Args)]
 pub struct Uci {
@@ -22,8 +22,8 @@ pub struct Uci {
 }
 
 impl Uci {
-    pub fn run<G: Learnable>(&self, game: G, threads: Option<usize>, console: &Console) -> Result<()> {
-        let (agent, lines) = (self.agent.load_for_play(game, threads, console)?, input_lines());
+    pub fn run<G: Learnable>(&self, game: G, roster: &ForPeople) -> Result<()> {
+        let (agent, lines) = (self.agent.load_for_play(game, roster)?, input_lines());
         // A controller that has stopped listening will also close the input.
         Ok(makool_arena::uci::serve(agent, self.seed, lines, &|line| _ = writeln!(io::stdout(), "{line}"))?)
     }

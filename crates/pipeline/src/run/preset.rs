@@ -43,10 +43,6 @@ pub struct Preset {
     pub gate_limits: Limits,
 }
 
-fn ms(ms: f64) -> Limits {
-    Limits { ms: Some(ms), ..Limits::default() }
-}
-
 impl Preset {
     /// Every stage in a few seconds, too small to learn much.
     pub fn smoke<G: Learnable>() -> Preset {
@@ -81,10 +77,10 @@ impl Preset {
             hidden: None,
             table_positions: 3_000_000,
             games: 200,
-            limits: ms(5.0),
+            limits: Limits::ms(5.0),
             minutes: None,
             gate_games: 600,
-            gate_limits: ms(0.5 * G::COST as f64),
+            gate_limits: Limits::ms(0.5 * G::COST as f64),
         })
     }
 

@@ -1,9 +1,9 @@
 //! Awale for people. The cells are the pits from A, then South's store and North's.
 
 use makool_rules::awale::{MAJORITY, PITS, Position, ROW};
-use makool_rules::{Awale, Game, Hole, Notation, Outcome, Side};
+use makool_rules::{Awale, Game, Hole, Notation, Outcome, Side, hole_letter, write_counts};
 
-use super::{Cell, Exhibit, Look, Step, Story, counted, gain_mark, seed_counts};
+use super::{Cell, Exhibit, Look, Step, Story, counted, gain_mark};
 
 /// The cell of a pit that is counted from the mover's first, and the reverse.
 fn cell(mover: Side, pit: usize) -> usize {
@@ -30,7 +30,7 @@ impl Exhibit for Awale {
         let pits = (0..PITS).map(|place| {
             let (side, pit) = (place / ROW, place % ROW);
             Cell {
-                name: char::from(b"Aa"[side] + pit as u8).into(),
+                name: hole_letter([Side::First, Side::Second][side], pit).into(),
                 row: 2 - side,
                 column: [pit, ROW - 1 - pit][side],
                 side: Some(side),
@@ -48,7 +48,7 @@ impl Exhibit for Awale {
     }
 
     fn arranged(values: &[u8], to_move: Side) -> String {
-        seed_counts(values, to_move)
+        write_counts(values, to_move)
     }
 
     fn gesture(&self, position: &Position, Hole(pit): Hole) -> Vec<usize> {

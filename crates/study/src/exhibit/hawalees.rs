@@ -2,9 +2,9 @@
 
 use makool_rules::cpu::Portable;
 use makool_rules::hawalees::{Position, Rules};
-use makool_rules::{Game, Hawalees, Hole, Notation, Side, Sowing};
+use makool_rules::{Game, Hawalees, Hole, Notation, Side, Sowing, hole_letter, write_counts};
 
-use super::{Cell, Exhibit, Look, Step, Story, counted, gain_mark, seed_counts};
+use super::{Cell, Exhibit, Look, Step, Story, counted, gain_mark};
 
 impl Exhibit for Hawalees {
     const TITLE: &'static str = "Al-Hawalees";
@@ -33,7 +33,7 @@ impl Exhibit for Hawalees {
             let (side, hole) = (place / self.holes(), place % self.holes());
             let (row, column) = if hole < columns { (3, hole) } else { (2, self.holes() - 1 - hole) };
             Cell {
-                name: char::from(b"Aa"[side] + hole as u8).into(),
+                name: hole_letter([Side::First, Side::Second][side], hole).into(),
                 row: [row, 3 - row][side],
                 column: [column, columns - 1 - column][side],
                 side: Some(side),
@@ -45,7 +45,7 @@ impl Exhibit for Hawalees {
     }
 
     fn arranged(values: &[u8], to_move: Side) -> String {
-        seed_counts(values, to_move)
+        write_counts(values, to_move)
     }
 
     fn gesture(&self, position: &Position, Hole(hole): Hole) -> Vec<usize> {

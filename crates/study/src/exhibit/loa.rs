@@ -28,7 +28,6 @@ impl Exhibit for Loa {
             name: Loa::square_name(square as u8),
             row: 7 - square / 8,
             column: square % 8,
-
             value: position.owner(square).map_or(0, |side| side as u8 + 1),
             ..Cell::default()
         };

@@ -145,11 +145,6 @@ fn counted(count: impl Into<i64>, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// The position text of a mancala board.
-fn seed_counts(values: &[u8], to_move: Side) -> String {
-    values.iter().map(|seeds| format!("{seeds}-")).collect::<String>() + ["S", "N"][to_move as usize]
-}
-
 /// `+n` after a mancala move that captures.
 fn gain_mark<G: Exhibit>(game: &G, position: &G::Position, mv: G::Move) -> String {
     match game.gain(position, &game.play(Portable, position, mv)) {

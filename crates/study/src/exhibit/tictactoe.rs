@@ -21,7 +21,6 @@ impl Exhibit for TicTacToe {
             name: self.move_text(position, Hole(place as u8)),
             row: place / 3,
             column: place % 3,
-
             value: position.owner(place).map_or(0, |side| side as u8 + 1),
             ..Cell::default()
         };

@@ -29,19 +29,18 @@ impl Ply {
 impl Line {
     /// Plays the moves until one is illegal, and says what is wrong with that.
     fn play<G: Notation>(&self, history: &mut History<G>) -> Result<(), String> {
-        self.plies.iter().try_for_each(|ply| {
-            let name = format!(
-                "move {} {}",
-                move_number(history.moves().len()),
-                ply.text.chars().take(40).collect::<String>()
-            );
-            history.play_text(&ply.text).map_err(|error| match error {
+        for ply in &self.plies {
+            let Err(error) = history.play_text(&ply.text) else { continue };
+            let shown: String = ply.text.chars().take(40).collect();
+            let name = format!("move {} {shown}", move_number(history.moves().len()));
+            return Err(match error {
                 NotationError::IllegalMove { position, legal, .. } => {
                     format!("{name} is not legal in {position}; the legal moves are {}", legal.join(" "))
                 }
                 _ => format!("{name} comes after the end of the game"),
-            })
-        })
+            });
+        }
+        Ok(())
     }
 
     /// The first illegal move in any variation of this line. `history` has played all of the line

@@ -132,8 +132,7 @@ impl<R: Roster> Api<'_, R> {
 
     /// Each move's value and class by a search, and its class by the classifier if one covers the game.
     fn weigh<G: Exhibit>(&self, history: &History<G>) -> Result<Value, Refusal> {
-        let (game, position, limits) =
-            (history.game(), history.position(), Limits { ms: Some(HINT_MS), ..Limits::default() });
+        let (game, position, limits) = (history.game(), history.position(), Limits::ms(HINT_MS));
         let mut adviser = self.roster.adviser(*game, limits).map_err(bad)?;
         let weighing = Weighing::new(&mut *adviser, history, limits).map_err(bad)?;
 

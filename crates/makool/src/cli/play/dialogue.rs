@@ -107,7 +107,7 @@ impl<G: Exhibit> Dialogue<'_, G> {
     }
 
     fn hint(&self) -> Result<()> {
-        let (history, limits) = (&self.sitting.history, Limits { ms: Some(HINT_MS), ..Limits::default() });
+        let (history, limits) = (&self.sitting.history, Limits::ms(HINT_MS));
         if history.outcome().is_some() {
             return Ok(self.say("The game is over.")?);
         }
