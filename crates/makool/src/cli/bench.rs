@@ -19,7 +19,7 @@ const POSITIONS: (usize, usize) = (24, 8);
 #[derive(Args)]
 pub struct Bench {
     /// The games; may be repeated
-    #[arg(long, default_values = ["awale", "hawalees"])]
+    #[arg(long, default_values = ["awale", "hawalees", "loa"])]
     game: Vec<AnyGame>,
     /// The depth of each search [default: 14; in loa, 8]
     #[arg(long, value_name = "D", value_parser = within(1..=40u8))]
