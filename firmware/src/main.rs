@@ -26,7 +26,8 @@ fn picture(position: &Position) -> [u16; 2] {
 /// The best move, by a search to the end of the game.
 fn think(position: &Position) -> Hole {
     let mut root = Root { game: GAME, position: *position, path: [0; CELLS + 1], past: 0 };
-    let (mut evaluator, mut memory) = (HandWritten, NoMemory);
+    let mut evaluator = HandWritten;
+    let mut memory = NoMemory;
     let mut search = Search::new(&mut root, &mut evaluator, &mut memory, Selectivity::NONE, |_| false);
     search.iterate(Portable, CELLS as u8).best
 }
@@ -69,7 +70,8 @@ fn announce(end: &Position, buttons: &mut Buttons) {
 #[unsafe(no_mangle)]
 extern "C" fn main() -> ! {
     uno::start();
-    let (mut person, mut buttons) = (Side::First, Buttons::default());
+    let mut person = Side::First;
+    let mut buttons = Buttons::default();
     loop {
         announce(&play(person, &mut buttons), &mut buttons);
         person = !person;

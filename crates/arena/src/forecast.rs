@@ -45,13 +45,16 @@ impl<G: Learnable> Forecaster<G> {
     /// Takes the agent's estimator or else the shipped one, and times a few short searches of
     /// other positions.
     pub fn new(agent: &Blueprint<G>) -> Result<Self, ArenaError> {
-        let (game, mut plain) = (agent.game, agent.clone());
+        let game = agent.game;
+        let mut plain = agent.clone();
         let shipped = || Estimator::new(&GameModel::open(&game, Kind::Resources, None)?);
         let estimator = plain.estimator.take().map_or_else(shipped, Ok)?;
         plain.spec.limits = Limits::depth(default_depth::<G>(Kind::Resources));
         let mut searcher = plain.searcher().ok_or(ArenaError::NotSearching("estimates"))?;
 
-        let (mut rng, mut nodes, mut ms) = (rng_for(0, 0), 1, 1e-4);
+        let mut rng = rng_for(0, 0);
+        let mut nodes = 1;
+        let mut ms = 1e-4;
         for _ in 0..SPEED_TRIALS.0 {
             for history in draw_positions(game, &mut searcher, 1, &mut rng)? {
                 let clock = Clock::start(Limits { nodes: Some(SPEED_TRIALS.1), ..Limits::default() });
@@ -85,7 +88,9 @@ impl<G: Learnable> Forecaster<G> {
     /// Estimates and then runs `count` searches of fresh self-play positions, each from a clear
     /// table and to a depth that is drawn from the upper half of those learned.
     pub fn trials(&mut self, count: usize, seed: u32, progress: Progress) -> Result<Vec<Trial>, ArenaError> {
-        let (mut rng, mut trials, deepest) = (rng_for(seed, 1), Vec::new(), self.estimator.deepest());
+        let mut rng = rng_for(seed, 1);
+        let mut trials = Vec::new();
+        let deepest = self.estimator.deepest();
         while trials.len() < count {
             for history in draw_positions(self.game, &mut self.searcher, 1, &mut rng)? {
                 let Forecast { depth, nodes, ms, bytes, .. } =
@@ -93,10 +98,9 @@ impl<G: Learnable> Forecaster<G> {
                 self.searcher.clear();
                 let clock = Clock::start(Limits::depth(depth));
                 let visited = self.searcher.search(&history, &clock, &mut |_| {}).counts.nodes;
-                let (measured, estimates) = (
-                    [visited.max(1) as f64, clock.elapsed_ms(), self.searcher.bytes_used().max(1) as f64],
-                    [nodes, ms, bytes],
-                );
+                let measured =
+                    [visited.max(1) as f64, clock.elapsed_ms(), self.searcher.bytes_used().max(1) as f64];
+                let estimates = [nodes, ms, bytes];
                 let within = std::array::from_fn(|cost| {
                     (estimates[cost].low..=estimates[cost].high).contains(&measured[cost])
                 });

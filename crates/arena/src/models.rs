@@ -50,7 +50,8 @@ impl GameModel {
     }
 
     pub(crate) fn refusal(&self, reason: impl Into<String>) -> ArenaError {
-        let (kind, game) = (self.origin.kind, self.origin.game.clone());
+        let kind = self.origin.kind;
+        let game = self.origin.game.clone();
         ArenaError::WrongModel { name: name(self.path.as_deref()), kind, game, reason: reason.into() }
     }
 

@@ -10,7 +10,8 @@ use makool_engine::features::Learnable;
 use makool_rules::{Awale, Game, Hawalees, History, Loa, TicTacToe};
 
 fn choose<G: Learnable>(game: G, spec: &str, position: Option<&str>, moves: &str) -> (String, Choice<G>) {
-    let (history, agent) = (History::parse(game, position, moves).unwrap(), blueprint(game, spec));
+    let history = History::parse(game, position, moves).unwrap();
+    let agent = blueprint(game, spec);
     let choice = agent.agent().unwrap().choose(&history, agent.limits()).unwrap();
     (game.move_text(history.position(), choice.best), choice)
 }
@@ -154,10 +155,8 @@ fn openings_are_distinct_and_a_sequential_test_stops_early() {
     );
     assert!(openings::random(game, 7, Some(1), 1).unwrap_err().to_string().contains("there are 6"));
 
-    let (agents, sprt) = (
-        [&blueprint(game, "minimax:depth=2"), &blueprint(game, "random")],
-        Some(Sprt { bounds: [0.0, 50.0], normalised: false }),
-    );
+    let agents = [&blueprint(game, "minimax:depth=2"), &blueprint(game, "random")];
+    let sprt = Some(Sprt { bounds: [0.0, 50.0], normalised: false });
     assert!(Match { agents, openings, seed: 1, sprt }.play(&|_| {}).unwrap().games.len() < 100);
 }
 

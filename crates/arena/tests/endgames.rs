@@ -75,8 +75,10 @@ fn can_force(table: &Table<Awale>, history: &History<Awale>, side: Side, seeds: 
 
 #[test]
 fn forward_search_confirms_every_bound_up_to_three_seeds() {
-    let (table, mut rng) = (table(PLAYOUT, 3), Xoshiro256PlusPlus::seed_from_u64(1));
-    let (mut with_history, mut spoilt) = (0, 0);
+    let table = table(PLAYOUT, 3);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut with_history = 0;
+    let mut spoilt = 0;
     for index in (0..tables::positions(&PLAYOUT, 3)).flat_map(|index| [index; 5]) {
         let mut history = History::new(PLAYOUT, PLAYOUT.position_at(index));
         while let Some(&mv) = history.legal().choose(&mut rng) {
@@ -105,7 +107,8 @@ fn forward_search_confirms_every_bound_up_to_three_seeds() {
 
 #[test]
 fn a_bound_that_the_past_has_spoilt_is_not_trusted() {
-    let (game, table) = (Awale::default(), table(PLAYOUT, 3));
+    let game = Awale::default();
+    let table = table(PLAYOUT, 3);
     let history = History::parse(game, Some("0-1-0-0-0-1-0-0-0-0-0-1-22-23-S"), "F").unwrap();
     assert_eq!(table.standing(history.position(), 1).unwrap().0, 25);
     assert!(!table.holds(&history, 1));
@@ -118,7 +121,8 @@ fn a_bound_that_the_past_has_spoilt_is_not_trusted() {
 fn assert_all_won<G: Endgame>(game: G, table: Table<G>, positions: impl Iterator<Item = G::Position>) {
     let mut net = blueprint(game, "net:depth=2");
     net.knowledge.table = Some(table.clone().into());
-    let (mut agent, mut games) = (net.searcher().unwrap(), 0);
+    let mut agent = net.searcher().unwrap();
+    let mut games = 0;
     for position in positions.take(1000) {
         let mut history = History::new(game, position);
         while history.outcome().is_none() {
@@ -147,9 +151,11 @@ fn drawn_indices<G: Endgame>(game: G, seeds: u32) -> impl Iterator<Item = usize>
 
 #[test]
 fn the_narrowest_awale_wins_get_won() {
-    let (game, table) = (Awale::default(), table(Awale::default(), 10));
+    let game = Awale::default();
+    let table = table(Awale::default(), 10);
     let narrow = drawn_indices(game, 10).filter_map(|index| {
-        let (board, own) = (game.position_at(index), 25 - table.record(index).forced[0]);
+        let board = game.position_at(index);
+        let own = 25 - table.record(index).forced[0];
         let other = SEEDS - own - board.seeds_on_board();
         Position::new(*board.pits(), [own, other], Side::First).filter(|_| own < 25 && other < 25)
     });
@@ -158,7 +164,8 @@ fn the_narrowest_awale_wins_get_won() {
 
 #[test]
 fn won_hawalees_positions_get_won() {
-    let (game, table) = (Hawalees::default(), table(Hawalees::default(), 6));
+    let game = Hawalees::default();
+    let table = table(Hawalees::default(), 6);
     let won = drawn_indices(game, 6).filter(|&index| table.record(index).distance[0] >= 5);
     assert_all_won(game, table.clone(), won.map(|index| game.position_at(index)));
 }

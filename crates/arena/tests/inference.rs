@@ -38,7 +38,8 @@ fn positions<G: Learnable>(game: G) -> Vec<G::Position> {
 }
 
 fn check_value<G: Learnable>(game: G, value: &GameModel) {
-    let (mut engine, set) = (value.evaluator(&game).unwrap(), value.feature_set::<G>().unwrap());
+    let mut engine = value.evaluator(&game).unwrap();
+    let set = value.feature_set::<G>().unwrap();
     for position in positions(game) {
         let score = engine.evaluate(Portable, &game, &position);
         assert_eq!(score, with_cpu!(|cpu| engine.evaluate(cpu, &game, &position)));
@@ -55,18 +56,19 @@ fn check_shipped<G: Learnable>(game: G) {
         assert_eq!(other.model.card.origin.as_ref().unwrap().network, Some(value.model.hash()));
     }
 
-    let (mut estimator, mut classifier) =
-        (Estimator::new(&resources).unwrap(), moves.classifier(&game, None).unwrap());
+    let mut estimator = Estimator::new(&resources).unwrap();
+    let mut classifier = moves.classifier(&game, None).unwrap();
     // Beyond the depths that it has learned from, the estimator extrapolates.
-    let (mut evaluator, depth) = (value.evaluator(&game).unwrap(), G::DEPTH - 1);
+    let mut evaluator = value.evaluator(&game).unwrap();
+    let depth = G::DEPTH - 1;
     for position in positions(game) {
         let prospect = Prospect::new(&game, &position, &mut HandWritten, false);
         let expected =
             plainly(&resources.model, &cost::columns(), |row| prospect.write::<()>(depth, &[], row))[0];
         assert!((estimator.nodes::<()>(&prospect, depth, &[]).value.ln() - expected).abs() < 1e-3);
 
-        let (mut room, mut ratings) =
-            (G::per_move(Glance::default()), with_cpu!(|cpu| classifier.rate(cpu, &game, &position)));
+        let mut room = G::per_move(Glance::default());
+        let mut ratings = with_cpu!(|cpu| classifier.rate(cpu, &game, &position));
         let glances = Glance::at_all(Portable, &game, &mut evaluator, &position, room.as_mut());
         for index in 0..glances.len() {
             let expected = plainly(&moves.model, &move_features::columns(), |row| {

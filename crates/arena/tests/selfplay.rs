@@ -15,7 +15,9 @@ use makool_model::{Kind, Table};
 use makool_rules::{Awale, Hawalees, Notation};
 
 fn generate<G: Learnable>(agent: &Blueprint<G>, kind: Kind, seed: u32, shard: &str) -> Table {
-    let (features, label, shard) = (&G::FEATURE_SETS[0], Label::Margin(0.1), shard.parse().unwrap());
+    let features = &G::FEATURE_SETS[0];
+    let label = Label::Margin(0.1);
+    let shard = shard.parse().unwrap();
     Generator { agent, kind, features, label, rows: 5000, shard, seed }.run(&|_| {}).unwrap().0
 }
 
@@ -37,8 +39,8 @@ fn neither_threads_nor_shards_change_a_row() {
         assert_eq!(whole.rows(), 5000);
         assert!(whole == on_threads(3, || generate(&agent, kind, 1, "1/1")));
 
-        let (mut all, mut shards) =
-            (rows(&whole), ["1/2", "2/2"].map(|shard| rows(&generate(&agent, kind, 1, shard))).concat());
+        let mut all = rows(&whole);
+        let mut shards = ["1/2", "2/2"].map(|shard| rows(&generate(&agent, kind, 1, shard))).concat();
         all.sort();
         shards.sort();
         assert!(all == shards);
@@ -73,7 +75,8 @@ fn values_are_the_movers() {
 
 #[test]
 fn a_table_labels_the_rows_that_it_holds() {
-    let (game, mut agent) = (Hawalees::default(), blueprint(Hawalees::default(), "greedy"));
+    let game = Hawalees::default();
+    let mut agent = blueprint(Hawalees::default(), "greedy");
     let known = endgame::Table::new(game, 5, Arc::new(tables::build(&game, 5, &|_| {}).unwrap()));
     agent.knowledge.table = Some(known.clone().into());
     let table = generate(&agent, Kind::Positions, 1, "1/1");
@@ -93,7 +96,8 @@ fn a_table_labels_the_rows_that_it_holds() {
 #[test]
 fn a_move_is_good_within_the_margin_and_no_position_has_only_good_ones() {
     let table = generate(&blueprint(Awale::default(), "alphabeta:depth=4"), Kind::Moves, 1, "1/5");
-    let (rows, scores) = (rows(&table), numbers(&table, "score"));
+    let rows = rows(&table);
+    let scores = numbers(&table, "score");
     let moves: Vec<_> = rows
         .iter()
         .zip(scores)

@@ -14,7 +14,8 @@ fn elo_agrees_with_fastchess() {
         ([34, 54, 63, 64, 75], [55.58, 27.65, 57.94, 28.28]),
         ([332, 433, 498, 333, 334], [-8.64, 10.33, -9.17, 10.96]),
     ] {
-        let (logistic, normalised) = (elo::elo(counts), elo::normalised(counts));
+        let logistic = elo::elo(counts);
+        let normalised = elo::normalised(counts);
         for (found, expected) in
             [logistic.elo, logistic.elo_error, normalised.0, normalised.1].into_iter().zip(expected)
         {
@@ -39,12 +40,10 @@ fn the_sequential_test_agrees_with_fastchess() {
 
 #[test]
 fn results_that_are_all_alike_give_bounds() {
-    let (few, many, lost, even) = (
-        elo::elo([0, 0, 0, 0, 10]),
-        elo::elo([0, 0, 0, 0, 100]),
-        elo::elo([100, 0, 0, 0, 0]),
-        elo::elo([0, 0, 50, 0, 0]),
-    );
+    let few = elo::elo([0, 0, 0, 0, 10]);
+    let many = elo::elo([0, 0, 0, 0, 100]);
+    let lost = elo::elo([100, 0, 0, 0, 0]);
+    let even = elo::elo([0, 0, 50, 0, 0]);
     assert_within_one_percent(many.elo, 606.9);
     assert!(few.elo < many.elo && many.elo_high.is_none() && lost.elo_low.is_none());
     assert_within_one_percent(lost.elo, -many.elo);

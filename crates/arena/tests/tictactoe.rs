@@ -96,10 +96,13 @@ fn the_full_depth_never_loses() {
 
 #[test]
 fn labels_are_exact_whoever_plays() {
-    let (agent, features, label) = (&blueprint(GAME, "random"), &TicTacToe::FEATURE_SETS[0], Label::Outcome);
+    let agent = &blueprint(GAME, "random");
+    let features = &TicTacToe::FEATURE_SETS[0];
+    let label = Label::Outcome;
     let generator =
         Generator { agent, kind: Kind::Positions, features, label, rows: 4000, shard: Shard::WHOLE, seed: 1 };
-    let (table, values) = (generator.run(&|_| {}).unwrap().0, values());
+    let table = generator.run(&|_| {}).unwrap().0;
+    let values = values();
     let expected: Vec<f64> =
         table.column("position").unwrap().values.labels().map(|text| values[&text].into()).collect();
     assert!(table.column("target").unwrap().values.numbers().eq(expected.iter().copied()));

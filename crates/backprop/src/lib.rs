@@ -80,7 +80,8 @@ impl<'a, O: Optimizer + 'a> Trainer<'a, O> {
         settings: Settings,
         rule: O,
     ) -> Box<dyn Optimiser + 'a> {
-        let (order, rng) = ((0..samples.rows).collect(), Xoshiro256PlusPlus::seed_from_u64(settings.seed));
+        let order = (0..samples.rows).collect();
+        let rng = Xoshiro256PlusPlus::seed_from_u64(settings.seed);
         Box::new(Trainer { graph: Graph::new(network, samples), settings, rule, state: None, order, rng })
     }
 

@@ -37,10 +37,12 @@ fn the_jacobian_agrees_with_automatic_differentiation() {
 
 #[test]
 fn both_rules_learn_and_a_wild_rate_is_reported() {
-    let (samples, network) = (samples(), network(Activation::Tanh, Activation::Linear));
+    let samples = samples();
+    let network = network(Activation::Tanh, Activation::Linear);
     let error_after = |rule, learning_rate| {
         let settings = Settings { rule, learning_rate, rate_decay: 1.0, batch: 20, decay: 0.0, seed: 0 };
-        let (mut optimiser, mut weights) = (trainer(&network, &samples, settings), network.weights.clone());
+        let mut optimiser = trainer(&network, &samples, settings);
+        let mut weights = network.weights.clone();
         (0..60).try_for_each(|_| optimiser.epoch(&mut weights).map(drop))?;
         Ok(Regression::new(&network, &samples).mean_error(&weights).unwrap())
     };

@@ -110,7 +110,8 @@ impl Row {
     /// Empties the row.
     #[inline(always)]
     pub fn clear(&mut self) {
-        (self.count_len, self.number_len) = (0, 0);
+        self.count_len = 0;
+        self.number_len = 0;
     }
 
     /// Adds one-hot columns, named `name_1`, `name_2` and so on, or just `name` if there is one.

@@ -73,7 +73,8 @@ impl Memory for Recall {
             return None;
         }
         let bound = [None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)][word as usize & 3]?;
-        let (depth, best) = ((word >> 9) as u8 & 127, (word >> 2) as u8 & 127);
+        let depth = (word >> 9) as u8 & 127;
+        let best = (word >> 2) as u8 & 127;
         Some(Entry { score: ((word >> 16) as i16).into(), bound, depth, best })
     }
 
@@ -95,7 +96,8 @@ impl Memory for Recall {
     #[inline(always)]
     fn reward(&mut self, slot: usize, bonus: i32) {
         // Each update also pulls towards zero, which bounds the merit and lets old results fade.
-        let (merit, bonus) = (self.merit(slot), bonus.clamp(-MAX_MERIT / 4, MAX_MERIT / 4));
+        let merit = self.merit(slot);
+        let bonus = bonus.clamp(-MAX_MERIT / 4, MAX_MERIT / 4);
         self.merits[slot % MERIT_SLOTS] = (merit + bonus - merit * bonus.abs() / MAX_MERIT) as i16;
     }
 }

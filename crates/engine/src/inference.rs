@@ -180,7 +180,8 @@ impl Weights {
         let (counts, numbers) = row.values();
         let weight = |offset: u32, count: u8| block.weights[offset as usize + usize::from(count)];
         // Two running sums halve the chain of dependent additions.
-        let (mut even, mut odd) = (block.bias, Lanes::default());
+        let mut even = block.bias;
+        let mut odd = Lanes::default();
         let (pairs, rest) = counts.as_chunks::<2>();
         for (count, offset) in pairs.iter().zip(self.offsets.as_chunks::<2>().0) {
             even = even.plus(weight(offset[0], count[0]));

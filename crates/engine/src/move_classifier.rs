@@ -26,7 +26,8 @@ impl<G: Learnable> MoveClassifier<G> {
 
     /// D for each legal move, in their order: from 0 for surely bad to 1 for surely good.
     pub fn rate(&mut self, cpu: impl Cpu, game: &G, position: &G::Position) -> G::PerMove<f32> {
-        let (mut room, mut ratings) = (G::per_move(Glance::default()), G::per_move(0.0));
+        let mut room = G::per_move(Glance::default());
+        let mut ratings = G::per_move(0.0);
         let glances = Glance::at_all(cpu, game, &mut self.value, position, room.as_mut());
         for (index, rating) in ratings.as_mut()[..glances.len()].iter_mut().enumerate() {
             self.row.clear();

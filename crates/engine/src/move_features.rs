@@ -41,7 +41,8 @@ impl Glance {
         let child = game.play(cpu, position, mv);
         let after_move = -static_score(cpu, game, evaluator, &child);
         let replies = game.moves(cpu, &child);
-        let (mut exposed, mut likeliest) = (0, [(INFINITE, child); 3]);
+        let mut exposed = 0;
+        let mut likeliest = [(INFINITE, child); 3];
         for reply in replies.clone() {
             let grandchild = game.play(cpu, &child, reply);
             exposed = exposed.max(game.gain(&child, &grandchild));

@@ -42,8 +42,16 @@ impl<'a, G: Heuristics, E: Evaluator<G>, S: FnMut(u64) -> bool> Textbook<'a, G, 
         method: Method,
         stop: S,
     ) -> Self {
-        let (game, root, past, path) = (root.game, root.position, root.past, root.path.as_mut());
-        Textbook { game, root, evaluator, method, path, past, stop, nodes: 0 }
+        Textbook {
+            game: root.game,
+            root: root.position,
+            evaluator,
+            method,
+            past: root.past,
+            path: root.path.as_mut(),
+            stop,
+            nodes: 0,
+        }
     }
 
     /// Positions visited below the root, in all calls so far.
@@ -72,7 +80,8 @@ impl<'a, G: Heuristics, E: Evaluator<G>, S: FnMut(u64) -> bool> Textbook<'a, G, 
         beta: Score,
     ) -> Option<(G::Move, Score)> {
         self.path[self.past + ply] = self.game.key(position);
-        let (mut best, mut total) = ((G::Move::default(), -INFINITE), 0);
+        let mut best = (G::Move::default(), -INFINITE);
+        let mut total = 0;
         let moves = self.game.moves(Portable, position);
         for mv in moves.clone() {
             let child = self.game.play(Portable, position, mv);

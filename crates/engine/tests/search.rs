@@ -70,7 +70,8 @@ fn agrees_with_negamax<G: Heuristics>(game: G, depth: u8) {
         assert_eq!(search(Portable, &history, Hashed, NoMemory, Selectivity::NONE, depth).score, expected);
 
         let [all, pruned] = [Method::Minimax, Method::AlphaBeta].map(|method| {
-            let (mut root, mut evaluator) = (Root::of(&history), Hashed);
+            let mut root = Root::of(&history);
+            let mut evaluator = Hashed;
             let mut textbook = Textbook::new(&mut root, &mut evaluator, method, |_| false);
             assert_eq!(textbook.search(depth).unwrap().1, expected);
             textbook.nodes()
@@ -115,7 +116,9 @@ fn a_repetition_of_the_past_is_seen() {
 #[test]
 fn a_stopped_search_still_has_a_move() {
     let history = History::start(Awale::default());
-    let (mut root, mut evaluator, mut memory) = (Root::of(&history), HandWritten, NoMemory);
+    let mut root = Root::of(&history);
+    let mut evaluator = HandWritten;
+    let mut memory = NoMemory;
     let mut search = Search::new(&mut root, &mut evaluator, &mut memory, Selectivity::FULL, |_| true);
     let first = search.iterate(Portable, 1);
     assert!(!search.stopped());

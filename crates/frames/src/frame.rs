@@ -62,7 +62,8 @@ fn without_panic<T>(work: impl FnOnce() -> T + panic::UnwindSafe) -> Option<T> {
 }
 
 fn plain_column(column: &Column) -> PolarsResult<makool_model::Column> {
-    let (name, kind) = (column.name().as_str(), column.dtype());
+    let name = column.name().as_str();
+    let kind = column.dtype();
     let integers = kind.is_integer().then(|| column.cast(&DataType::Int64)).transpose()?;
     let values = if let Some(integers) = integers.filter(|integers| integers.null_count() == 0) {
         Values::Integer(

@@ -81,7 +81,8 @@ fn with_origin(mut table: Table) -> Result<Table, String> {
             cells[row]
         ));
     }
-    let (origin, name) = (first.parse()?, column.name.clone());
+    let origin = first.parse()?;
+    let name = column.name.clone();
     table.origin = Some(origin);
     table.columns.retain(|column| column.name != name);
     Ok(table)

@@ -98,7 +98,8 @@ fn what_is_unclear_is_named_with_its_place_and_flag() {
 
 #[test]
 fn both_formats_keep_a_data_set_and_refuse_a_cut_one() {
-    let (game, features) = ("hawalees:columns=5,seeds=3".into(), "moves-1".into());
+    let game = "hawalees:columns=5,seeds=3".into();
+    let features = "moves-1".into();
     let origin = Origin { kind: Kind::Moves, game, features, network: Some("0a".into()), label: None };
     let data = Table { origin: Some(origin), ..clean() };
     let folder = tempfile::tempdir().unwrap();

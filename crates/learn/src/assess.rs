@@ -24,8 +24,10 @@ pub fn predict(model: &Model, table: &Table, rows: &[usize]) -> Result<Vec<Vec<f
 
 /// The figures that apply to any model. Each fit keeps its points in the order of its rows.
 pub fn assess(model: &Model, table: &Table, division: &Division) -> Result<Assessment, LearnError> {
-    let (coding, rows) = (&model.card.coding, division.parts.concat());
-    let (outputs, truths) = (predict(model, table, &rows)?, coding.target.truths(table, &rows)?);
+    let coding = &model.card.coding;
+    let rows = division.parts.concat();
+    let outputs = predict(model, table, &rows)?;
+    let truths = coding.target.truths(table, &rows)?;
     let mut next = 0..;
     let places =
         parts(division.parts.each_ref().map(|part| next.by_ref().take(part.len()).collect::<Vec<usize>>()));
@@ -78,7 +80,8 @@ fn view(
     table: &Table,
     labelled: &[(usize, usize)],
 ) -> Option<ClusterView> {
-    let (clusters, width) = (&classifier.clusters, coding.width());
+    let clusters = &classifier.clusters;
+    let width = coding.width();
     let separation = |axis: usize| {
         let middle = mean(clusters.iter().map(|cluster| cluster.centre[axis]));
         mean(clusters.iter().map(|cluster| (cluster.centre[axis] - middle).powi(2)))
@@ -95,12 +98,15 @@ fn view(
     };
     axes[1..].sort_by(|a, b| (separation(b.0) * novelty(b.0)).total_cmp(&(separation(a.0) * novelty(a.0))));
     let [(x, (x_name, x_range)), (y, (y_name, y_range))] = *axes.first_chunk()?;
-    let (xs, ys) = (&table.find(x_name)?.values, &table.find(y_name)?.values);
+    let xs = &table.find(x_name)?.values;
+    let ys = &table.find(y_name)?.values;
 
     let stride = labelled.len().div_ceil(CLOUD_POINTS * clusters.len()).max(1);
     let cloud = |(class, name): (usize, &String)| {
         let members = labelled.iter().step_by(stride).filter(|row| row.1 == class);
-        let (cluster, x_radius, y_radius) = (&clusters[class], x_range.radius(), y_range.radius());
+        let cluster = &clusters[class];
+        let x_radius = x_range.radius();
+        let y_radius = y_range.radius();
         let covariance = |a: usize, b: usize| cluster.covariance[a * width + b];
         Cloud {
             class: name.clone(),

@@ -22,7 +22,8 @@ pub fn fit(points: Vec<[f64; 2]>, constant: f64) -> Fit {
     let average = |measure: &dyn Fn(f64, f64) -> f64| {
         mean(points.iter().map(|&[target, output]| measure(target, output)))
     };
-    let (mean_target, mean_output) = (average(&|target, _| target), average(&|_, output| output));
+    let mean_target = average(&|target, _| target);
+    let mean_output = average(&|_, output| output);
     let covariance = average(&|target, output| (target - mean_target) * (output - mean_output));
     let target_variance = average(&|target, _| (target - mean_target).powi(2));
     let output_variance = average(&|_, output| (output - mean_output).powi(2));
@@ -47,7 +48,8 @@ pub fn roc(class: usize, mut rows: Vec<(f64, bool)>) -> Roc {
         return Roc { class, points: Vec::new(), auc: f64::NAN };
     }
     rows.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let (mut points, mut passed) = (vec![[0.0; 2]], [0; 2]);
+    let mut points = vec![[0.0; 2]];
+    let mut passed = [0; 2];
     for tied in rows.chunk_by(|a, b| a.0 == b.0) {
         tied.iter().for_each(|row| passed[usize::from(row.1)] += 1);
         points.push([0, 1].map(|axis| f64::from(passed[axis]) / totals[axis] as f64));

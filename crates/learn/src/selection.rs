@@ -58,7 +58,8 @@ impl Selection {
         if division.incomplete > 0 {
             let names =
                 listed(needed.iter().copied().chain(split.column()).filter(|name| has_gap(table, name)));
-            let (left_out, rows) = (division.incomplete, table.rows());
+            let left_out = division.incomplete;
+            let rows = table.rows();
             notes.push(format!(
                 "{left_out} of {rows} rows are left out for a missing or infinite cell in {names}"
             ));
@@ -104,7 +105,8 @@ impl Selection {
         split: &Split,
         notes: &mut Vec<String>,
     ) -> Result<Vec<&'a Column>, LearnError> {
-        let (mut inputs, excluded) = (pick(table, &self.inputs)?, pick(table, &self.exclude)?);
+        let mut inputs = pick(table, &self.inputs)?;
+        let excluded = pick(table, &self.exclude)?;
         if let Some(both) = inputs.iter().find(|column| among(column, targets)) {
             return Err(LearnError::TargetAsInput(both.name.clone()));
         }

@@ -68,7 +68,8 @@ fn by_chance(
 
     let scale = line.len() as f64 / shares.iter().sum::<f64>();
     let ends = [shares[0] * scale, (shares[0] + shares[1]) * scale];
-    let (mut parts, mut placed) = (<[Vec<usize>; 3]>::default(), 0);
+    let mut parts = <[Vec<usize>; 3]>::default();
+    let mut placed = 0;
     for group in line.chunk_by(|a, b| a.0 == b.0) {
         let middle = placed as f64 + group.len() as f64 / 2.0;
         parts[ends.iter().filter(|&&end| middle > end).count()].extend(group.iter().map(|member| member.1));

@@ -15,8 +15,8 @@ impl Problem for Cooling {
     }
 
     fn residual(&self, row: usize, parameters: &[f64]) -> f64 {
-        let ((minutes, degrees), [room, excess, tau]) =
-            (self.0[row], [0, 1, 2].map(|place| parameters[place]));
+        let (minutes, degrees) = self.0[row];
+        let [room, excess, tau] = [0, 1, 2].map(|place| parameters[place]);
         room + excess * (-minutes / tau).exp() - degrees
     }
 }

@@ -39,7 +39,8 @@ impl Player {
 
 fn chooser<G: Learnable>(game: G, spec: &AgentSpec) -> Result<Chooser, Error> {
     let blueprint = Blueprint::new(game, spec).map_err(Error::new)?;
-    let (mut agent, limits) = (blueprint.agent().map_err(Error::new)?, blueprint.limits());
+    let mut agent = blueprint.agent().map_err(Error::new)?;
+    let limits = blueprint.limits();
     Ok(Box::new(move |position, moves| {
         let history = History::parse(game, position, moves).map_err(Error::new)?;
         let choice = history

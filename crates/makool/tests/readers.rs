@@ -94,7 +94,9 @@ fn altered(mut bytes: Vec<u8>, rng: &mut impl Rng) -> Vec<u8> {
 fn survives(samples: Vec<Vec<u8>>, rounds: usize, read: impl Fn(&[u8]) -> bool + Send + 'static) {
     let (alive, ended) = channel::<()>();
     let reader = std::thread::spawn(move || {
-        let (_alive, mut rng, mut refused) = (alive, Xoshiro256PlusPlus::seed_from_u64(1), 0);
+        let _alive = alive;
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+        let mut refused = 0;
         assert!(samples.iter().all(|sample| read(sample)));
         for sample in samples.iter().cycle().take(rounds) {
             let input = altered(sample.clone(), &mut rng);
@@ -125,7 +127,8 @@ fn fixtures(names: &[&str]) -> Vec<Vec<u8>> {
 
 /// A position that is accepted is also written again, and every move is played in it.
 fn positions_and_moves<G: Notation>(game: G) {
-    let (mut history, mut rng) = (History::start(game), Xoshiro256PlusPlus::seed_from_u64(2));
+    let mut history = History::start(game);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
     while let Some(&mv) = history.legal().choose(&mut rng) {
         history.play(mv);
     }

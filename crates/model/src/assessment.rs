@@ -232,8 +232,12 @@ impl Assessment {
         use serde_json::json;
         let mut summary = json!({ "hash": model.hash() });
         if let (crate::Body::Network(network), Some(history)) = (&model.body, &model.card.history) {
-            let (method, (epochs, seconds), stop) = (&history.method, history.length(), history.stop);
-            let (shape, weights, best_epoch) = (network.shape(), network.weights.len(), history.best_epoch);
+            let method = &history.method;
+            let (epochs, seconds) = history.length();
+            let stop = history.stop;
+            let shape = network.shape();
+            let weights = network.weights.len();
+            let best_epoch = history.best_epoch;
             merge(
                 &mut summary,
                 json!(Training { method, shape, weights, epochs, best_epoch, stop, seconds }),

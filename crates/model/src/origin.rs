@@ -118,7 +118,8 @@ impl FromStr for Origin {
         crate::files::check_format(words[0].parse().map_err(|_| damaged())?, FORMAT)?;
         let [_, kind, game, features, options @ ..] = words.as_slice() else { return Err(damaged()) };
         let option = |key| options.iter().find_map(|word| word.strip_prefix(key)).map(String::from);
-        let (game, features) = (game.to_string(), features.to_string());
+        let game = game.to_string();
+        let features = features.to_string();
         Ok(Origin { kind: kind.parse()?, game, features, network: option("net="), label: option("label=") })
     }
 }

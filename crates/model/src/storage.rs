@@ -101,7 +101,8 @@ impl Model {
     /// Whether the description agrees with itself.
     fn is_consistent(&self) -> bool {
         let coding = &self.card.coding;
-        let (outputs, ranges) = (coding.target.outputs().len(), coding.target.ranges());
+        let outputs = coding.target.outputs().len();
+        let ranges = coding.target.ranges();
         let mut scalings = coding.inputs.iter().filter_map(Input::range).chain(ranges.iter().copied());
         let columns = scalings.all(|range| range.radius() > 0.0)
             && coding.inputs.iter().all(|input| input.levels() != Some(0))

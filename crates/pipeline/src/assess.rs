@@ -38,7 +38,8 @@ pub fn assess_on(model: &Model, data: &Data, name: &str) -> Result<(Assessment, 
 
 /// The value network as a predictor of the winner of decided games, beside the seed count.
 fn winners(regression: &Regression, table: &Table, rows: &Parts<Vec<usize>>) -> Option<Classification> {
-    let (results, leads) = (&table.find("result")?.values, &table.find("lead")?.values);
+    let results = &table.find("result")?.values;
+    let leads = &table.find("lead")?.values;
     let won = |row: usize| results.number(row).filter(|&result| result != 0.0).map(|result| result > 0.0);
     let lead = |row: usize| leads.number(row).unwrap_or(0.0);
     // At equal seeds the count says what was the more common result there.

@@ -54,8 +54,8 @@ pub fn of<G: Learnable>(game: G, table: &Table, mut wanted: Wanted<G>) -> Result
                 sheet.features(&columns, |row| (set.write)(&game, &position, row));
             }
             Wanted::Moves(evaluator) => {
-                let (legal, mut room) =
-                    (History::new(game, position).legal_text(), G::per_move(Glance::default()));
+                let legal = History::new(game, position).legal_text();
+                let mut room = G::per_move(Glance::default());
                 let given = table.find("move").map(|column| column.values.label(row).unwrap_or_default());
                 if let Some(given) = given.as_ref().filter(|given| !legal.iter().any(|mv| mv == *given)) {
                     return Err(refuse(format!(
@@ -104,7 +104,8 @@ pub fn replace<G: Learnable>(game: G, table: &Table, set: &'static FeatureSet<G>
     let kept: Vec<Column> =
         table.columns.iter().filter(|_| table.columns.len() > 1).filter(is_kept).cloned().collect();
     result.columns.extend(kept);
-    let (game, features) = (game.essence().to_string(), set.name.into());
+    let game = game.essence().to_string();
+    let features = set.name.into();
     Ok(Table {
         origin: Some(Origin { kind: Kind::Positions, game, features, network: None, label: None }),
         ..result

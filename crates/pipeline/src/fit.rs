@@ -177,9 +177,11 @@ impl Task<'_> {
         }
         let samples = self.encode(&card, &division)?;
 
-        let (mut best, mut runs) = (None::<Fitted>, Vec::new());
+        let mut best = None::<Fitted>;
+        let mut runs = Vec::new();
         for seed in (0..restarts.max(1)).map(|restart| self.seed.wrapping_add(restart)) {
-            let (mut network, mut card) = (blank.clone(), card.clone());
+            let mut network = blank.clone();
+            let mut card = card.clone();
             if start.is_none() {
                 network::initialise(&mut network, &samples[0], seed);
             }
@@ -198,7 +200,8 @@ impl Task<'_> {
         }
         let mut best = best.expect("at least one run");
         if runs.len() > 1 {
-            let ((figure, picked), middle) = (best.run(), mean(runs.iter().map(|run| run.test)));
+            let (figure, picked) = best.run();
+            let middle = mean(runs.iter().map(|run| run.test));
             let variance =
                 runs.iter().map(|run| (run.test - middle).powi(2)).sum::<f64>() / (runs.len() - 1) as f64;
             best.restarts = Some(Restarts {

@@ -16,7 +16,8 @@ use crate::{Error, Observer};
 ///
 /// A game model needs no more than positions. They then lead the result.
 pub fn predict(model: &Model, path: &Path, data: &Data, observer: &dyn Observer) -> Result<Table, Error> {
-    let (coding, mut result) = (&model.card.coding, Table::default());
+    let coding = &model.card.coding;
+    let mut result = Table::default();
     let has_inputs = coding.inputs.iter().all(|input| data.table.find(&input.name).is_some());
     let same_origin = data.check_origin(model.card.origin.as_ref(), &path.display().to_string());
     let worked_out;
@@ -39,7 +40,8 @@ pub fn predict(model: &Model, path: &Path, data: &Data, observer: &dyn Observer)
 
     let readable = coding.readable_rows(table)?;
     if readable.len() < table.rows() {
-        let (unread, rows) = (table.rows() - readable.len(), table.rows());
+        let unread = table.rows() - readable.len();
+        let rows = table.rows();
         observer.note(&format!(
             "{unread} of {rows} rows have a missing cell or an unknown category, and get no prediction"
         ));

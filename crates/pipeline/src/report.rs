@@ -33,7 +33,8 @@ impl Sources {
         let mut report = Report { title: "Makool report".into(), ..Report::default() };
         let tables = self.tables(observer)?;
         for path in &self.models {
-            let (model, name) = (Model::load(path)?, self.name_of(path));
+            let model = Model::load(path)?;
+            let name = self.name_of(path);
             let measured = if tables.is_empty() {
                 self.on_own_data(&model, &name, observer)
             } else {

@@ -78,7 +78,8 @@ pub fn render(
     sections: &[Section],
     mut draw: impl FnMut(&Figure) -> Result<String, ReportError>,
 ) -> Result<String, ReportError> {
-    let (mut contents, mut body) = (String::new(), String::new());
+    let mut contents = String::new();
+    let mut body = String::new();
     for (number, section) in (1..).zip(sections) {
         let heading = escaped(&section.heading);
         contents += &format!("<a href=\"#part{number}\">{heading}</a>\n");
@@ -96,8 +97,8 @@ pub fn render(
                             ending.to_uppercase()
                         )
                     };
-                    let (caption, links) =
-                        (escaped(&figure.caption), ["svg", "png", "csv"].map(link).concat());
+                    let caption = escaped(&figure.caption);
+                    let links = ["svg", "png", "csv"].map(link).concat();
                     format!(
                         "<figure>\n{}<figcaption>{caption}{links}</figcaption>\n</figure>\n",
                         draw(figure)?

@@ -99,7 +99,8 @@ impl<G: Notation> History<G> {
     /// The game after `moves`, from `position` or else from the start.
     pub fn parse(game: G, position: Option<&str>, moves: &str) -> Result<Self, NotationError> {
         let first = position.map_or(Ok(game.start()), |text| game.parse_position(text))?;
-        let (mut history, moves) = (History::new(game, first), G::split_moves(moves));
+        let mut history = History::new(game, first);
+        let moves = G::split_moves(moves);
         if moves.len() > MAX_PLIES {
             return Err(NotationError::TooLong(moves.len()));
         }

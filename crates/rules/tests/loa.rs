@@ -45,16 +45,21 @@ fn quads(set: u64) -> i32 {
 
 #[test]
 fn the_euler_test_agrees_with_a_flood_fill_and_with_the_quads() {
-    let (mut rng, mut connected, mut with_holes) = (Xoshiro256PlusPlus::seed_from_u64(1), 0, 0);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut connected = 0;
+    let mut with_holes = 0;
     for _ in 0..30_000 {
-        let (density, side) = (rng.random_range(0.05..0.9), rng.random_range(2..=8));
+        let density = rng.random_range(0.05..0.9);
+        let side = rng.random_range(2..=8);
         let window = (0..64).filter(|square| square % 8 < side && square / 8 < side);
         let set: u64 = window.filter(|_| rng.random_bool(density)).map(|square| 1 << square).sum();
         let set = set.rotate_left(rng.random_range(0..64));
-        let (groups, holes) = (regions(set, true), regions(set, false) - 1);
+        let groups = regions(set, true);
+        let holes = regions(set, false) - 1;
         assert_eq!([euler(set), quads(set)], [groups - holes, 4 * (groups - holes)], "{set:#x}");
         assert_eq!(is_connected(set), groups <= 1, "{set:#x}");
-        (connected, with_holes) = (connected + i32::from(groups == 1), with_holes + holes.min(1));
+        connected = connected + i32::from(groups == 1);
+        with_holes = with_holes + holes.min(1);
     }
     assert!(connected > 3000 && with_holes > 3000);
 }

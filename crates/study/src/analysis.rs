@@ -77,7 +77,8 @@ impl<R: Roster> Analyst<'_, R> {
             true => Limits::ms(USUAL_MS),
             false => blueprint.limits(),
         });
-        let (mut agent, mut moves) = (blueprint.agent()?, Vec::new());
+        let mut agent = blueprint.agent()?;
+        let mut moves = Vec::new();
         // From the end backwards, so that what is found out about later positions is remembered.
         for (ply, written) in record.line.plies[..history.moves().len()].iter_mut().enumerate().rev() {
             let before = history.until(ply);
@@ -111,12 +112,14 @@ fn judge<G: Exhibit>(
     weighing: &Weighing<G>,
     written: &mut Ply,
 ) -> Judgement {
-    let (game, position) = (before.game(), before.position());
+    let game = before.game();
+    let position = before.position();
     let own = weighing.moves.iter().copied().find(|pair| pair.0 == played).unwrap_or(weighing.moves[0]);
     let best = if own.1 == weighing.moves[0].1 { own } else { weighing.moves[0] };
     let [value, best_value] = [own.1, best.1].map(expected_result);
-    let (fault, better, side) =
-        (Fault::of(best_value - value), Ply::of(game, position, best.0), game.to_move(position));
+    let fault = Fault::of(best_value - value);
+    let better = Ply::of(game, position, best.0);
+    let side = game.to_move(position);
 
     if let Some(place) = written.comments.iter().position(|comment| comment.starts_with(SIGNATURE)) {
         let old = written.comments.remove(place);

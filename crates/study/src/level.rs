@@ -55,7 +55,8 @@ impl Level {
             Level::Hard | Level::Full => roster.load(game, None)?,
             _ => Blueprint::new(game, &AgentSpec::searching(Default::default(), limits))?,
         };
-        (opponent.spec.limits, opponent.spec.blunder) = (limits, blunder);
+        opponent.spec.limits = limits;
+        opponent.spec.blunder = blunder;
         if self != Level::Full {
             opponent.knowledge.table = None;
             opponent.spec.tuning().into_iter().for_each(|tuning| tuning.threads = 1);

@@ -30,7 +30,8 @@ fn act(mut values: Vec<u8>, steps: &[Step]) -> Vec<u8> {
 fn check<G: Exhibit>(game: G, rng: &mut impl Rng) {
     let mut history = History::start(game);
     while let Some(&mv) = history.legal().choose(rng) {
-        let (position, before) = (*history.position(), values(&history));
+        let position = *history.position();
+        let before = values(&history);
         assert_eq!(game.parse_position(&G::arranged(&before, game.to_move(&position))), Ok(position));
         let cells = game.cells(&position);
         let touched: String =

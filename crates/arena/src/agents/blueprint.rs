@@ -92,7 +92,8 @@ impl<G: Learnable> Blueprint<G> {
 
     /// A new agent. Fails only for an outside engine that does not start.
     pub fn agent(&self) -> Result<Box<dyn Agent<G>>, ArenaError> {
-        let (knowledge, rng) = (self.knowledge.clone(), rng_for(0, 0));
+        let knowledge = self.knowledge.clone();
+        let rng = rng_for(0, 0);
         let agent: Box<dyn Agent<G>> = match &self.spec.style {
             Style::Random => Box::new(Random(rng)),
             Style::Greedy(cost) => Box::new(Greedy { cost: *cost, value: knowledge.value }),

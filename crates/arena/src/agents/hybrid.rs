@@ -23,7 +23,8 @@ impl<G: Learnable> Hybrid<G> {
 
     /// Each move's outcome by the table, if the position is in it.
     fn by_table(&self, history: &History<G>) -> Option<Vec<Score>> {
-        let (game, table) = (history.game(), self.knowledge.table.as_ref()?);
+        let game = history.game();
+        let table = self.knowledge.table.as_ref()?;
         let score = |mv| Some(-table.appraise(&game.play(Portable, history.position(), mv), 0)?);
         history.legal().into_iter().map(score).collect()
     }
@@ -36,7 +37,9 @@ impl<G: Learnable> Hybrid<G> {
         clock: &Clock,
         nodes: &mut u64,
     ) -> Option<Vec<Score>> {
-        let (mut root, mut captures, before) = (Root::of(history), Captures, *nodes);
+        let mut root = Root::of(history);
+        let mut captures = Captures;
+        let before = *nodes;
         let stop = |nodes| clock.is_up(before + nodes);
         let mut search = Search::new(&mut root, &mut captures, &mut self.memory, Selectivity::NONE, stop);
         let scores = history

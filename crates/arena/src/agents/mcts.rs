@@ -61,9 +61,11 @@ impl<G: Learnable> Mcts<G> {
     ) -> usize {
         let Root { game, mut position, path: mut keys, past } = root.clone();
         keys.truncate(past);
-        let (mut line, mut plies) = (vec![0], 0);
+        let mut line = vec![0];
+        let mut plies = 0;
         let result = loop {
-            let (key, mut moves) = (game.key(&position), game.moves(cpu, &position));
+            let key = game.key(&position);
+            let mut moves = game.moves(cpu, &position);
             if moves.len() == 0 || keys.contains(&key) {
                 break game.final_score(&position, 0);
             }
@@ -94,7 +96,8 @@ impl<G: Learnable> Mcts<G> {
             } else {
                 keys.push(key)
             }
-            (position, plies) = (next, plies + 1);
+            position = next;
+            plies = plies + 1;
         };
         for (ply, &node) in line.iter().enumerate() {
             tree[node].visits += 1;
@@ -123,7 +126,8 @@ impl<G: Learnable> Agent<G> for Mcts<G> {
         let only_depth =
             clock.limits.depth.is_some() && clock.limits.nodes.is_none() && clock.limits.ms.is_none();
         let most = if only_depth { DEFAULT_SIMULATIONS } else { u32::MAX.into() };
-        let (mut tree, mut choice) = (vec![Node::new(G::Move::default())], Choice::bare(G::Move::default()));
+        let mut tree = vec![Node::new(G::Move::default())];
+        let mut choice = Choice::bare(G::Move::default());
         let root = Root::of(history);
         while choice.counts.nodes == 0 || choice.counts.nodes < most && !clock.is_up(choice.counts.nodes) {
             let depth = with_cpu!(|cpu| cpu.run(
@@ -138,8 +142,8 @@ impl<G: Learnable> Agent<G> for Mcts<G> {
         };
         let mut line = std::iter::successors(Some(&tree[0]), favourite).skip(1);
         if let Some(first) = line.next() {
-            (choice.best, choice.score) =
-                (first.mv, Some((first.mean().clamp(-0.999, 0.999).atanh() * UNIT as f32) as Score));
+            choice.best = first.mv;
+            choice.score = Some((first.mean().clamp(-0.999, 0.999).atanh() * UNIT as f32) as Score);
         }
         choice.continuation = line.map(|node| node.mv).collect();
         Ok(choice)

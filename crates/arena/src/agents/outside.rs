@@ -67,7 +67,8 @@ impl Process {
         let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or("it has no pipes")?;
         let (sender, lines) = sync_channel(1024);
         std::thread::spawn(move || {
-            let (mut output, mut line) = (BufReader::new(output), Vec::new());
+            let mut output = BufReader::new(output);
+            let mut line = Vec::new();
             while output.by_ref().take(MAX_LINE).read_until(b'\n', &mut line).is_ok_and(|length| length > 0)
                 && sender.send(String::from_utf8_lossy(&line).trim().to_owned()).is_ok()
             {
@@ -75,7 +76,8 @@ impl Process {
             }
         });
 
-        let (mut process, mut options) = (Process { child, input, lines, options: Vec::new() }, Vec::new());
+        let mut process = Process { child, input, lines, options: Vec::new() };
+        let mut options = Vec::new();
         process.send("uci")?;
         process.wait_for("uciok", PATIENCE, |line| {
             options.extend(
@@ -141,7 +143,8 @@ impl Process {
         limits: Limits,
         grace: Duration,
     ) -> Result<Choice<G>, String> {
-        let (game, first) = (history.game(), &history.positions()[0]);
+        let game = history.game();
+        let first = &history.positions()[0];
         let from = if *first == game.start() {
             "startpos".into()
         } else {

@@ -70,7 +70,8 @@ pub struct Greedy<G: Learnable> {
 
 impl<G: Learnable> Agent<G> for Greedy<G> {
     fn think(&mut self, history: &History<G>, _: &Clock, _: Watch<G>) -> Result<Choice<G>, Forfeit> {
-        let (game, position) = (history.game(), history.position());
+        let game = history.game();
+        let position = history.position();
         let best = best_of(&history.legal(), |&mv| {
             let Glance { captured, exposed, replies, after_move, .. } =
                 Glance::at(Portable, game, &mut self.value, position, mv);
@@ -97,7 +98,8 @@ pub struct Unpruned<G: Learnable> {
 
 impl<G: Learnable> Agent<G> for Unpruned<G> {
     fn think(&mut self, history: &History<G>, clock: &Clock, watch: Watch<G>) -> Result<Choice<G>, Forfeit> {
-        let (mut root, stop) = (Root::of(history), |nodes| clock.is_up(nodes));
+        let mut root = Root::of(history);
+        let stop = |nodes| clock.is_up(nodes);
         let mut search = Textbook::new(&mut root, &mut self.knowledge, self.method, stop);
         let fixed = clock.limits.depth.filter(|_| clock.limits.nodes.is_none() && clock.limits.ms.is_none());
         let mut choice = Choice::bare(history.legal()[0]);
@@ -115,7 +117,8 @@ impl<G: Learnable> Agent<G> for Unpruned<G> {
     }
 
     fn score_moves(&mut self, history: &History<G>, depth: u8, clock: &Clock) -> Option<Vec<Score>> {
-        let (mut root, stop) = (Root::of(history), |nodes| clock.is_up(nodes));
+        let mut root = Root::of(history);
+        let stop = |nodes| clock.is_up(nodes);
         let mut search = Textbook::new(&mut root, &mut self.knowledge, self.method, stop);
         history.legal().into_iter().map(|mv| search.score_move(mv, depth)).collect()
     }

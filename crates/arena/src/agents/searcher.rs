@@ -101,8 +101,9 @@ impl<G: Learnable> Searcher<G> {
         let done = &AtomicBool::new(false);
         std::thread::scope(|scope| {
             let spawn = |number| {
-                let (knowledge, memory, selectivity) =
-                    (self.knowledge.clone(), self.memory.clone(), self.tuning.selectivity);
+                let knowledge = self.knowledge.clone();
+                let memory = self.memory.clone();
+                let selectivity = self.tuning.selectivity;
                 scope.spawn(move || help(history, knowledge, memory, selectivity, number, done))
             };
             let helpers: Vec<_> = (1..self.tuning.threads).map(spawn).collect();
@@ -133,7 +134,9 @@ impl<G: Learnable> Searcher<G> {
         watch: Watch<G>,
     ) -> Choice<G> {
         let mut root = Root::of(history);
-        let (knowledge, memory, stop) = (&mut self.knowledge, &mut self.memory, |nodes| clock.is_up(nodes));
+        let knowledge = &mut self.knowledge;
+        let memory = &mut self.memory;
+        let stop = |nodes| clock.is_up(nodes);
         let mut search = Search::new(&mut root, knowledge, memory, self.tuning.selectivity, stop);
         let no_choice = clock.limits.ms.is_some() && history.legal().len() == 1;
         loop {
@@ -219,7 +222,8 @@ impl<G: Learnable> Agent<G> for Searcher<G> {
 
     fn score_moves(&mut self, history: &History<G>, depth: u8, clock: &Clock) -> Option<Vec<Score>> {
         let mut root = Root::of(history);
-        let (knowledge, memory) = (&mut self.knowledge, &mut self.memory);
+        let knowledge = &mut self.knowledge;
+        let memory = &mut self.memory;
         let mut search =
             Search::new(&mut root, knowledge, memory, self.tuning.selectivity, |nodes| clock.is_up(nodes));
         history.legal().into_iter().map(|mv| with_cpu!(|cpu| search.score_move(cpu, mv, depth))).collect()

@@ -193,7 +193,8 @@ impl AgentSpec {
     }
 
     fn take_helpers(&mut self, spec: &mut Spec) -> Result<(), SpecError> {
-        let (full, hybrid) = (self.is_full_search(), self.style == Style::Hybrid);
+        let full = self.is_full_search();
+        let hybrid = self.style == Style::Hybrid;
         self.tables = Source::take(spec, "tables", Source::Unnamed);
         self.classifier =
             Source::take(spec, "classifier", if hybrid { Source::Shipped } else { Source::None });

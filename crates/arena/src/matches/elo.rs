@@ -33,8 +33,8 @@ fn difference(score: f64) -> Option<f64> {
 
 /// Elo with its 95% interval.
 pub fn elo(counts: [usize; 5]) -> Elo {
-    let (pairs, (score, variance)) =
-        (counts.iter().sum::<usize>() as f64, moments(counts.map(|count| count as f64)));
+    let pairs = counts.iter().sum::<usize>() as f64;
+    let (score, variance) = moments(counts.map(|count| count as f64));
     // If all pairs ended alike, up to this share of other results could have gone unseen.
     let unseen = 1.0 - 0.05f64.powf(1.0 / pairs);
     let ends = match Z_95 * (variance / pairs).sqrt() {

@@ -67,7 +67,8 @@ impl Ledger {
 impl<G: Learnable> Match<'_, G> {
     /// Plays one game at a time on each thread. `progress` counts games.
     pub fn play(&self, progress: Progress) -> Result<Played, ArenaError> {
-        let (next, ledger) = (AtomicUsize::new(0), Mutex::new(Ledger::default()));
+        let next = AtomicUsize::new(0);
+        let ledger = Mutex::new(Ledger::default());
         let timings = rayon::broadcast(|thread| {
             let mut timings = <[Timings; 2]>::default();
             if thread.index() >= self.openings.len() {
@@ -122,7 +123,8 @@ impl<G: Learnable> Match<'_, G> {
             }
         };
 
-        let ([a, b], last) = (self.agents, agent_to_move(&history));
+        let [a, b] = self.agents;
+        let last = agent_to_move(&history);
         let seeds = game.final_material(history.position());
         GameRow {
             format: FORMAT,

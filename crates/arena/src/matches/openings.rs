@@ -28,7 +28,9 @@ pub fn random<G: Notation>(
         if plies == 0 {
             return Ok(vec![History::start(game); pairs]);
         }
-        let (mut rng, mut seen, mut misses) = (rng_for(seed, 0), HashSet::new(), 0);
+        let mut rng = rng_for(seed, 0);
+        let mut seen = HashSet::new();
+        let mut misses = 0;
         openings.clear();
         while openings.len() < pairs && misses < PATIENCE {
             let mut history = History::start(game);
@@ -64,7 +66,8 @@ pub fn from_file<G: Notation>(
     let refuse = |line, reason| ArenaError::BadOpening { path: path.into(), line, reason };
     let bytes = files::read(path)?;
     let text = files::decode(&bytes).ok_or_else(|| refuse(1, "it is not text".into()))?;
-    let (mut openings, mut seen) = (Vec::new(), HashSet::new());
+    let mut openings = Vec::new();
+    let mut seen = HashSet::new();
     for (line, text) in (1..).zip(text.lines()) {
         let moves = text.split('#').next().unwrap_or_default().trim();
         let history = History::parse(game, None, moves).map_err(|error| refuse(line, error.to_string()))?;

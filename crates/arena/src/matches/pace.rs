@@ -38,10 +38,12 @@ impl Pace {
         let mut all = Timings::default();
         for timings in threads {
             all.ms.extend(&timings.ms);
-            (all.nodes, all.depths) = (all.nodes + timings.nodes, all.depths + timings.depths);
+            all.nodes += timings.nodes;
+            all.depths += timings.depths;
         }
         all.ms.sort_by(f64::total_cmp);
-        let (moves, total_ms) = (all.ms.len() as f64, all.ms.iter().sum::<f64>());
+        let moves = all.ms.len() as f64;
+        let total_ms = all.ms.iter().sum::<f64>();
         Pace {
             ms: total_ms / moves,
             ms_99: all.ms.get(all.ms.len() * 99 / 100).copied().unwrap_or(f64::NAN),

@@ -43,7 +43,9 @@ impl<G: Learnable> Played<G> {
         rng: &mut Rng,
     ) -> Result<Played<G>, ArenaError> {
         agent.new_game(Side::First, rng.random());
-        let (mut history, mut open, is_small) = (History::start(game), Vec::new(), G::LONGEST.is_some());
+        let mut history = History::start(game);
+        let mut open = Vec::new();
+        let is_small = G::LONGEST.is_some();
         let (opening, whim) = if is_small { (0, SMALL_GAME_WHIM) } else { (rng.random_range(OPENING), WHIM) };
         let result = loop {
             if let Some(outcome) = history.outcome() {

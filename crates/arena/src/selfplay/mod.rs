@@ -140,7 +140,8 @@ impl<G: Learnable> Generator<'_, G> {
     /// The data set and the number of games in it. `progress` counts rows.
     pub fn run(&self, progress: Progress) -> Result<(Table, usize), ArenaError> {
         self.check_memory()?;
-        let (mut all, chunks) = (Sheet::default(), self.chunks());
+        let mut all = Sheet::default();
+        let chunks = self.chunks();
         // A few chunks at a time, so that the rows are never in memory twice.
         for some in chunks.chunks(32 * rayon::current_num_threads()) {
             let sheets = some
@@ -165,7 +166,9 @@ impl<G: Learnable> Generator<'_, G> {
             Kind::Moves => moves::recorder(&blueprint, self.label)?,
             Kind::Resources => resources::recorder(&blueprint)?,
         };
-        let (mut rng, mut sheet, mut barren) = (rng_for(self.seed, rows.start), Sheet::default(), 0);
+        let mut rng = rng_for(self.seed, rows.start);
+        let mut sheet = Sheet::default();
+        let mut barren = 0;
         while sheet.rows() < rows.len() {
             let before = sheet.rows();
             sheet.start_game(i64::from(self.seed) << 31 | (rows.start + before) as i64);

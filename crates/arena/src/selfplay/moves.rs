@@ -41,8 +41,9 @@ impl fmt::Display for Label {
 /// A row for each move of some positions of a game, but for positions whose moves are all alike.
 pub fn recorder<G: Learnable>(blueprint: &Blueprint<G>, label: Label) -> Result<Recorder<'_>, ArenaError> {
     let mut searcher = blueprint.searcher().ok_or(ArenaError::NotSearching("data sets of moves"))?;
-    let (game, mut evaluator, columns) =
-        (blueprint.game, blueprint.knowledge.value.clone(), move_features::columns());
+    let game = blueprint.game;
+    let mut evaluator = blueprint.knowledge.value.clone();
+    let columns = move_features::columns();
     Ok(Box::new(move |rng, sheet| {
         for history in draw_positions(game, &mut searcher, POSITIONS, rng)? {
             let depth = searcher.search(&history, &Clock::start(blueprint.limits()), &mut |_| {}).depth;
@@ -61,7 +62,8 @@ pub fn recorder<G: Learnable>(blueprint: &Blueprint<G>, label: Label) -> Result<
                 continue;
             }
 
-            let (position, mut room) = (history.position(), G::per_move(Glance::default()));
+            let position = history.position();
+            let mut room = G::per_move(Glance::default());
             let glances =
                 with_cpu!(|cpu| Glance::at_all(cpu, &game, &mut evaluator, position, room.as_mut()));
             for (index, (text, value)) in history.legal_text().into_iter().zip(&values).enumerate() {

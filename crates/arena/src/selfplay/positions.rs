@@ -25,7 +25,8 @@ const DECAY: f32 = 0.95;
 
 /// The mover's result under perfect play, in a game that is over within `plies`.
 fn solve<G: Learnable>(history: &History<G>, plies: u8) -> i8 {
-    let (mut root, mut evaluator) = (Root::of(history), HandWritten);
+    let mut root = Root::of(history);
+    let mut evaluator = HandWritten;
     let found = Textbook::new(&mut root, &mut evaluator, Method::AlphaBeta, |_| false).search(plies);
     found.map_or(0, |(_, score)| score.signum() as i8)
 }
@@ -36,7 +37,9 @@ pub fn recorder<'a, G: Learnable>(
     blueprint: &'a Blueprint<G>,
     features: &'static FeatureSet<G>,
 ) -> Result<Recorder<'a>, ArenaError> {
-    let (game, mut agent, columns) = (blueprint.game, blueprint.agent()?, features.columns(&blueprint.game));
+    let game = blueprint.game;
+    let mut agent = blueprint.agent()?;
+    let columns = features.columns(&blueprint.game);
     let mut solved = HashMap::new();
     Ok(Box::new(move |rng, sheet| {
         let played = Played::new(game, &mut *agent, blueprint.limits(), rng)?;

@@ -23,10 +23,14 @@ const OWN_SHARE: f64 = 0.5;
 /// it. Stopping by cost instead would leave only cheap positions at the great depths.
 pub fn recorder<G: Learnable>(blueprint: &Blueprint<G>) -> Result<Recorder<'_>, ArenaError> {
     let mut plain = blueprint.clone();
-    (plain.knowledge.value, plain.knowledge.table, plain.knowledge.classifier) = (None, None, None);
+    plain.knowledge.value = None;
+    plain.knowledge.table = None;
+    plain.knowledge.classifier = None;
     let searchers = blueprint.searcher().zip(plain.searcher());
     let (mut own, mut plain) = searchers.ok_or(ArenaError::NotSearching("data sets of resources"))?;
-    let (family, columns, limits) = (blueprint.game.family(), cost::columns(), blueprint.limits());
+    let family = blueprint.game.family();
+    let columns = cost::columns();
+    let limits = blueprint.limits();
     Ok(Box::new(move |rng, sheet| {
         let (game, searcher) = match family.choose(rng) {
             Some(&game) if !rng.random_bool(OWN_SHARE) => (game, &mut plain),
@@ -60,7 +64,8 @@ fn record<G: Learnable>(
     searcher.clear();
     let choice = searcher.search(history, &Clock::start(limits), &mut |_| {});
     let bytes_per_node = searcher.bytes_used() as f64 / choice.counts.nodes.max(1) as f64;
-    let (prospect, finished) = (searcher.prospect(history), searcher.finished());
+    let prospect = searcher.prospect(history);
+    let finished = searcher.finished();
     let Some(last) = finished.last() else { return };
 
     // A search that has solved its position costs no more at any greater depth.

@@ -35,8 +35,8 @@ pub fn check_size<G: Endgame>(game: &G, seeds: u32) -> Result<(), ArenaError> {
     }
     let largest = stages(game, seeds).iter().map(|stage| stage.0.len()).max().unwrap_or(0) as f64;
     let working = size_of::<Node>() as f64 + size_of::<u32>() as f64 * (2.0 + INNER_MOVES);
-    let (needed, free) =
-        (positions(game, seeds) as f64 * G::RECORD_BYTES as f64 + largest * working, free_bytes());
+    let needed = positions(game, seeds) as f64 * G::RECORD_BYTES as f64 + largest * working;
+    let free = free_bytes();
     if needed > free {
         Err(ArenaError::TableTooLarge { seeds, needed, free })
     } else if largest * INNER_MOVES > u32::MAX.into() {
@@ -126,7 +126,8 @@ fn node<G: Endgame>(cpu: impl Cpu, game: &G, position: &G::Position, solved: &[u
     cpu.run(
         #[inline(always)]
         || {
-            let (moves, mut node) = (game.moves(cpu, position), Node::new());
+            let moves = game.moves(cpu, position);
+            let mut node = Node::new();
             if moves.len() == 0 {
                 node.add_exit(prize.of(game.last_prizes(position), Record::default()));
             }

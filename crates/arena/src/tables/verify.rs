@@ -14,10 +14,12 @@ const BATCH: usize = 1 << 16;
 
 /// Says what is wrong with the first record that does not follow. `progress` counts positions.
 pub fn verify<G: Endgame>(game: &G, table: &Table<G>, progress: Progress) -> Result<(), String> {
-    let (game, count) = (&game.table_rules(), positions(game, table.seeds()));
+    let game = &game.table_rules();
+    let count = positions(game, table.seeds());
     let fault = |index| {
         let position = game.position_at(index);
-        let (found, expected) = (table.record(index), implied(game, table, &position));
+        let found = table.record(index);
+        let expected = implied(game, table, &position);
         (found != expected).then(|| {
             format!("{} has {found:?}, but its moves imply {expected:?}", game.position_text(&position))
         })

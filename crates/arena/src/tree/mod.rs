@@ -12,10 +12,12 @@ use makool_rules::{History, Notation, perft, with_cpu};
 /// The nodes below the root at each depth up to `deepest`, with the hand-written evaluation.
 /// A textbook search is given up at `most_nodes`. The game must not be over.
 pub fn growth<G: Heuristics>(history: &History<G>, deepest: u8, most_nodes: u64) -> Vec<Growth> {
-    let (game, root) = (*history.game(), *history.position());
+    let game = *history.game();
+    let root = *history.position();
     let textbook = |method| {
         let count = |depth| {
-            let (mut root, mut evaluator) = (Root::of(history), HandWritten);
+            let mut root = Root::of(history);
+            let mut evaluator = HandWritten;
             let mut search = Textbook::new(&mut root, &mut evaluator, method, |nodes| nodes > most_nodes);
             search.search(depth).map(|_| search.nodes())
         };
@@ -26,7 +28,9 @@ pub fn growth<G: Heuristics>(history: &History<G>, deepest: u8, most_nodes: u64)
     let branching =
         (with_cpu!(|cpu| perft(cpu, &game, &root, known)).max(1) as f64).powf(1.0 / f64::from(known));
 
-    let (mut root, mut evaluator, mut memory) = (Root::of(history), HandWritten, Recall::new(1 << 24));
+    let mut root = Root::of(history);
+    let mut evaluator = HandWritten;
+    let mut memory = Recall::new(1 << 24);
     let mut search =
         Search::new(&mut root, &mut evaluator, &mut memory, Selectivity::FULL, |nodes| nodes > most_nodes);
     let row = |depth: u8| Growth {
@@ -60,8 +64,10 @@ fn grow<G: Heuristics + Notation>(
     alpha: Score,
     beta: Score,
 ) -> (Branch, Score) {
-    let (game, position) = (history.game(), history.position());
-    let (mut best, mut children) = (-INFINITE, Vec::new());
+    let game = history.game();
+    let position = history.position();
+    let mut best = -INFINITE;
+    let mut children = Vec::new();
     if history.outcome().is_some() {
         best = game.final_score(position, ply);
     } else if depth == 0 {

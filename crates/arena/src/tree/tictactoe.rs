@@ -49,7 +49,8 @@ fn canonical(position: &Position) -> [u16; 2] {
     let image = |marks: u16, way: usize| {
         let moved = |cell: usize| {
             let flipped = |line: usize, bit: usize| if way & bit == 0 { line } else { 2 - line };
-            let (row, column) = (flipped(cell / 3, 1), flipped(cell % 3, 2));
+            let row = flipped(cell / 3, 1);
+            let column = flipped(cell % 3, 2);
             if way & 4 == 0 { 3 * row + column } else { 3 * column + row }
         };
         (0..CELLS).map(|cell| (marks >> cell & 1) << moved(cell)).sum()
@@ -70,7 +71,9 @@ fn children(position: &Position, moves: impl IntoIterator<Item = Hole>, symmetry
 
 /// Counts the tree; with `symmetry`, taking mirror images as one.
 pub fn census(root: &Position, symmetry: bool) -> Census {
-    let (mut census, mut seen, mut waiting) = (Census::default(), HashSet::new(), vec![*root]);
+    let mut census = Census::default();
+    let mut seen = HashSet::new();
+    let mut waiting = vec![*root];
     while let Some(position) = waiting.pop() {
         seen.insert(identity(&position, symmetry));
         let children = children(&position, TicTacToe.moves(Portable, &position), symmetry);
@@ -85,7 +88,8 @@ pub fn census(root: &Position, symmetry: bool) -> Census {
 /// order, that is the mean of `trials` searches.
 pub fn solve(root: &Position, switches: &[Switch], trials: usize, seed: u32) -> (i8, f64) {
     let trials = if switches.contains(&Switch::Random) { trials } else { 1 };
-    let (mut value, mut nodes) = (0, 0);
+    let mut value = 0;
+    let mut nodes = 0;
     for trial in 0..trials {
         let mut solver = Solver { switches, rng: rng_for(seed, trial), bounds: HashMap::new(), nodes: 0 };
         value = solver.value(root, -UNBOUNDED, UNBOUNDED);
@@ -138,7 +142,8 @@ impl Solver<'_> {
             return most;
         }
 
-        let (mut best, pruning) = (-UNBOUNDED, self.has(Switch::AlphaBeta));
+        let mut best = -UNBOUNDED;
+        let pruning = self.has(Switch::AlphaBeta);
         for child in children(position, self.moves(position), self.has(Switch::Symmetry)) {
             self.nodes += 1;
             let floor = if pruning { alpha.max(best) } else { alpha };

@@ -34,11 +34,16 @@ pub struct Go {
 impl Go {
     /// Reads the words after `go`, for the side to move. Without any limit, `own` apply.
     pub fn parse(words: &[&str], side: Side, own: Limits) -> Result<Go, String> {
-        let (mut go, mut words, mut infinite) = (Go::default(), words.iter(), false);
-        let (mut left, mut increment, mut moves) = (None, 0.0, MOVES_TO_GO);
+        let mut go = Go::default();
+        let mut words = words.iter();
+        let mut infinite = false;
+        let mut left = None;
+        let mut increment = 0.0;
+        let mut moves = MOVES_TO_GO;
         while let Some(&word) = words.next() {
             if matches!(word, "infinite" | "ponder") {
-                (go.open_ended, infinite) = (true, infinite || word == "infinite");
+                go.open_ended = true;
+                infinite = infinite || word == "infinite";
                 continue;
             }
             let number =

@@ -53,7 +53,8 @@ pub fn serve<G: Learnable>(
     if let Some(tuning) = blueprint.spec.tuning() {
         tuning.hash.get_or_insert(DEFAULT_HASH);
     }
-    let (mut agent, history) = (blueprint.agent()?, History::start(blueprint.game));
+    let mut agent = blueprint.agent()?;
+    let history = History::start(blueprint.game);
     agent.new_game(Side::First, seed.into());
     std::thread::scope(|scope| {
         let mut engine =
@@ -156,7 +157,10 @@ impl<'scope, G: Learnable> Engine<'scope, '_, G> {
             .map_err(|error| error.to_string())?;
         let clock =
             Arc::new(Clock::start(Limits { ms: go.limits.ms.filter(|_| !go.open_ended), ..go.limits }));
-        let ((hold, held), history, say, shared) = (channel(), self.history.clone(), self.say, clock.clone());
+        let (hold, held) = channel();
+        let history = self.history.clone();
+        let say = self.say;
+        let shared = clock.clone();
         let thread = self.scope.spawn(move || {
             let mut report = |choice: &Choice<G>| say(&info(&history, choice, &shared));
             let choice = history
@@ -202,7 +206,9 @@ fn line<G: Learnable>(history: &History<G>, choice: &Choice<G>) -> Vec<String> {
 
 fn info<G: Learnable>(history: &History<G>, choice: &Choice<G>, clock: &Clock) -> String {
     let score = choice.score.map_or(String::new(), |score| format!(" score cp {score}"));
-    let (depth, nodes, ms, line) =
-        (choice.depth, choice.counts.nodes, clock.elapsed_ms(), G::join_moves(&line(history, choice)));
+    let depth = choice.depth;
+    let nodes = choice.counts.nodes;
+    let ms = clock.elapsed_ms();
+    let line = G::join_moves(&line(history, choice));
     format!("info depth {depth}{score} nodes {nodes} time {ms:.0} pv {line}")
 }

@@ -12,8 +12,8 @@ pub fn blueprint<G: Learnable>(game: G, spec: &str) -> Blueprint<G> {
 }
 
 pub fn games<G: Learnable>(game: G, a: &str, b: &str, count: usize) -> Vec<GameRow> {
-    let (agents, openings) =
-        ([&blueprint(game, a), &blueprint(game, b)], &openings::random(game, count / 2, None, 1).unwrap());
+    let agents = [&blueprint(game, a), &blueprint(game, b)];
+    let openings = &openings::random(game, count / 2, None, 1).unwrap();
     Match { agents, openings, seed: 1, sprt: None }.play(&|_| {}).unwrap().games
 }
 

@@ -23,7 +23,8 @@ impl Endgame for Hawalees {
 
     #[inline]
     fn position_at(&self, index: usize) -> Position {
-        let (mut board, mut rings) = ([0; 2 * MAX_HOLES], [[0; MAX_HOLES]; 2]);
+        let mut board = [0; 2 * MAX_HOLES];
+        let mut rings = [[0; MAX_HOLES]; 2];
         index::unrank(index, &mut board[..2 * self.holes()]);
         for (ring, holes) in rings.iter_mut().zip(board.chunks(self.holes())) {
             ring[..self.holes()].copy_from_slice(holes);

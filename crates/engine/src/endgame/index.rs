@@ -11,7 +11,8 @@ static FEWER: [[u64; MAX_SEEDS]; MAX_HOLES + 1] = {
     let mut fewer = [[0; MAX_SEEDS]; MAX_HOLES + 1];
     let mut cell = 0;
     while cell < (MAX_HOLES + 1) * MAX_SEEDS {
-        let (holes, seeds) = (cell / MAX_SEEDS, cell % MAX_SEEDS);
+        let holes = cell / MAX_SEEDS;
+        let seeds = cell % MAX_SEEDS;
         if seeds > 0 {
             fewer[holes][seeds] =
                 if holes == 0 { 1 } else { fewer[holes][seeds - 1] + fewer[holes - 1][seeds] };
@@ -29,10 +30,13 @@ pub fn first(holes: u32, seeds: u32) -> usize {
 /// The index of a board, which may come in several rows.
 #[inline(always)]
 pub fn rank(rows: &[&[u8]]) -> usize {
-    let (mut index, mut seeds, mut holes) = (0, 0, 0);
+    let mut index = 0;
+    let mut seeds = 0;
+    let mut holes = 0;
     for row in rows {
         for &count in *row {
-            (seeds, holes) = (seeds + usize::from(count), holes + 1);
+            seeds = seeds + usize::from(count);
+            holes = holes + 1;
             index += FEWER[holes][seeds];
         }
     }
@@ -48,7 +52,8 @@ pub fn unrank(index: usize, board: &mut [u8]) {
         rest -= FEWER[hole + 1][seeds];
         board[hole] = 0;
         while FEWER[hole][seeds] > rest {
-            (board[hole], seeds) = (board[hole] + 1, seeds - 1);
+            board[hole] = board[hole] + 1;
+            seeds = seeds - 1;
         }
     }
 }

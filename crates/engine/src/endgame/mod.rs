@@ -126,7 +126,8 @@ impl<G: Endgame> Table<G> {
     /// The table's line improves that side's standing at every ply. So it cannot run into an
     /// earlier position, unless the side has stood better since the last capture.
     pub fn holds(&self, history: &History<G>, side: usize) -> bool {
-        let (game, position) = (history.game(), history.position());
+        let game = history.game();
+        let position = history.position();
         let then =
             |past| self.standing(past, side ^ usize::from(game.to_move(past) != game.to_move(position)));
         history.repeatable().iter().all(|past| then(past) <= self.standing(position, side))
@@ -134,7 +135,8 @@ impl<G: Endgame> Table<G> {
 
     /// A move that wins by force, with its score.
     pub fn winning_move(&self, history: &History<G>) -> Option<(G::Move, Score)> {
-        let (game, position) = (history.game(), history.position());
+        let game = history.game();
+        let position = history.position();
         let record = self.probe(position).filter(|_| game.settled(position).is_none())?;
         let score =
             self.game.proof(position, record, 0).filter(|&score| score > 0 && self.holds(history, 0))?;

@@ -122,8 +122,10 @@ impl<'a, G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Searc
     /// and otherwise that move and its score.
     pub fn iterate(&mut self, cpu: impl Cpu, depth: u8) -> Iteration<G::Move> {
         self.next_poll = if depth == 1 { u64::MAX } else { self.counts.nodes };
-        let (root, before) = (self.root, self.counts.nodes);
-        (self.first_done, self.runner_up) = (before, None);
+        let root = self.root;
+        let before = self.counts.nodes;
+        self.first_done = before;
+        self.runner_up = None;
         self.expand(cpu, &root, Frame::root(depth), -INFINITE, INFINITE);
         self.counts.under_first += self.first_done - before;
         let (index, score) = self.best.unwrap_or_default();

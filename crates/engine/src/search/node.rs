@@ -54,7 +54,8 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_
         beta: Score,
     ) -> Score {
         self.counts.nodes += 1;
-        let (key, here) = (self.game.key(position), self.past + usize::from(frame.ply));
+        let key = self.game.key(position);
+        let here = self.past + usize::from(frame.ply);
         if self.game.is_over(cpu, position) || self.path[frame.since as usize..here].contains(&key) {
             self.counts.endings += 1;
             return self.game.final_score(position, frame.ply.into());
@@ -155,7 +156,8 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_
         self.counts.branches += candidates.len() as u64;
 
         let is_narrowed = self.reduces() && candidates.len() >= WIDE && beta - alpha == 1;
-        let (mut best_score, mut best) = (-INFINITE, candidates[0].index);
+        let mut best_score = -INFINITE;
+        let mut best = candidates[0].index;
         for tried in 0..candidates.len() {
             // A hinted move often cuts off, so the others are ranked only once it has not.
             if tried == usize::from(hinted) {
@@ -181,7 +183,8 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_
             }
             best_score = best_score.max(score);
             if score > alpha {
-                (alpha, best) = (score, index);
+                alpha = score;
+                best = index;
                 if frame.ply == 0 {
                     self.best = Some((index, score));
                 }

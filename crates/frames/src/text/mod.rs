@@ -38,7 +38,8 @@ pub fn read(bytes: &[u8], dialect: &Dialect, notes: &mut Vec<String>) -> Result<
     let records = Records::new(&text, delimiter, skip);
     let Layout { names, data_from, doubtful_header } = Layout::find(&records, dialect, notes)?;
 
-    let (mut cells, mut lines) = (vec![Cells::default(); names.len()], Vec::new());
+    let mut cells = vec![Cells::default(); names.len()];
+    let mut lines = Vec::new();
     for record in records.iter().skip(data_from) {
         if record.len() < names.len() || record.cells().skip(names.len()).any(|cell| !cell.is_empty()) {
             return Err(format!(

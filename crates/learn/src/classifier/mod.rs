@@ -87,7 +87,8 @@ impl Labelled {
 /// The middle of the gap between turning points below which the gains add up to the most.
 fn best_threshold(mut turns: Vec<(f64, i32)>) -> f64 {
     turns.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let (mut best, mut gain) = ((0, turns[0].0 / 2.0), 0);
+    let mut best = (0, turns[0].0 / 2.0);
+    let mut gain = 0;
     for (place, &(at, change)) in turns.iter().enumerate() {
         gain += change;
         let next = turns.get(place + 1).map_or(4.0 * at, |turn| turn.0);
@@ -104,7 +105,9 @@ pub fn fit(
     validation: &Samples,
     settings: Settings,
 ) -> Result<(Classifier, Option<Refinement>), LearnError> {
-    let (rows, width, classes) = (train.rows as f64, train.inputs() as f64, train.outputs() as f64);
+    let rows = train.rows as f64;
+    let width = train.inputs() as f64;
+    let classes = train.outputs() as f64;
     let needed = 8.0 * width * (4.0 * rows + 8.0 * classes * width);
     LearnError::check_memory(classes * width * width, needed, "use fewer columns or categories")?;
 

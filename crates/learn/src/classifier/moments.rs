@@ -33,7 +33,8 @@ impl Moments {
     /// One cluster for each class, its covariance moved towards that of all classes pooled: by
     /// `shrinkage`, and further for a class whose `counts` of points say little about its shape.
     pub fn clusters(classes: &[Moments], counts: &[f64], shrinkage: f64) -> Result<Vec<Cluster>, LearnError> {
-        let (width, total) = (classes[0].centre.len(), counts.iter().sum::<f64>());
+        let width = classes[0].centre.len();
+        let total = counts.iter().sum::<f64>();
         let pooled: DMatrix<f64> =
             classes.iter().zip(counts).map(|(class, count)| &class.covariance * (count / total)).sum();
         let shrunk = |(class, count): (&Moments, &f64)| {

@@ -42,7 +42,8 @@ impl Analyse {
             let games = (1..).zip(record::load(path)?);
             entries.extend(games.map(|(place, entry)| (format!("{}, game {place}", path.display()), entry)));
         }
-        let (all, page) = (self.out.join("annotated.ogn"), self.out.join("index.html"));
+        let all = self.out.join("annotated.ogn");
+        let page = self.out.join("index.html");
         let singles: Vec<PathBuf> =
             (1..=entries.len()).map(|number| self.out.join(format!("game-{number}.ogn"))).collect();
         singles.iter().chain([&all]).try_for_each(|out| check_not_input(out, &self.files))?;
@@ -66,7 +67,8 @@ impl Analyse {
         let report = Report { title: "Analysis".into(), reviews, ..Report::default() };
         report.write(&self.out)?;
 
-        let (all, page) = (all.display().to_string(), page.display().to_string());
+        let all = all.display().to_string();
+        let page = page.display().to_string();
         let games: String = report.reviews.iter().map(describe).collect();
         let output = Output {
             text: format!("{games}The page is {page}, and the annotated record {all}"),
@@ -84,7 +86,8 @@ impl Analyse {
 }
 
 fn describe(review: &Review) -> String {
-    let (title, moves) = (review.title(), review.moves.len());
+    let title = review.title();
+    let moves = review.moves.len();
     match review.faults().count() {
         _ if review.game.is_empty() => format!("{title} cannot be read.\n\n"),
         0 => format!("{title}\n{moves} plies of {}, none clearly worse than the best\n\n", review.game),

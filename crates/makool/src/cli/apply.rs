@@ -54,8 +54,8 @@ pub struct Predict {
 impl Predict {
     pub fn run(&self, as_json: bool, console: &Console) -> Result<Output> {
         self.out.iter().try_for_each(|out| check_not_input(out, &self.data))?;
-        let (model, data) =
-            (Model::load(&self.model)?, Data::read(&self.data, &self.reading.dialect(), console)?);
+        let model = Model::load(&self.model)?;
+        let data = Data::read(&self.data, &self.reading.dialect(), console)?;
         deliver(&predict::predict(&model, &self.model, &data, console)?, self.out.as_deref(), as_json)
     }
 }
@@ -124,7 +124,8 @@ impl Export {
         };
         let model = Model::load(&self.model)?;
         files::write(&self.out, convert(&model))?;
-        let (coding, out) = (&model.card.coding, self.out.display().to_string());
+        let coding = &model.card.coding;
+        let out = self.out.display().to_string();
         let inputs: Vec<&str> = coding.inputs.iter().map(|input| input.name.as_str()).collect();
         Ok(Output {
             text: format!(

@@ -19,8 +19,9 @@ pub struct Show {
 impl Show {
     pub fn run<G: Notation>(&self, game: G) -> Result<Output> {
         let history = self.at.history(game)?;
-        let (position, legal, outcome) =
-            (game.position_text(history.position()), history.legal_text(), history.outcome());
+        let position = game.position_text(history.position());
+        let legal = history.legal_text();
+        let outcome = history.outcome();
         let side = game.to_move(history.position()) as usize;
         let state = match outcome {
             Some(outcome) => format!("The game is over: {}.", G::outcome_text(outcome)),
@@ -46,7 +47,8 @@ pub struct Perft {
 impl Perft {
     /// Counts on one thread, so that the speed can be compared with other programs'.
     pub fn run<G: Notation>(&self, game: G) -> Result<Output> {
-        let (history, start) = (self.at.history(game)?, Instant::now());
+        let history = self.at.history(game)?;
+        let start = Instant::now();
         let nodes = with_cpu!(|cpu| perft(cpu, &game, history.position(), self.depth));
         let seconds = start.elapsed().as_secs_f64();
         Ok(Output {

@@ -47,8 +47,8 @@ pub struct Estimate {
 
 impl Estimate {
     pub fn run<G: Learnable>(&self, game: G, console: &Console) -> Result<Output> {
-        let (history, mut forecaster) =
-            (self.at.open_history(game)?, Forecaster::new(&self.agent.load(game, console)?)?);
+        let history = self.at.open_history(game)?;
+        let mut forecaster = Forecaster::new(&self.agent.load(game, console)?)?;
         if let Some(count) = self.trials {
             console.begin("searching", count);
             return self.check(game, forecaster.trials(count, self.seed, &|trials| console.advance(trials))?);

@@ -116,7 +116,8 @@ impl Fitting {
                 .extend(regression.parts.test.cost.iter().map(|cost| listings::costs(cost).to_string()));
         }
         if let Some(classification) = &assessment.classification {
-            let (classes, parts) = (&classification.classes, &classification.parts);
+            let classes = &classification.classes;
+            let parts = &classification.parts;
             let (name, shown) = if parts.test.rows > 0 { ("Test", &parts.test) } else { ("All", &parts.all) };
             paragraphs.extend([
                 listings::verdicts(classification).to_string(),
@@ -125,7 +126,9 @@ impl Fitting {
         }
         paragraphs.extend(model.card.refinement.iter().map(listings::refinement));
         paragraphs.extend(restarts.iter().map(|restarts| {
-            let (figure, mean, deviation) = (restarts.figure, significant(restarts.mean), significant(restarts.deviation));
+            let figure = restarts.figure;
+            let mean = significant(restarts.mean);
+            let deviation = significant(restarts.deviation);
             format!("Over {} seeds the test {figure} is {mean} ± {deviation}. Seed {} was best on the validation rows.", restarts.runs.len(), restarts.picked)
         }));
         if assessment.incomplete_rows > 0 {
@@ -156,8 +159,8 @@ pub struct Classify {
 
 impl Classify {
     pub fn run(&self, console: &Console) -> Result<Output> {
-        let (data, settings) =
-            (self.fitting.read(console)?, Settings { shrinkage: self.shrinkage, refine: self.clustering });
+        let data = self.fitting.read(console)?;
+        let settings = Settings { shrinkage: self.shrinkage, refine: self.clustering };
         self.fitting.save(&self.fitting.task(&data).classify(settings, console)?)
     }
 }

@@ -65,7 +65,8 @@ impl Generate {
         }
         let features =
             feature_set(&game, self.features.as_deref()).or_else(|error| wrong_call(error.to_string()))?;
-        let (label, agent) = (self.label()?, &self.agent.load(game, console)?);
+        let label = self.label()?;
+        let agent = &self.agent.load(game, console)?;
         let generator = Generator {
             agent,
             kind: self.kind,
@@ -81,8 +82,9 @@ impl Generate {
         console.begin(&format!("self-play for {}", self.kind.name()), generator.shard_rows());
         let (table, games) = generator.run(&|rows| console.advance(rows))?;
         makool_frames::write(&table, &self.out)?;
-        let (rows, seconds, out) =
-            (table.rows(), start.elapsed().as_secs_f64(), self.out.display().to_string());
+        let rows = table.rows();
+        let seconds = start.elapsed().as_secs_f64();
+        let out = self.out.display().to_string();
         Ok(Output {
             text: format!("{} rows from {} games in {seconds:.1} s: {out}", grouped(rows), grouped(games)),
             json: json!({ "rows": rows, "games": games, "seconds": seconds, "out": out }),

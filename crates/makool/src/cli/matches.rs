@@ -88,10 +88,8 @@ fn bounds(text: &str) -> std::result::Result<[f64; 2], &'static str> {
 impl Duel {
     pub fn run<G: Learnable>(&self, game: G, console: &Console) -> Result<Output> {
         let agents = [&Blueprint::new(game, &self.a)?, &Blueprint::new(game, &self.b)?];
-        let (openings, sprt) = (
-            &self.games.prepare(game, console)?,
-            self.sprt.map(|bounds| Sprt { bounds, normalised: self.normalised }),
-        );
+        let openings = &self.games.prepare(game, console)?;
+        let sprt = self.sprt.map(|bounds| Sprt { bounds, normalised: self.normalised });
         console.begin("match", 2 * openings.len());
         let played =
             Match { agents, openings, seed: self.games.seed, sprt }.play(&|games| console.advance(games))?;
@@ -145,7 +143,8 @@ fn describe(summary: &MatchSummary, pace: &[Pace; 2]) -> String {
         ["means", "moves", "material", "depth", "nodes", "nodes/s", "ms", "99% ms", "forfeits"],
         [a, b].into_iter().enumerate().map(row),
     );
-    let (score, pairs) = (percent(summary.score), summary.pairs);
+    let score = percent(summary.score);
+    let pairs = summary.pairs;
     format!(
         "{a} against {b}, {games} games of {game}\n{wins} wins, {draws} draws, {losses} losses: {score}\nPairs with 0 to 2 points: {pairs:?}\nElo {elo}, 95%\n\n{means}"
     )
@@ -174,7 +173,8 @@ impl Tournament {
             .map(|spec| Blueprint::new(game, spec))
             .collect::<std::result::Result<Vec<_>, _>>()?;
         agents.iter().try_for_each(|agent| agent.agent().map(drop))?;
-        let (openings, mut games) = (&self.games.prepare(game, console)?, Vec::new());
+        let openings = &self.games.prepare(game, console)?;
+        let mut games = Vec::new();
         console.begin("tournament", agents.len() * (agents.len() - 1) * openings.len());
         for (place, a) in agents.iter().enumerate() {
             for b in &agents[place + 1..] {

@@ -66,17 +66,19 @@ impl Pipeline {
     pub fn run(&self, console: &Console) -> Result<Output> {
         let mut output = Output { json: json!({}), text: String::new() };
         for &game in &self.game {
-            let (folder, start) = (Folder::new(&self.out, &game), Instant::now());
+            let folder = Folder::new(&self.out, &game);
+            let start = Instant::now();
             console.note(&format!("{game} goes into {}", folder.0.display()));
             let preset = with_game!(game, |game| self.preset(game));
             let run = Run { preset, seed: self.seed, command: &typed(), observer: console };
             let report = with_game!(game, |game| run.run(game, &folder))?;
-            let (seconds, page) =
-                (start.elapsed().as_secs_f64(), folder.reports().join("index.html").display().to_string());
+            let seconds = start.elapsed().as_secs_f64();
+            let page = folder.reports().join("index.html").display().to_string();
             output.text +=
                 &format!("{game}, in {seconds:.0} s\n{}  report              {page}\n\n", headlines(&report));
             let mut summary = report.summary();
-            (summary["seconds"], summary["report"]) = (json!(seconds), json!(page));
+            summary["seconds"] = json!(seconds);
+            summary["report"] = json!(page);
             if self.game.len() == 1 {
                 output.json = summary.clone();
             }
@@ -95,7 +97,8 @@ fn headlines(report: &Report) -> String {
             &assessment.classification,
         ) {
             (Some(fit), Some(winner)) => {
-                let (own, seeds) = (winner.parts.test.accuracy, winner.seed_count.as_ref()?.test.accuracy);
+                let own = winner.parts.test.accuracy;
+                let seeds = winner.seed_count.as_ref()?.test.accuracy;
                 format!(
                     "R {:.3}; names the winner {} of the time, a count of material {}",
                     fit.r,

@@ -41,20 +41,25 @@ fn ratings<G: Learnable>(agent: &Blueprint<G>, history: &History<G>) -> Option<V
 
 impl Search {
     pub fn run<G: Learnable>(&self, game: G, roster: &ForPeople) -> Result<Output> {
-        let (history, blueprint) = (self.at.open_history(game)?, self.agent.load_for_play(game, roster)?);
+        let history = self.at.open_history(game)?;
+        let blueprint = self.agent.load_for_play(game, roster)?;
         let mut agent = blueprint.agent()?;
         agent.new_game(game.to_move(history.position()), self.seed);
-        let (clock, mut finished) = (Clock::start(blueprint.limits()), None);
+        let clock = Clock::start(blueprint.limits());
+        let mut finished = None;
         let choice = agent.think(&history, &clock, &mut |so_far| {
             finished = Some((so_far.depth, so_far.counts.nodes, clock.elapsed_ms()))
         })?;
-        let (ms, counts, depth) = (clock.elapsed_ms(), choice.counts, choice.depth);
+        let ms = clock.elapsed_ms();
+        let counts = choice.counts;
+        let depth = choice.depth;
         let line = game.line_text(history.position(), &choice.line(&history));
 
         // Exact scores of poor moves can cost far more than the search did, so they get a limit.
         let allowance = Clock::start(Limits { ms: Some(20.0 * ms + 500.0), ..Limits::depth(depth.max(1)) });
         let scores = agent.weigh_moves(&history, &allowance).map(|(_, scores)| scores);
-        let (legal, ratings) = (history.legal_text(), ratings(&blueprint, &history));
+        let legal = history.legal_text();
+        let ratings = ratings(&blueprint, &history);
         // A second search may differ from the first, and the chosen move keeps the score that chose it.
         let score = |index: usize| {
             if legal[index] == line[0] { choice.score } else { scores.as_ref().map(|scores| scores[index]) }

@@ -87,7 +87,8 @@ impl Switches {
             [name.into(), grouped(size.nodes), grouped(size.games), grouped(size.positions)]
         });
 
-        let (mut rows, mut searches) = (Vec::new(), Vec::new());
+        let mut rows = Vec::new();
+        let mut searches = Vec::new();
         for switches in if given.is_empty() { COMPARED.into() } else { vec![&[][..], &given] } {
             let (value, nodes) = solve(&root, switches, self.trials, self.seed);
             let search = json!({ "switches": switches, "nodes": nodes, "value": value });

@@ -66,7 +66,8 @@ impl Tables {
 fn build<G: Endgame>(game: G, seeds: u32, out: &Path, console: &Console) -> Result<Output> {
     tables::check_size(&game, seeds)?;
     files::check_writable(out)?;
-    let (positions, start) = (tables::positions(&game, seeds), Instant::now());
+    let positions = tables::positions(&game, seeds);
+    let start = Instant::now();
     console.begin("solving", positions);
     let records = tables::build(&game, seeds, &|positions| console.advance(positions))?;
     tables::save(&game, seeds, &records, out)?;
@@ -83,7 +84,8 @@ fn build<G: Endgame>(game: G, seeds: u32, out: &Path, console: &Console) -> Resu
 }
 
 fn probe<G: Endgame>(game: G, file: TableFile, text: &str) -> Result<Output> {
-    let (table, position) = (file.for_game(&game)?, game.parse_position(text)?);
+    let table = file.for_game(&game)?;
+    let position = game.parse_position(text)?;
     let seeds = game.material(&position);
     let record = table.probe(&position).ok_or_else(|| {
         format!("the position has {seeds} seeds on the board, and the table ends at {}", table.seeds())
@@ -91,11 +93,9 @@ fn probe<G: Endgame>(game: G, file: TableFile, text: &str) -> Result<Output> {
     let best = table.surest_move(&position).map(|mv| game.move_text(&position, mv));
     let surest = best.as_ref().map_or(String::new(), |mv| format!(" The surest move is {mv}."));
     Ok(if G::SCORES_CAPTURES {
-        let (lower, upper, estimate) = (
-            record.forced[0],
-            seeds - u32::from(record.forced[1]),
-            (f64::from(seeds) + f64::from(record.estimate)) / 2.0,
-        );
+        let lower = record.forced[0];
+        let upper = seeds - u32::from(record.forced[1]);
+        let estimate = (f64::from(seeds) + f64::from(record.estimate)) / 2.0;
         Output {
             text: format!(
                 "Of the {seeds} seeds on the board the mover ends up with {lower} to {upper}; the estimate is {estimate}.{surest}"
@@ -114,7 +114,8 @@ fn probe<G: Endgame>(game: G, file: TableFile, text: &str) -> Result<Output> {
 }
 
 fn verify<G: Endgame>(game: G, file: TableFile, path: &Path, console: &Console) -> Result<Output> {
-    let (positions, table) = (tables::positions(&game, file.seeds), file.for_game(&game)?);
+    let positions = tables::positions(&game, file.seeds);
+    let table = file.for_game(&game)?;
     console.begin("verifying", positions);
     tables::verify(&game, &table, &|positions| console.advance(positions))
         .map_err(|reason| ArenaError::BadTable { path: path.into(), reason })?;

@@ -69,7 +69,8 @@ impl Tree {
                 drawings.len()
             ));
         }
-        let (drawing, paper) = (drawings.pop(), self.switches.run(game.into(), &self.at)?);
+        let drawing = drawings.pop();
+        let paper = self.switches.run(game.into(), &self.at)?;
         let depth = self.depth.or(G::LONGEST).unwrap_or((4 * G::DEPTH).div_ceil(5));
         let growth = tree::growth(&history, depth, self.max_nodes);
         let mut output = Output {

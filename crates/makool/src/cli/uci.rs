@@ -23,7 +23,8 @@ pub struct Uci {
 
 impl Uci {
     pub fn run<G: Learnable>(&self, game: G, roster: &ForPeople) -> Result<()> {
-        let (agent, lines) = (self.agent.load_for_play(game, roster)?, input_lines());
+        let agent = self.agent.load_for_play(game, roster)?;
+        let lines = input_lines();
         // A controller that has stopped listening will also close the input.
         Ok(makool_arena::uci::serve(agent, self.seed, lines, &|line| _ = writeln!(io::stdout(), "{line}"))?)
     }

@@ -27,7 +27,8 @@ fn mistakes_are_marked_and_a_bad_game_stops_no_other() {
         Vec::from_iter(games.iter().map(|game| game["moves"].as_array().unwrap().len())),
         [4, 2, 0, 9]
     );
-    let (edge, last_chance) = (&games[0]["moves"][1], &games[3]["moves"][7]);
+    let edge = &games[0]["moves"][1];
+    let last_chance = &games[3]["moves"][7];
     assert_eq!(
         [&edge["fault"], &edge["best"], &edge["value"], &edge["best_value"]],
         [&json!("blunder"), &json!("1"), &json!(1.0), &json!(0.0)]

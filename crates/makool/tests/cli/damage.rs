@@ -7,7 +7,8 @@ use crate::Desk;
 
 #[test]
 fn every_reader_survives_damage_and_checked_files_are_refused() {
-    let (desk, mut rng) = (Desk::new().with_table(), Xoshiro256PlusPlus::seed_from_u64(1));
+    let desk = Desk::new().with_table();
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     desk.text("train --data table.csv --hidden 3 --epochs 2 --out m.safetensors");
     desk.text("generate --game awale --rows 60 --agent random --features dense --out d.parquet");
     desk.text("tables build --game awale --seeds 2 --out e.table");
@@ -21,7 +22,8 @@ fn every_reader_survives_damage_and_checked_files_are_refused() {
     ] {
         let whole = desk.bytes(name);
         for round in 0..40 {
-            let (mut bytes, place) = (whole.clone(), rng.random_range(0..whole.len()));
+            let mut bytes = whole.clone();
+            let place = rng.random_range(0..whole.len());
             if round % 2 == 0 {
                 bytes.truncate(place)
             } else {

@@ -72,8 +72,8 @@ fn a_closed_pipe_is_no_error() {
         "completions bash",
         "--help",
     ] {
-        let ((reader, writer), input) =
-            (std::io::pipe().unwrap(), std::fs::File::open(desk.path("input")).unwrap());
+        let (reader, writer) = std::io::pipe().unwrap();
+        let input = std::fs::File::open(desk.path("input")).unwrap();
         drop(reader);
         let output = desk.command(line).stdin(input).stdout(writer).stderr(Stdio::piped()).output().unwrap();
         assert!(output.status.success() && output.stderr.is_empty(), "{line}: {output:?}");

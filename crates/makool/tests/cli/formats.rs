@@ -18,8 +18,8 @@ fn the_files_of_format_1_open() {
         let last_cells = |text: &str| -> Vec<f64> {
             text.lines().skip(1).map(|line| line.rsplit(',').next().unwrap().parse().unwrap()).collect()
         };
-        let (found, expected) =
-            (last_cells(&found), last_cells(&desk.read(&format!("{model}-predictions.csv"))));
+        let found = last_cells(&found);
+        let expected = last_cells(&desk.read(&format!("{model}-predictions.csv")));
         assert!(
             found.len() == 120
                 && found.iter().zip(&expected).all(|(found, expected)| (found - expected).abs() < 1e-9)

@@ -38,11 +38,15 @@ fn has_draft(desk: &Desk) -> bool {
 
 #[test]
 fn a_kill_at_any_moment_leaves_no_broken_file() {
-    let (mut rng, mut caught_writing) = (Xoshiro256PlusPlus::seed_from_u64(1), 0);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut caught_writing = 0;
     for (line, out, check) in WRITERS {
-        let (line, desk, start) = (format!("{line} --out {out}"), Desk::new().with_table(), Instant::now());
+        let line = format!("{line} --out {out}");
+        let desk = Desk::new().with_table();
+        let start = Instant::now();
         desk.text(&line);
-        let (usual, whole) = (start.elapsed(), desk.bytes(out));
+        let usual = start.elapsed();
+        let whole = desk.bytes(out);
         for round in 0..12 {
             let desk = Desk::new().with_table();
             desk.write("whole", &whole);

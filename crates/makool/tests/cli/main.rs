@@ -88,8 +88,9 @@ impl Desk {
     /// Writes `table.csv`: y and sign follow from a, b and colour.
     fn with_table(self) -> Desk {
         let row = |row: u32| {
-            let (a, b, colour) =
-                (f64::from(row * 37 % 101) / 25.0, row * 11 % 7, ["red", "green", "blue"][row as usize % 3]);
+            let a = f64::from(row * 37 % 101) / 25.0;
+            let b = row * 11 % 7;
+            let colour = ["red", "green", "blue"][row as usize % 3];
             let y = (2.0 * a).sin() + 0.2 * f64::from(b) + f64::from(colour == "red");
             format!(
                 "{a},{b},{colour},{y:.4},{}\n",

@@ -43,13 +43,14 @@ fn a_mistyped_move_gets_the_legal_ones_and_hint_and_undo_work() {
 
 #[test]
 fn a_saved_game_goes_on_as_it_was_and_no_other_file_is_harmed() {
-    let (desk, flags) = (Desk::new(), "--game hawalees:columns=5 --side north --level easy");
+    let desk = Desk::new();
+    let flags = "--game hawalees:columns=5 --side north --level easy";
     desk.write("taken.ogn", "1. F { mine }");
     let first = played(&desk, flags, "a;b;save;save taken.ogn;save");
     let resume = "play --resume hawalees-1.ogn";
     assert!(desk.talk(resume, "undo;save").contains("you have North against Makool (easy)"));
-    let (moves, fewer) =
-        (first["moves"].as_str().unwrap(), played(&desk, "--resume hawalees-1.ogn", "")["moves"].clone());
+    let moves = first["moves"].as_str().unwrap();
+    let fewer = played(&desk, "--resume hawalees-1.ogn", "")["moves"].clone();
     assert!(moves.len() > 1 && moves[..moves.len() - 4] == fewer, "{moves} {fewer}");
 
     assert!(desk.talk("play --resume taken.ogn", "save").contains("--resume awale-1.ogn"));

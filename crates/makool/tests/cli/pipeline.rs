@@ -63,10 +63,11 @@ fn the_smoke_run_leaves_models_that_play_and_a_whole_report() {
 
 #[test]
 fn generations_go_on_from_the_files_that_are_there() {
-    let (desk, line) = (Desk::new(), "pipeline --preset smoke --game hawalees --rows 6000");
+    let desk = Desk::new();
+    let line = "pipeline --preset smoke --game hawalees --rows 6000";
     assert_eq!(desk.json(&format!("{line} --minutes 0"))["generations"].as_array().unwrap().len(), 1);
-    let (network, gate) =
-        ("runs/hawalees/generations/001/value.safetensors", "runs/hawalees/generations/001/gate.json");
+    let network = "runs/hawalees/generations/001/value.safetensors";
+    let gate = "runs/hawalees/generations/001/gate.json";
     let before = (desk.bytes(network), desk.bytes(gate));
     std::fs::remove_file(desk.path(gate)).unwrap();
     desk.text(&format!("{line} --minutes 0"));
@@ -79,7 +80,8 @@ fn generations_go_on_from_the_files_that_are_there() {
 /// The walk-throughs in docs/extending.md, each of which ends in a match.
 #[test]
 fn another_feature_set_and_another_game_go_from_data_to_a_match() {
-    let (desk, page) = (Desk::new(), include_str!("../../../../docs/extending.md"));
+    let desk = Desk::new();
+    let page = include_str!("../../../../docs/extending.md");
     let lines: Vec<&str> = page.lines().filter_map(|line| line.strip_prefix("makool ")).collect();
     let results: Vec<Value> = lines.iter().map(|line| desk.json(line)).collect();
     let bounds: Vec<f64> = results.iter().filter_map(|result| result["elo_low"].as_f64()).collect();
@@ -88,7 +90,8 @@ fn another_feature_set_and_another_game_go_from_data_to_a_match() {
 
 #[test]
 fn shards_csv_and_recomputed_features_train_as_the_whole_does() {
-    let (desk, generate) = (Desk::new(), "generate --game awale --rows 4000 --agent net:depth=2");
+    let desk = Desk::new();
+    let generate = "generate --game awale --rows 4000 --agent net:depth=2";
     for rest in [
         "--features dense --out whole.parquet",
         "--features dense --shard 1/2 --out 1.csv",

@@ -27,7 +27,8 @@ impl Server {
 
     /// The status and the whole answer. In `head`, a semicolon ends a line and OWN is the address.
     fn send(&self, head: &str, body: &str) -> (u16, String) {
-        let (mut stream, mut answer) = (TcpStream::connect(&self.address).unwrap(), Vec::new());
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        let mut answer = Vec::new();
         stream.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
         let head = format!("{head};Connection: close;;").replace(';', "\r\n").replace("OWN", &self.address);
         // A server that refuses early stops listening, and may reset the connection after its answer.

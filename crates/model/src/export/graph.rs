@@ -208,7 +208,8 @@ impl Graph {
         self.outputs.push(port("output", columns));
         self.name = "makool".into();
         let metadata = metadata.into_iter().map(|(key, value)| Property { key, value }).collect();
-        let (producer, opset) = (self.name.clone(), Opset { version: OPSET });
+        let producer = self.name.clone();
+        let opset = Opset { version: OPSET };
         File { ir_version: IR_VERSION, producer, doc: doc.into(), graph: self, opset, metadata }
             .encode_to_vec()
     }

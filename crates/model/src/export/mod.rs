@@ -45,7 +45,8 @@ pub fn json(model: &Model) -> Value {
         Body::Classifier(classifier) => {
             let clusters = classifier.clusters.iter().map(|cluster| {
                 let square = |values| rows(values, cluster.centre.len());
-                let (covariance, whitening) = (square(&cluster.covariance), square(&cluster.whitening));
+                let covariance = square(&cluster.covariance);
+                let whitening = square(&cluster.whitening);
                 json!({ "centre": cluster.centre, "covariance": covariance, "whitening": whitening })
             });
             export["clusters"] = clusters.collect();

@@ -10,7 +10,8 @@ use crate::{Activation, Body, Classifier, Cluster, Coding, Input, Model, Network
 
 /// The bytes of the ONNX file.
 pub fn onnx(model: &Model) -> Vec<u8> {
-    let (coding, mut graph) = (&model.card.coding, Graph::default());
+    let coding = &model.card.coding;
+    let mut graph = Graph::default();
     let input = graph.input(coding.inputs.len());
     let output = match &model.body {
         Body::Network(network) => network_outputs(&mut graph, &input, coding, network),
@@ -42,7 +43,8 @@ fn network_outputs(graph: &mut Graph, input: &str, coding: &Coding, network: &Ne
 
 /// Whitening is one linear layer, with a unit for each class and input.
 fn class_scores(graph: &mut Graph, input: &str, coding: &Coding, classifier: &Classifier) -> String {
-    let (width, classes) = (coding.width(), classifier.clusters.len());
+    let width = coding.width();
+    let classes = classifier.clusters.len();
     let axes = || {
         classifier
             .clusters
@@ -81,7 +83,8 @@ fn first_layer(graph: &mut Graph, input: &str, coding: &Coding, weights: &[f64],
         let active = graph.with("Add", &level, firsts);
         let active = graph.cast(&active, Element::Int64);
         let table = graph.doubles(&[coding.one_hot_inputs(), units], one_hot_weights.to_vec());
-        let (rows, axis) = (graph.apply("Gather", &[&table, &active], &[]), graph.integers(vec![1]));
+        let rows = graph.apply("Gather", &[&table, &active], &[]);
+        let axis = graph.integers(vec![1]);
         let sum = graph.apply("ReduceSum", &[&rows, &axis], &[("keepdims", 0)]);
         sums = graph.apply("Add", &[&sum, &sums], &[]);
     }

@@ -48,11 +48,9 @@ impl<G: Learnable> Stages<'_, G> {
 
     /// Does the pieces of a generation that are missing.
     fn generation(&self, number: u32, champion: Option<u32>) -> Result<Generation, Error> {
-        let (champion, candidate, gate) = (
-            champion.map(|champion| self.network(champion)),
-            self.network(number),
-            self.piece(number, "gate.json"),
-        );
+        let champion = champion.map(|champion| self.network(champion));
+        let candidate = self.network(number);
+        let gate = self.piece(number, "gate.json");
         if !gate.exists() {
             if !self.positions(number).exists() {
                 self.generate(Kind::Positions, champion.as_deref(), &self.positions(number), number)?;
@@ -81,10 +79,13 @@ impl<G: Learnable> Stages<'_, G> {
 
 /// The champion after about `minutes`, and how each generation did. There is at least one.
 pub fn evolve<G: Learnable>(stages: &Stages<G>, minutes: f64) -> Result<(Fitted, Vec<Generation>), Error> {
-    let (start, mut longest) = (Instant::now(), 0f64);
-    let (mut generations, mut champion) = (Vec::new(), None);
+    let start = Instant::now();
+    let mut longest = 0f64;
+    let mut generations = Vec::new();
+    let mut champion = None;
     for number in 1.. {
-        let (began, is_done) = (start.elapsed().as_secs_f64(), stages.piece(number, "gate.json").exists());
+        let began = start.elapsed().as_secs_f64();
+        let is_done = stages.piece(number, "gate.json").exists();
         if number > 1 && !is_done && began + longest > 60.0 * minutes {
             break;
         }

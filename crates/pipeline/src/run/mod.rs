@@ -63,7 +63,8 @@ pub struct Run<'a> {
 impl Run<'_> {
     /// Runs every stage, and returns the report that it has written.
     pub fn run<G: Learnable>(&self, game: G, folder: &Folder) -> Result<Report, Error> {
-        let (stages, preset) = (Stages { game, run: self, folder }, &self.preset);
+        let stages = Stages { game, run: self, folder };
+        let preset = &self.preset;
         let mut report = Report { title: format!("Makool: {game}"), ..Report::default() };
         makool_model::files::check_writable(&folder.reports().join("index.html"))?;
         let mut keep = |kind: Kind, Fitted { model, assessment, .. }| {

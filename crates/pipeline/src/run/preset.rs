@@ -46,7 +46,8 @@ pub struct Preset {
 impl Preset {
     /// Every stage in a few seconds, too small to learn much.
     pub fn smoke<G: Learnable>() -> Preset {
-        let (effort, depth) = (|rows, depth| Effort { rows, depth, epochs: 5 }, shallow_depth::<G>());
+        let effort = |rows, depth| Effort { rows, depth, epochs: 5 };
+        let depth = shallow_depth::<G>();
         Preset::lesson::<G>().unwrap_or(Preset {
             first: effort(10_000, depth),
             positions: effort(20_000, depth),

@@ -42,7 +42,8 @@ impl<G: Learnable> Stages<'_, G> {
         path: &Path,
         generation: u32,
     ) -> Result<Data, Error> {
-        let (effort, observer) = (self.run.preset.effort(kind, network.is_some()), self.run.observer);
+        let effort = self.run.preset.effort(kind, network.is_some());
+        let observer = self.run.observer;
         let generator = Generator {
             agent: &self.agent(network, Limits::depth(effort.depth))?,
             kind,
@@ -59,13 +60,15 @@ impl<G: Learnable> Stages<'_, G> {
     }
 
     fn task<'a>(&self, data: &'a Data) -> Task<'a> {
-        let (seed, command) = (self.run.seed.into(), self.run.command.into());
+        let seed = self.run.seed.into();
+        let command = self.run.command.into();
         Task { data, selection: Default::default(), split: SplitChoice::default(), seed, command }
     }
 
     /// Fits the network that the data are for, by Levenberg-Marquardt.
     pub fn train(&self, data: &Data, start: Option<&Model>) -> Result<Fitted, Error> {
-        let (preset, kind) = (&self.run.preset, data.table.origin.as_ref().map(|origin| origin.kind));
+        let preset = &self.run.preset;
+        let kind = data.table.origin.as_ref().map(|origin| origin.kind);
         let mut training = Training::defaults(Method::Lm, kind);
         training.limits.epochs = kind.map_or(0, |kind| preset.effort(kind, start.is_some()).epochs);
         if let Some(mu) = start.and_then(|start| start.card.history.as_ref()?.epochs.last()?.step.mu) {
@@ -79,7 +82,8 @@ impl<G: Learnable> Stages<'_, G> {
     /// A first value network from the hand-written evaluation's games, and then a better one
     /// from the first one's games. Where the labels are exact, the first is as good as any.
     pub fn bootstrap(&self) -> Result<Fitted, Error> {
-        let (folder, kind) = (self.folder, Kind::Positions);
+        let folder = self.folder;
+        let kind = Kind::Positions;
         if G::LONGEST.is_some() {
             return self.train(&self.generate(kind, None, &folder.data(kind.name()), 0)?, None);
         }
@@ -106,7 +110,8 @@ impl<G: Learnable> Stages<'_, G> {
         sprt: Option<Sprt>,
         generation: u32,
     ) -> Result<Vec<GameRow>, Error> {
-        let (observer, seed) = (self.run.observer, self.seed(3, generation));
+        let observer = self.run.observer;
+        let seed = self.seed(3, generation);
         let agents = [&self.agent(networks[0], limits)?, &self.agent(networks[1], limits)?];
         let openings = &openings::random(self.game, games / 2, None, seed)?;
         observer.begin(

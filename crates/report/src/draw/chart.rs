@@ -46,7 +46,8 @@ pub fn draw<B: DrawingBackend>(chart: &Chart, area: &Area<B>) -> Drawn<B> {
     title(area, &chart.title)?;
     let top = legend(chart, area)?;
     let all = |axis: usize| chart.series.iter().flat_map(outline).map(move |point| point[axis]);
-    let (x, y) = (Ruler::new(&chart.x.scale, all(0)), Ruler::new(&chart.y.scale, all(1)));
+    let x = Ruler::new(&chart.x.scale, all(0));
+    let y = Ruler::new(&chart.y.scale, all(1));
     let mut plot = ChartBuilder::on(area)
         .margin_top(top)
         .margin_right(24)
@@ -70,7 +71,8 @@ pub fn draw<B: DrawingBackend>(chart: &Chart, area: &Area<B>) -> Drawn<B> {
         let placed = outline(series).into_iter().map(|point| (x.place(point[0]), y.place(point[1])));
         let points: Vec<(f64, f64)> =
             placed.filter(|point| point.0.is_finite() && point.1.is_finite()).collect();
-        let (line, solid) = (series.colour.stroke_width(2), series.colour.filled());
+        let line = series.colour.stroke_width(2);
+        let solid = series.colour.filled();
         let pairs = points.as_chunks::<2>().0.iter();
         match series.mark {
             Mark::Line if points.len() > 1 => plot.draw_series(LineSeries::new(points, line))?,
@@ -94,14 +96,18 @@ fn legend<B: DrawingBackend>(
     area: &Area<B>,
 ) -> Result<i32, DrawingAreaErrorKind<B::ErrorType>> {
     const LEFT: i32 = 64;
-    let (width, mut x, mut y) = (area.dim_in_pixel().0 as i32, LEFT, TITLE_HEIGHT + LEGEND_ROW / 2);
+    let width = area.dim_in_pixel().0 as i32;
+    let mut x = LEFT;
+    let mut y = TITLE_HEIGHT + LEGEND_ROW / 2;
     for series in chart.series.iter().filter(|series| !series.name.is_empty()).take(16) {
         let name = fitted(&series.name, 48);
         let length = 40 + CHARACTER * name.chars().count() as i32;
         if x > LEFT && x + length > width {
-            (x, y) = (LEFT, y + LEGEND_ROW);
+            x = LEFT;
+            y = y + LEGEND_ROW;
         }
-        let (line, solid) = (series.colour.stroke_width(2), series.colour.filled());
+        let line = series.colour.stroke_width(2);
+        let solid = series.colour.filled();
         match series.mark {
             Mark::Line | Mark::Whiskers => area.draw(&PathElement::new([(x, y), (x + 20, y)], line))?,
             Mark::Dashed => [x, x + 12]

@@ -34,9 +34,12 @@ pub fn rows(grid: &Grid) -> Vec<[String; 4]> {
 
 pub fn draw<B: DrawingBackend>(grid: &Grid, area: &Area<B>) -> Drawn<B> {
     title(area, &grid.title)?;
-    let (size, left) = (area.dim_in_pixel(), left(grid));
-    let (across, down) = (size.0 as i32 - left - 24, size.1 as i32 - TOP - 16);
-    let (width, height) = (across / grid.columns.len() as i32, down / grid.rows.len() as i32);
+    let size = area.dim_in_pixel();
+    let left = left(grid);
+    let across = size.0 as i32 - left - 24;
+    let down = size.1 as i32 - TOP - 16;
+    let width = across / grid.columns.len() as i32;
+    let height = down / grid.rows.len() as i32;
     let upright = font(16, HPos::Center).transform(FontTransform::Rotate270);
     area.draw_text(&grid.axes[0], &upright, (18, TOP + down / 2))?;
     area.draw_text(&grid.axes[1], &font(16, HPos::Center), (left + across / 2, TITLE_HEIGHT + 14))?;

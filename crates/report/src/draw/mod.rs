@@ -90,7 +90,8 @@ pub fn svg(figure: &Figure) -> Result<String, Failure> {
 /// The figure as a PNG file.
 pub fn png(figure: &Figure) -> Result<Vec<u8>, Failure> {
     let (width, height) = layout(figure).1;
-    let (mut pixels, mut file) = (vec![0; 3 * width as usize * height as usize], Vec::new());
+    let mut pixels = vec![0; 3 * width as usize * height as usize];
+    let mut file = Vec::new();
     draw(figure, BitMapBackend::with_buffer(&mut pixels, (width, height)))?;
     let mut encoder = png::Encoder::new(&mut file, width, height);
     encoder.set_color(png::ColorType::Rgb);

@@ -41,7 +41,8 @@ pub fn draw<B: DrawingBackend>(root: &Branch, area: &Area<B>) -> Drawn<B> {
 
 /// Draws a position at `ply` and all after it, in the rows from `top` down.
 fn branch<B: DrawingBackend>(own: &Branch, area: &Area<B>, ply: i32, top: i32) -> Drawn<B> {
-    let (x, y) = (30 + ply * COLUMN, top + height(own) / 2);
+    let x = 30 + ply * COLUMN;
+    let y = top + height(own) / 2;
     let best = own.children.iter().position(|child| child.score == own.score);
     let mut next = top;
     for (place, child) in own.children.iter().enumerate() {

@@ -93,8 +93,10 @@ fn roc(part: &str, classes: &[String], verdicts: &Verdicts, seed_count: Option<&
 /// The points at this Mahalanobis distance from the centre: a circle through the Cholesky factor.
 fn ellipse(cloud: &Cloud, distance: f64) -> impl Iterator<Item = [f64; 2]> {
     let [xx, yy, xy] = cloud.spread;
-    let (a, b) = (xx.sqrt(), xy / xx.sqrt());
-    let (c, [x, y]) = ((yy - b * b).max(0.0).sqrt(), cloud.centre);
+    let a = xx.sqrt();
+    let b = xy / xx.sqrt();
+    let c = (yy - b * b).max(0.0).sqrt();
+    let [x, y] = cloud.centre;
     (0..=64)
         .map(|step| (TAU * f64::from(step) / 64.0).sin_cos())
         .map(move |(sin, cos)| [x + distance * a * cos, y + distance * (b * cos + c * sin)])

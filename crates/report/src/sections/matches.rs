@@ -106,9 +106,12 @@ pub fn ratings(tournament: &Tournament) -> Vec<Block> {
 
 pub fn generations(generations: &[Generation]) -> Vec<Block> {
     let Some(last) = generations.last() else { return Vec::new() };
-    let (mut champion, mut candidates, mut whiskers) = (vec![[0.0; 2]], Vec::new(), Vec::new());
+    let mut champion = vec![[0.0; 2]];
+    let mut candidates = Vec::new();
+    let mut whiskers = Vec::new();
     for generation in generations {
-        let (x, before) = (f64::from(generation.number), champion[champion.len() - 1][1]);
+        let x = f64::from(generation.number);
+        let before = champion[champion.len() - 1][1];
         let [low, elo, high] = span(&generation.gate).map(|gain| [x, before + gain]);
         champion.push(if generation.promoted { elo } else { [x, before] });
         candidates.push(elo);

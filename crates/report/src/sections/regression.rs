@@ -63,7 +63,9 @@ fn histogram(regression: &Regression) -> Panel {
     };
 
     // Each part's bars reach up to the sum so far, and those of the parts before it cover their foot.
-    let (mut series, mut so_far, mut names) = (Vec::new(), Vec::new(), Vec::new());
+    let mut series = Vec::new();
+    let mut so_far = Vec::new();
+    let mut names = Vec::new();
     for (number, (part, fit)) in
         regression.parts.named().into_iter().take(3).enumerate().filter(|part| part.1.1.rows > 0)
     {

@@ -86,7 +86,8 @@ impl Position {
 
     /// The position after a legal move, whose every step `watch` is shown.
     pub fn sow(&self, from: usize, mut watch: impl FnMut(Sowing)) -> Position {
-        let (mut bytes, mut last) = (self.0, from);
+        let mut bytes = self.0;
+        let mut last = from;
         watch(Sowing::Lift(from));
         for _ in 0..core::mem::take(&mut bytes[from]) {
             last = (last + 1) % PITS;

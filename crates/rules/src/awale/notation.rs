@@ -59,7 +59,8 @@ impl Notation for Awale {
 
     fn diagram(&self, position: &Position) -> String {
         let counts = self.counts(position);
-        let (south, north) = (&counts[..ROW], &counts[ROW..PITS]);
+        let south = &counts[..ROW];
+        let north = &counts[ROW..PITS];
         [
             letters_line(Side::Second, (0..ROW).rev()),
             format!("{}   store {}", counts_line("North", north.iter().rev()), counts[PITS + 1]),

@@ -17,7 +17,9 @@ static SOWING: [[Position; 64]; ROW] = {
     let mut table = [[Position([0; 16]); 64]; ROW];
     let mut from = 0;
     while from < ROW {
-        let (mut lanes, mut last, mut seeds) = ([0u8; 16], from, 1);
+        let mut lanes = [0u8; 16];
+        let mut last = from;
+        let mut seeds = 1;
         while seeds <= SEEDS {
             last = (last + 1 + ((last + 1) % PITS == from) as usize) % PITS;
             lanes[last] += 1;
@@ -75,7 +77,8 @@ pub(super) fn sow(_: Avx2, position: &Position, from: usize) -> Position {
                 board = _mm_add_epi8(board, _mm_slli_si128::<{ OWN_STORE as i32 }>(total));
             }
         }
-        let (mut turn, mut side) = (TURN, [0; 16]);
+        let mut turn = TURN;
+        let mut side = [0; 16];
         turn[LAST] = 0x80; // A shuffle clears this lane.
         side[SIDE] = 1;
         Position(transmute::<__m128i, [u8; 16]>(_mm_xor_si128(

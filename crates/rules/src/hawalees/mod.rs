@@ -153,7 +153,8 @@ impl Hawalees {
         first: usize,
         mut watch: impl FnMut(Sowing),
     ) -> Option<(Ring, usize)> {
-        let (mut ring, mut hole) = (*start, first);
+        let mut ring = *start;
+        let mut hole = first;
         for _ in 0..MAX_LIFTS {
             watch(Sowing::Lift(hole));
             for _ in 0..core::mem::take(&mut ring[hole]) {

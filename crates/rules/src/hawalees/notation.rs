@@ -71,7 +71,8 @@ impl Notation for Hawalees {
 
     fn diagram(&self, position: &Position) -> String {
         let [south, north] = self.by_side(position);
-        let (outer, inner) = (0..self.columns(), self.columns()..self.holes());
+        let outer = 0..self.columns();
+        let inner = self.columns()..self.holes();
         [
             letters_line(Side::Second, outer.clone().rev()),
             counts_line("North", north[outer.clone()].iter().rev()),

@@ -26,8 +26,10 @@ static LIFTS: [Lifts; WIDTHS] = {
     let mut boards = [empty; WIDTHS];
     let mut entry = 0;
     while entry < WIDTHS * MAX_HOLES {
-        let (width, from) = (entry / MAX_HOLES, entry % MAX_HOLES);
-        let (mut change, mut seeds) = ([0u8; MAX_HOLES], 1);
+        let width = entry / MAX_HOLES;
+        let from = entry % MAX_HOLES;
+        let mut change = [0u8; MAX_HOLES];
+        let mut seeds = 1;
         while seeds <= MAX_SEEDS {
             let last = (from + seeds) % (2 * (NARROWEST + width));
             change[from] = change[from].wrapping_sub(1);
@@ -56,7 +58,9 @@ pub(super) fn above(_: Avx2, ring: &Ring, seeds: u8) -> u16 {
 #[inline(always)]
 pub(super) fn relay(_: Avx2, columns: usize, start: &Ring, first: usize) -> Option<(Ring, usize)> {
     let lifts = &LIFTS[columns - NARROWEST];
-    let (mut ring, mut hole, mut seeds) = (load(start), first, usize::from(start[first]));
+    let mut ring = load(start);
+    let mut hole = first;
+    let mut seeds = usize::from(start[first]);
     for _ in 0..MAX_LIFTS {
         // SAFETY: the `Avx2` value proves that the instructions exist; none touches memory. The
         // transmute is between two types of sixteen plain bytes.

@@ -39,11 +39,15 @@ static LINES: [[Line; 4]; 64] = {
     let mut lines = [[Line { below: 0, above: 0, at: [0; 8] }; 4]; 64];
     let mut entry = 0;
     while entry < 64 * 4 * 8 {
-        let (square, way, steps) = (entry / 32, entry / 8 % 4, entry % 8);
+        let square = entry / 32;
+        let way = entry / 8 % 4;
+        let steps = entry % 8;
         let below = bit(square, STEPS[way], -1 - steps as i32);
         let above = bit(square, STEPS[way], 1 + steps as i32);
         let line = &mut lines[square][way];
-        (line.below, line.above, line.at[steps]) = (line.below | below, line.above | above, below | above);
+        line.below |= below;
+        line.above |= above;
+        line.at[steps] = below | above;
         entry += 1;
     }
     lines
@@ -56,7 +60,8 @@ pub fn targets(square: usize, own: Squares, other: Squares) -> Squares {
     for line in &LINES[square % 64] {
         let company = ((own | other) & (line.below | line.above)).count_ones() as usize;
         // The subtraction borrows from the nearest opponent below up to the nearest above.
-        let (below, above) = (other & line.below, other & line.above);
+        let below = other & line.below;
+        let above = other & line.above;
         let open = above ^ above.wrapping_sub(1 << (below | 1).ilog2());
         targets |= line.at[company % 8] & open;
     }
@@ -79,7 +84,8 @@ impl Moves {
     pub(super) fn of(own: Squares, other: Squares) -> Moves {
         let mut moves = Moves::default();
         for (piece, square) in (0..PIECES).zip(squares::each(own)) {
-            (moves.from[piece], moves.targets[piece]) = (square as u8, targets(square, own, other));
+            moves.from[piece] = square as u8;
+            moves.targets[piece] = targets(square, own, other);
             moves.len += moves.targets[piece].count_ones() as usize;
         }
         moves

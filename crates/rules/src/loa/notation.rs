@@ -27,7 +27,8 @@ fn ranks(position: &Position, marks: [&str; 3]) -> [String; 8] {
 
 /// Black's and White's pieces on one rank.
 fn parse_rank(text: &str) -> Result<[u8; 2], String> {
-    let (mut pieces, mut file) = ([0; 2], 0);
+    let mut pieces = [0; 2];
+    let mut file = 0;
     for mark in text.chars() {
         match mark {
             '1'..='8' => file += mark as u32 - '0' as u32,

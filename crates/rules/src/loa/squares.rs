@@ -42,7 +42,9 @@ pub fn each(mut set: Squares) -> impl Iterator<Item = usize> {
 /// turn is counted: the outer corners that point north-east, less the inner ones.
 #[inline(always)]
 pub fn euler(set: Squares) -> i32 {
-    let (right, above, diagonal) = (west(set), set >> 8, west(set) >> 8);
+    let right = west(set);
+    let above = set >> 8;
+    let diagonal = west(set) >> 8;
     (set & !(right | above | diagonal)).count_ones() as i32 - (right & above & !diagonal).count_ones() as i32
 }
 

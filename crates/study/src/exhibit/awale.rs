@@ -28,7 +28,8 @@ impl Exhibit for Awale {
     fn cells(&self, position: &Position) -> Vec<Cell> {
         let mover = self.to_move(position);
         let pits = (0..PITS).map(|place| {
-            let (side, pit) = (place / ROW, place % ROW);
+            let side = place / ROW;
+            let pit = place % ROW;
             Cell {
                 name: hole_letter([Side::First, Side::Second][side], pit).into(),
                 row: 2 - side,
@@ -56,7 +57,9 @@ impl Exhibit for Awale {
     }
 
     fn story(&self, position: &Position, mv: Hole) -> Story {
-        let (mover, mut story, from) = (self.to_move(position), Story::default(), usize::from(mv.0));
+        let mover = self.to_move(position);
+        let mut story = Story::default();
+        let from = usize::from(mv.0);
         let after = position.sow(from, |sowing| story.sow(sowing, |pit| cell(mover, pit)));
         let [before, left] = [position, &after].map(|position| self.cells(position));
         let mut sown = story
@@ -70,7 +73,8 @@ impl Exhibit for Awale {
         });
         let cells: Vec<usize> = sown.take_while(|&cell| left[cell].value == 0).collect();
 
-        let (name, seeds) = (&before[cell(mover, from)].name, counted(position.pits()[from], "seed"));
+        let name = &before[cell(mover, from)].name;
+        let seeds = counted(position.pits()[from], "seed");
         story.text = format!("{} sows {seeds} from {name}", Self::SIDES[mover as usize]);
         match after.stores()[1] - position.stores()[0] {
             0 if is_ripe => story.text += ": a grand slam, which captures nothing.",
@@ -103,7 +107,8 @@ impl Exhibit for Awale {
     }
 
     fn result(&self, position: &Position, _: Outcome) -> String {
-        let (seeds, south) = (self.final_seeds(position), self.to_move(position) as usize);
+        let seeds = self.final_seeds(position);
+        let south = self.to_move(position) as usize;
         format!("{}-{}", seeds[south], seeds[1 - south])
     }
 }

@@ -28,9 +28,11 @@ impl Exhibit for Hawalees {
     }
 
     fn cells(&self, position: &Position) -> Vec<Cell> {
-        let (columns, mover) = (self.columns(), self.to_move(position) as usize);
+        let columns = self.columns();
+        let mover = self.to_move(position) as usize;
         let cell = |place: usize| {
-            let (side, hole) = (place / self.holes(), place % self.holes());
+            let side = place / self.holes();
+            let hole = place % self.holes();
             let (row, column) = if hole < columns { (3, hole) } else { (2, self.holes() - 1 - hole) };
             Cell {
                 name: hole_letter([Side::First, Side::Second][side], hole).into(),
@@ -53,8 +55,10 @@ impl Exhibit for Hawalees {
     }
 
     fn story(&self, position: &Position, mv: Hole) -> Story {
-        let (mover, cells, mut story, mut lifts) =
-            (self.to_move(position), self.cells(position), Story::default(), 0);
+        let mover = self.to_move(position);
+        let cells = self.cells(position);
+        let mut story = Story::default();
+        let mut lifts = 0;
         let cell = |side: Side, hole: usize| side as usize * self.holes() + hole;
         let end = self.watch_relay(&position.rings()[0], mv.0.into(), |sowing| {
             lifts += i32::from(matches!(sowing, Sowing::Lift(_)));
@@ -99,7 +103,8 @@ impl Exhibit for Hawalees {
     }
 
     fn reason(&self, position: &Position) -> String {
-        let (mover, [own, other]) = (self.to_move(position), position.seeds());
+        let mover = self.to_move(position);
+        let [own, other] = position.seeds();
         let loser = Self::SIDES[if other == 0 { !mover } else { mover } as usize];
         format!("{loser} has no {} left", if own.min(other) == 0 { "seeds" } else { "move" })
     }

@@ -49,7 +49,9 @@ impl Exhibit for Loa {
         if mv == Move::PASS {
             return Story { steps: Vec::new(), text: format!("{mover} has no move, and passes.") };
         }
-        let (from, to, captures) = (mv.from.into(), mv.to.into(), position.owner(mv.to.into()).is_some());
+        let from = mv.from.into();
+        let to = mv.to.into();
+        let captures = position.owner(mv.to.into()).is_some();
         let capture = captures.then(|| Step::Capture { cells: vec![to], name: "Capture".into() });
         let [start, end] = [mv.from, mv.to].map(Loa::square_name);
         Story {

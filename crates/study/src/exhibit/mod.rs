@@ -130,7 +130,9 @@ pub trait Exhibit: Learnable {
 
     /// How the game has ended, in words, if it has.
     fn ending(history: &History<Self>) -> Option<String> {
-        let (game, position, outcome) = (history.game(), history.position(), history.outcome()?);
+        let game = history.game();
+        let position = history.position();
+        let outcome = history.outcome()?;
         let reason = match game.is_over(Portable, position) {
             true => game.reason(position),
             false => "The position has been repeated".into(),

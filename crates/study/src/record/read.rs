@@ -47,7 +47,9 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Entry>, String> {
     let lines = bytes.split_inclusive(|&byte| byte == b'\n' && !is_wide).map(files::decode);
     let text: String = lines.collect::<Option<_>>().ok_or("it is not text")?;
 
-    let (mut entries, mut draft, mut start) = (Vec::new(), Draft::default(), 0);
+    let mut entries = Vec::new();
+    let mut draft = Draft::default();
+    let mut start = 0;
     for (offset, token) in Tokens::new(&text) {
         if draft.is_ended_by(&token) {
             entries.push(std::mem::take(&mut draft).finish(&text[start..offset]));
@@ -101,7 +103,8 @@ impl Draft {
 
     fn add(&mut self, token: Token) -> Result<(), String> {
         self.has_begun |= !matches!(token, Token::Tag(..) | Token::BadTag | Token::Comment(_));
-        let (nesting, line) = (self.open.len(), self.open.last_mut().unwrap_or(&mut self.record.line));
+        let nesting = self.open.len();
+        let line = self.open.last_mut().unwrap_or(&mut self.record.line);
         match token {
             Token::BadTag => return Err("a tag is not of the form [Name \"value\"]".into()),
             Token::EndlessComment => return Err("a comment is not closed".into()),

@@ -60,7 +60,8 @@ impl Line {
 impl Record {
     /// The record of a game between the first and the second player, dated today in UTC.
     pub fn of<G: Exhibit>(history: &History<G>, names: [&str; 2]) -> Record {
-        let (game, mut record) = (history.game(), Record::default());
+        let game = history.game();
+        let mut record = Record::default();
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
         let today = DateTime::from_timestamp(now.as_secs() as i64, 0).unwrap_or_default().date_naive();
         for (name, value) in [

@@ -104,7 +104,8 @@ impl<R: Roster> Api<'_, R> {
             "weigh" => self.weigh(&history),
             "reply" => {
                 let opponent = self.opponent(game, &question.opponent)?;
-                let (mut agent, own) = (opponent.agent().map_err(bad)?, opponent.limits());
+                let mut agent = opponent.agent().map_err(bad)?;
+                let own = opponent.limits();
                 self.seed = self.seed.wrapping_add(1);
                 agent.new_game(game.to_move(history.position()), self.seed);
                 let limits = Limits { ms: Some(own.ms.unwrap_or(MAX_MS).min(MAX_MS)), ..own };
@@ -132,7 +133,9 @@ impl<R: Roster> Api<'_, R> {
 
     /// Each move's value and class by a search, and its class by the classifier if one covers the game.
     fn weigh<G: Exhibit>(&self, history: &History<G>) -> Result<Value, Refusal> {
-        let (game, position, limits) = (history.game(), history.position(), Limits::ms(HINT_MS));
+        let game = history.game();
+        let position = history.position();
+        let limits = Limits::ms(HINT_MS);
         let mut adviser = self.roster.adviser(*game, limits).map_err(bad)?;
         let weighing = Weighing::new(&mut *adviser, history, limits).map_err(bad)?;
 
@@ -140,7 +143,8 @@ impl<R: Roster> Api<'_, R> {
         let mut ratings = model
             .as_ref()
             .and_then(|model| Some(model.classifier(game, None).ok()?.rate(Portable, game, position)));
-        let (legal, best) = (history.legal(), expected_result(weighing.moves[0].1));
+        let legal = history.legal();
+        let best = expected_result(weighing.moves[0].1);
         let class = |is_good| if is_good { "good" } else { "bad" };
         let moves = weighing.moves.iter().map(|&(mv, score)| {
             let d = legal.iter().position(|&other| other == mv).zip(ratings.as_mut()).map(|(place, all)| f64::from(all.as_mut()[place]));

@@ -61,7 +61,8 @@ pub type Refusal = (StatusCode, String);
 pub fn run(listener: std::net::TcpListener, calls: SyncSender<Call>) -> io::Result<()> {
     listener.set_nonblocking(true)?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-        let (port, listener) = (listener.local_addr()?.port(), tokio::net::TcpListener::from_std(listener)?);
+        let port = listener.local_addr()?.port();
+        let listener = tokio::net::TcpListener::from_std(listener)?;
         let room = Arc::new(Semaphore::new(MAX_CONNECTIONS));
         while let Ok(permit) = room.clone().acquire_owned().await {
             let Ok((stream, _)) = listener.accept().await else {

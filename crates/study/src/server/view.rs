@@ -35,8 +35,10 @@ pub fn catalogue() -> Vec<Value> {
 
 /// All that there is to see of a game. Sides are 0 and 1.
 pub fn view<G: Exhibit>(history: &History<G>) -> Value {
-    let (game, position) = (history.game(), history.position());
-    let (mover, mut tally) = (game.to_move(position) as usize, game.tally(position));
+    let game = history.game();
+    let position = history.position();
+    let mover = game.to_move(position) as usize;
+    let mut tally = game.tally(position);
     tally.swap(0, mover);
     let legal = history
         .legal()

@@ -82,14 +82,20 @@ impl Army {
     fn of(all: Squares, other: Squares) -> Army {
         // Of two groups of one size, the body is the one with less on the edge.
         let weight = |group: Squares| 16 * count(group) - count(group & EDGE);
-        let (mut body, mut groups, mut rest) = (0, 0, all);
+        let mut body = 0;
+        let mut groups = 0;
+        let mut rest = all;
         while rest != 0 {
             let group = first_group(rest);
             body = if weight(group) > weight(body) { group } else { body };
-            (groups, rest) = (groups + 1, rest ^ group);
+            groups = groups + 1;
+            rest = rest ^ group;
         }
-        let (strays, shape, room) = (all ^ body, Shape::of(all), Room::of(all, other));
-        let (of_body, of_strays) = (Mobility::of(body, all, other), Mobility::of(strays, all, other));
+        let strays = all ^ body;
+        let shape = Shape::of(all);
+        let room = Room::of(all, other);
+        let of_body = Mobility::of(body, all, other);
+        let of_strays = Mobility::of(strays, all, other);
         Army { all, body, strays, groups, shape, room, of_body, of_strays }
     }
 

@@ -28,7 +28,8 @@ fn quad(set: Squares) -> Score {
 /// One side's share of the baseline. The weights are a least-squares fit to self-play.
 #[inline(always)]
 fn standing(own: Squares, other: Squares) -> Score {
-    let (shape, room) = (Shape::of(own), Room::of(own, other));
+    let shape = Shape::of(own);
+    let room = Room::of(own, other);
     let means = (5 * centralisation(own) - 600 * shape.spread + 255 * shape.links) / shape.pieces;
     means + 117 * shape.pieces + 9 * room.inward - 26 * room.walls + 3 * quad(own) / 4
 }

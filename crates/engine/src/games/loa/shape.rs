@@ -20,7 +20,8 @@ static WITHIN: [[Squares; 7]; 64] = {
     let mut within = [[0; 7]; 64];
     let mut entry = 0;
     while entry < 64 * 7 {
-        let (square, steps) = (entry / 7, entry % 7);
+        let square = entry / 7;
+        let steps = entry % 7;
         within[square][steps] = if steps == 0 { 1 << square } else { grown(within[square][steps - 1]) };
         entry += 1;
     }
@@ -70,7 +71,8 @@ impl Shape {
         for near in WITHIN[centre] {
             steps += count(set & !near);
         }
-        let (right, above) = (west(set), set >> 8);
+        let right = west(set);
+        let above = set >> 8;
 
         Shape {
             pieces,
@@ -96,7 +98,9 @@ pub struct Room {
 impl Room {
     #[inline(always)]
     pub fn of(own: Squares, other: Squares) -> Room {
-        let (mut room, open, blocked) = (Room::default(), !other & !EDGE, other & !EDGE);
+        let mut room = Room::default();
+        let open = !other & !EDGE;
+        let blocked = other & !EDGE;
         // A step that runs off the board comes out on the edge, where it does not count.
         for step in [1, 7, 8, 9] {
             room.inward += count(own << step & open) + count(own >> step & open);

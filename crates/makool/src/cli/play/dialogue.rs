@@ -37,7 +37,8 @@ impl<G: Exhibit> Dialogue<'_, G> {
 
     /// Goes on until `quit` or the end of the input, so that a finished game can still be saved.
     pub fn run(&mut self) -> Result<()> {
-        let (side, opponent) = (G::SIDES[self.sitting.person as usize], self.sitting.opponent());
+        let side = G::SIDES[self.sitting.person as usize];
+        let opponent = self.sitting.opponent();
         self.say(&format!("{}: you have {side} against {opponent}.\n{HELP}", G::TITLE))?;
         self.go_on()?;
         let mut lines = console::input_lines();
@@ -63,7 +64,8 @@ impl<G: Exhibit> Dialogue<'_, G> {
 
     /// Where the letter's case is all that is wrong, the move is clear.
     fn play(&mut self, text: &str) -> Result<()> {
-        let (legal, history) = (self.sitting.history.legal_text(), &mut self.sitting.history);
+        let legal = self.sitting.history.legal_text();
+        let history = &mut self.sitting.history;
         let meant = legal.iter().find(|mv| mv.eq_ignore_ascii_case(text)).map_or(text, String::as_str);
         if legal.is_empty() {
             self.say("The game is over. You can still undo, save or quit.")?;
@@ -107,7 +109,8 @@ impl<G: Exhibit> Dialogue<'_, G> {
     }
 
     fn hint(&self) -> Result<()> {
-        let (history, limits) = (&self.sitting.history, Limits::ms(HINT_MS));
+        let history = &self.sitting.history;
+        let limits = Limits::ms(HINT_MS);
         if history.outcome().is_some() {
             return Ok(self.say("The game is over.")?);
         }

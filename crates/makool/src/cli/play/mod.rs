@@ -85,8 +85,8 @@ impl Play {
         roster: &ForPeople,
         as_json: bool,
     ) -> Result<Output> {
-        let (game, (saved_side, saved_level)) =
-            (*history.game(), resumed.map(Record::sitting::<G>).unwrap_or_default());
+        let game = *history.game();
+        let (saved_side, saved_level) = resumed.map(Record::sitting::<G>).unwrap_or_default();
         let person = match self.side.as_deref().map(G::side_named) {
             Some(None) => {
                 return wrong_call(format!(
