@@ -1,8 +1,8 @@
 //! The resource estimator: what a search will cost, before it runs.
 
-use makool_engine::cost::{self, Prospect, WARM_ITERATIONS};
+use makool_engine::cost::{self, CostFeatures, WARM_ITERATIONS};
 use makool_engine::features::Row;
-use makool_engine::inference::Network;
+use makool_engine::inference::FastNetwork;
 use makool_engine::{Iteration, MAX_DEPTH};
 use makool_model::Calibration;
 use serde::Serialize;
@@ -40,7 +40,7 @@ pub struct Budget {
 /// A resource estimator, ready to run.
 #[derive(Clone, Debug)]
 pub struct Estimator {
-    network: Network,
+    network: FastNetwork,
     calibration: Calibration,
     row: Row,
 }
@@ -68,7 +68,7 @@ impl Estimator {
     /// The nodes of all iterations up to `depth`. `finished` is empty, or holds all earlier ones.
     pub fn nodes<M: Copy + Default + Eq>(
         &mut self,
-        prospect: &Prospect,
+        cost_features: &CostFeatures,
         depth: u8,
         finished: &[Iteration<M>],
     ) -> Estimate {
@@ -77,7 +77,7 @@ impl Estimator {
         let beyond = depth.saturating_sub(self.deepest()).div_ceil(2);
         let mut ln_nodes = |depth| {
             self.row.clear();
-            prospect.write(depth, finished, &mut self.row);
+            cost_features.write(depth, finished, &mut self.row);
             f64::from(self.network.run(&self.row))
         };
         let known = depth - 2 * beyond;
@@ -95,9 +95,9 @@ impl Estimator {
     }
 
     /// The deepest search that is likely to fit the budget, but at least depth 1.
-    pub fn plan(&mut self, prospect: &Prospect, budget: Budget) -> u8 {
+    pub fn plan(&mut self, cost_features: &CostFeatures, budget: Budget) -> u8 {
         let fits = |&depth: &u8| {
-            let nodes = self.nodes::<()>(prospect, depth, &[]);
+            let nodes = self.nodes::<()>(cost_features, depth, &[]);
             self.fits(nodes.value, budget)
         };
         (2..=MAX_DEPTH).take_while(fits).last().unwrap_or(1)

@@ -7,7 +7,7 @@ use makool_rules::History;
 use rand::prelude::*;
 use serde::Serialize;
 
-use crate::agents::{Blueprint, Clock, Limits, Searcher};
+use crate::agents::{AgentFactory, Clock, Limits, Searcher};
 use crate::estimator::{Budget, Estimate, Estimator};
 use crate::models::GameModel;
 use crate::selfplay::{default_depth, draw_positions};
@@ -18,7 +18,7 @@ const SPEED_TRIALS: (usize, u64) = (12, 20_000);
 
 /// What a search to one depth will cost.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Forecast {
+pub struct CostEstimate {
     /// The depth.
     pub depth: u8,
     /// Positions visited.
@@ -34,17 +34,17 @@ pub struct Forecast {
 }
 
 /// An agent's search, an estimator for it, and its speed here.
-pub struct Forecaster<G: Learnable> {
+pub struct CostPredictor<G: Learnable> {
     game: G,
     searcher: Searcher<G>,
     estimator: Estimator,
     nodes_per_ms: f64,
 }
 
-impl<G: Learnable> Forecaster<G> {
+impl<G: Learnable> CostPredictor<G> {
     /// Takes the agent's estimator or else the shipped one, and times a few short searches of
     /// other positions.
-    pub fn new(agent: &Blueprint<G>) -> Result<Self, ArenaError> {
+    pub fn new(agent: &AgentFactory<G>) -> Result<Self, ArenaError> {
         let game = agent.game;
         let mut plain = agent.clone();
         let shipped = || Estimator::new(&GameModel::open(&game, Kind::Resources, None)?);
@@ -62,13 +62,13 @@ impl<G: Learnable> Forecaster<G> {
                 ms += clock.elapsed_ms();
             }
         }
-        Ok(Forecaster { game, searcher, estimator, nodes_per_ms: nodes as f64 / ms })
+        Ok(CostPredictor { game, searcher, estimator, nodes_per_ms: nodes as f64 / ms })
     }
 
     /// The cost of searching a game that is not over to `depth`.
-    pub fn at(&mut self, history: &History<G>, depth: u8) -> Forecast {
-        let nodes = self.estimator.nodes::<()>(&self.searcher.prospect(history), depth, &[]);
-        Forecast {
+    pub fn at(&mut self, history: &History<G>, depth: u8) -> CostEstimate {
+        let nodes = self.estimator.nodes::<()>(&self.searcher.cost_features(history), depth, &[]);
+        CostEstimate {
             depth,
             nodes,
             ms: nodes.times(1.0 / self.nodes_per_ms),
@@ -79,9 +79,9 @@ impl<G: Learnable> Forecaster<G> {
     }
 
     /// The deepest search that is likely to fit this time and this memory.
-    pub fn within(&mut self, history: &History<G>, ms: f64, bytes: f64) -> Forecast {
+    pub fn within(&mut self, history: &History<G>, ms: f64, bytes: f64) -> CostEstimate {
         let budget = Budget { nodes: ms * self.nodes_per_ms, bytes };
-        let depth = self.estimator.plan(&self.searcher.prospect(history), budget);
+        let depth = self.estimator.plan(&self.searcher.cost_features(history), budget);
         self.at(history, depth)
     }
 
@@ -93,7 +93,7 @@ impl<G: Learnable> Forecaster<G> {
         let deepest = self.estimator.deepest();
         while trials.len() < count {
             for history in draw_positions(self.game, &mut self.searcher, 1, &mut rng)? {
-                let Forecast { depth, nodes, ms, bytes, .. } =
+                let CostEstimate { depth, nodes, ms, bytes, .. } =
                     self.at(&history, rng.random_range(deepest / 2..=deepest));
                 self.searcher.clear();
                 let clock = Clock::start(Limits::depth(depth));

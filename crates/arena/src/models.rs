@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use makool_engine::features::{Column, FeatureSet, Learnable};
-use makool_engine::inference::{self, Layer};
-use makool_engine::{Learned, MoveClassifier, move_features};
+use makool_engine::features::{Feature, FeatureSet, Learnable};
+use makool_engine::inference::{self, LayerWeights};
+use makool_engine::{MoveClassifier, ValueNetwork, move_features};
 use makool_model::{Activation, Body, Cluster, Coding, InputKind, Kind, Model, Origin, Range, shipped};
 
 use crate::ArenaError;
@@ -37,7 +37,7 @@ impl GameModel {
         model: Model,
         path: Option<&Path>,
     ) -> Result<GameModel, ArenaError> {
-        let covered = if kind == Kind::Resources { game.family() } else { vec![game.essence()] };
+        let covered = if kind == Kind::Resources { game.family() } else { vec![game.base_rules()] };
         let reason = match model.card.origin.clone() {
             None => "it was not fitted to a data set from `generate`".into(),
             Some(origin) if origin.kind != kind => format!("it is a {}", origin.kind.model()),
@@ -70,13 +70,13 @@ impl GameModel {
     }
 
     /// A value network as an evaluator.
-    pub fn evaluator<G: Learnable>(&self, game: &G) -> Result<Learned<G>, ArenaError> {
+    pub fn evaluator<G: Learnable>(&self, game: &G) -> Result<ValueNetwork<G>, ArenaError> {
         let features = self.feature_set()?;
-        Ok(Learned::new(features, self.network(&features.columns(game))?))
+        Ok(ValueNetwork::new(features, self.network(&features.columns(game))?))
     }
 
     /// The network on the unscaled values of `columns`. A linear output is in the target's units.
-    pub(crate) fn network(&self, columns: &[Column]) -> Result<inference::Network, ArenaError> {
+    pub(crate) fn network(&self, columns: &[Feature]) -> Result<inference::FastNetwork, ArenaError> {
         let coding = &self.model.card.coding;
         let (Body::Network(network), &[range]) = (&self.model.body, coding.target.ranges().as_slice()) else {
             return Err(self.refusal("it is not a network with one output"));
@@ -92,15 +92,15 @@ impl GameModel {
                 weights.iter_mut().for_each(|weight| *weight *= range.radius());
                 weights[layer.inputs] += range.middle();
             }
-            layers.push(Layer { units: layer.units, weights: narrow(&weights) });
+            layers.push(LayerWeights { units: layer.units, weights: narrow(&weights) });
         }
         let activation = match network.activation {
-            Activation::Isru => inference::Activation::Isru,
-            Activation::Logistic => inference::Activation::Logistic,
-            Activation::Tanh | Activation::Linear => inference::Activation::Tanh,
+            Activation::Isru => inference::UnitFunction::Isru,
+            Activation::Logistic => inference::UnitFunction::Logistic,
+            Activation::Tanh | Activation::Linear => inference::UnitFunction::Tanh,
         };
         let (hidden, output) = layers.split_at(layers.len() - 1);
-        Ok(inference::Network::new(columns, activation, hidden, &output[0].weights))
+        Ok(inference::FastNetwork::new(columns, activation, hidden, &output[0].weights))
     }
 
     /// The value network that a classifier's features were made with, if any. It is looked for in
@@ -109,7 +109,7 @@ impl GameModel {
         &self,
         game: &G,
         own: Option<&GameModel>,
-    ) -> Result<Option<Learned<G>>, ArenaError> {
+    ) -> Result<Option<ValueNetwork<G>>, ArenaError> {
         let Some(hash) = &self.origin.network else { return Ok(None) };
         let beside = self.path.as_ref().map(|path| path.with_file_name(Kind::Positions.file_name()));
         let others = [beside, None]
@@ -164,8 +164,8 @@ fn name(path: Option<&Path>) -> String {
 
 /// Rewrites a first layer, which takes the scaled inputs of `coding`, to take `columns` as they
 /// are. A column that the model does not use gets weights of zero.
-fn unscaled(coding: &Coding, columns: &[Column], weights: &[f64], units: usize) -> Result<Vec<f64>, String> {
-    let width = |column: &Column| units * column.levels.map_or(1, usize::from);
+fn unscaled(coding: &Coding, columns: &[Feature], weights: &[f64], units: usize) -> Result<Vec<f64>, String> {
+    let width = |column: &Feature| units * column.levels.map_or(1, usize::from);
     let mut result = vec![0.0; columns.iter().map(width).sum()];
     let (mut one_hot, rest) = weights.split_at(coding.one_hot_inputs() * units);
     let (mut plain, biases) = rest.split_at(rest.len() - units);

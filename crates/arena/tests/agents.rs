@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{blueprint, duel, games, on_threads};
+use common::{duel, factory, games, on_threads};
 use makool_arena::agents::{AgentSpec, Choice};
 use makool_arena::matches::sprt::Sprt;
 use makool_arena::matches::{Match, openings};
@@ -11,7 +11,7 @@ use makool_rules::{Awale, Game, Hawalees, History, Loa, TicTacToe};
 
 fn choose<G: Learnable>(game: G, spec: &str, position: Option<&str>, moves: &str) -> (String, Choice<G>) {
     let history = History::parse(game, position, moves).unwrap();
-    let agent = blueprint(game, spec);
+    let agent = factory(game, spec);
     let choice = agent.agent().unwrap().choose(&history, agent.limits()).unwrap();
     (game.move_text(history.position(), choice.best), choice)
 }
@@ -155,7 +155,7 @@ fn openings_are_distinct_and_a_sequential_test_stops_early() {
     );
     assert!(openings::random(game, 7, Some(1), 1).unwrap_err().to_string().contains("there are 6"));
 
-    let agents = [&blueprint(game, "minimax:depth=2"), &blueprint(game, "random")];
+    let agents = [&factory(game, "minimax:depth=2"), &factory(game, "random")];
     let sprt = Some(Sprt { bounds: [0.0, 50.0], normalised: false });
     assert!(Match { agents, openings, seed: 1, sprt }.play(&|_| {}).unwrap().games.len() < 100);
 }

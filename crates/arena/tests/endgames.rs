@@ -4,10 +4,10 @@ mod common;
 
 use std::sync::Arc;
 
-use common::{after, blueprint, on_threads};
+use common::{after, factory, on_threads};
 use makool_arena::agents::Agent;
-use makool_arena::tables::{self, TableFile};
-use makool_engine::endgame::{Endgame, Record, Table, record_in};
+use makool_arena::tables::{self, EndgameFile};
+use makool_engine::endgame::{Endgame, EndgameEntry, EndgameTable, entry_in};
 use makool_rules::awale::{Position, SEEDS};
 use makool_rules::{Awale, Game, Hawalees, History, Outcome, Side};
 use rand::prelude::*;
@@ -19,8 +19,8 @@ fn records<G: Endgame>(game: G, seeds: u32) -> Vec<u8> {
     tables::build(&game, seeds, &|_| {}).unwrap()
 }
 
-fn table<G: Endgame>(game: G, seeds: u32) -> Table<G> {
-    Table::new(game, seeds, Arc::new(records(game, seeds)))
+fn table<G: Endgame>(game: G, seeds: u32) -> EndgameTable<G> {
+    EndgameTable::new(game, seeds, Arc::new(records(game, seeds)))
 }
 
 #[test]
@@ -33,35 +33,38 @@ fn built_tables_verify_whatever_the_threads() {
 fn verify_altered<G: Endgame>(
     game: G,
     seeds: u32,
-    alter: impl Fn(u8, Record) -> Record,
+    alter: impl Fn(u8, EndgameEntry) -> EndgameEntry,
 ) -> Result<(), String> {
     let bytes = records(game, seeds);
     let altered = (0..tables::positions(&game, seeds)).flat_map(|index| {
-        let record = alter(game.material(&game.position_at(index)) as u8, record_in::<G>(&bytes, index));
-        G::pack(record).unwrap().to_le_bytes().into_iter().take(G::RECORD_BYTES)
+        let record = alter(game.material(&game.position_at(index)) as u8, entry_in::<G>(&bytes, index));
+        G::pack(record).unwrap().to_le_bytes().into_iter().take(G::ENTRY_BYTES)
     });
-    tables::verify(&game, &Table::new(game, seeds, Arc::new(altered.collect::<Vec<u8>>())), &|_| {})
+    tables::verify(&game, &EndgameTable::new(game, seeds, Arc::new(altered.collect::<Vec<u8>>())), &|_| {})
 }
 
 #[test]
 fn verify_rejects_false_bounds_and_distances() {
     assert!(verify_altered(PLAYOUT, 5, |_, record| record).is_ok());
-    let both_bounds_at_the_estimate = |seeds: u8, record: Record| {
+    let both_bounds_at_the_estimate = |seeds: u8, record: EndgameEntry| {
         let own = (seeds as i8 + record.estimate) as u8 / 2;
-        Record { forced: [own, seeds - own], ..record }
+        EndgameEntry { forced: [own, seeds - own], ..record }
     };
     assert!(verify_altered(PLAYOUT, 5, both_bounds_at_the_estimate).is_err());
     assert!(
-        verify_altered(PLAYOUT, 5, |_, record| Record { estimate: record.estimate.min(3), ..record })
+        verify_altered(PLAYOUT, 5, |_, record| EndgameEntry { estimate: record.estimate.min(3), ..record })
             .is_err()
     );
-    let hasty = |_, record: Record| Record { distance: record.distance.map(|plies| plies.min(6)), ..record };
+    let hasty = |_, record: EndgameEntry| EndgameEntry {
+        distance: record.distance.map(|plies| plies.min(6)),
+        ..record
+    };
     assert!(verify_altered(PLAYOUT, 5, hasty).is_err());
     assert!(verify_altered(Hawalees::default(), 3, hasty).is_err());
 }
 
 /// Whether `side` can end with `seeds`, by the real rules. The table only orders the moves.
-fn can_force(table: &Table<Awale>, history: &History<Awale>, side: Side, seeds: u8) -> bool {
+fn can_force(table: &EndgameTable<Awale>, history: &History<Awale>, side: Side, seeds: u8) -> bool {
     let place = usize::from(PLAYOUT.to_move(history.position()) != side);
     let has_enough = history.position().stores()[place] >= seeds;
     if has_enough || history.outcome().is_some() {
@@ -118,8 +121,8 @@ fn a_bound_that_the_past_has_spoilt_is_not_trusted() {
 
 /// `net` moves first against a defender that takes any ending that is not a loss, and otherwise
 /// gives away as little and as late as it can.
-fn assert_all_won<G: Endgame>(game: G, table: Table<G>, positions: impl Iterator<Item = G::Position>) {
-    let mut net = blueprint(game, "net:depth=2");
+fn assert_all_won<G: Endgame>(game: G, table: EndgameTable<G>, positions: impl Iterator<Item = G::Position>) {
+    let mut net = factory(game, "net:depth=2");
     net.knowledge.table = Some(table.clone().into());
     let mut agent = net.searcher().unwrap();
     let mut games = 0;
@@ -175,8 +178,8 @@ fn a_damaged_or_foreign_file_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("small.table");
     tables::save(&PLAYOUT, 4, &records(PLAYOUT, 4), &path).unwrap();
-    assert_eq!(TableFile::open(&path).unwrap().for_game(&Awale::default()).unwrap().seeds(), 4);
-    let foreign = TableFile::open(&path).unwrap().for_game(&Hawalees::default()).err().unwrap();
+    assert_eq!(EndgameFile::open(&path).unwrap().for_game(&Awale::default()).unwrap().seeds(), 4);
+    let foreign = EndgameFile::open(&path).unwrap().for_game(&Hawalees::default()).err().unwrap();
     assert!(foreign.to_string().ends_with("it was built for awale, not for hawalees"));
 
     let whole = std::fs::read(&path).unwrap();
@@ -189,7 +192,7 @@ fn a_damaged_or_foreign_file_is_refused() {
         (Vec::new(), "not made by"),
     ] {
         std::fs::write(&path, bytes).unwrap();
-        let error = TableFile::open(&path).err().unwrap().to_string();
+        let error = EndgameFile::open(&path).err().unwrap().to_string();
         assert!(error.contains(cause), "{error}");
     }
     assert!(

@@ -5,9 +5,9 @@ mod common;
 use makool_arena::estimator::Estimator;
 use makool_arena::matches::openings;
 use makool_arena::models::GameModel;
-use makool_engine::cost::{self, Prospect};
+use makool_engine::cost::{self, CostFeatures};
 use makool_engine::features::{self, Learnable, Row};
-use makool_engine::move_features::{self, Glance};
+use makool_engine::move_features::{self, MoveLookahead};
 use makool_engine::{Evaluator, HandWritten};
 use makool_model::*;
 use makool_rules::cpu::Portable;
@@ -16,7 +16,7 @@ use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
 /// The model's outputs for the row that `write` fills.
-fn plainly(model: &Model, columns: &[features::Column], write: impl FnOnce(&mut Row)) -> Vec<f64> {
+fn plainly(model: &Model, columns: &[features::Feature], write: impl FnOnce(&mut Row)) -> Vec<f64> {
     let mut row = Row::default();
     write(&mut row);
     let (counts, numbers) = row.values();
@@ -26,7 +26,7 @@ fn plainly(model: &Model, columns: &[features::Column], write: impl FnOnce(&mut 
         .zip(cells)
         .map(|(column, cell)| Column::new(&column.name, Values::Real(vec![cell])))
         .collect();
-    model.predict(&model.card.coding.encode_inputs(&Table { columns, origin: None }, &[0]).unwrap(), 0)
+    model.predict(&model.card.coding.encode_inputs(&DataSet { columns, origin: None }, &[0]).unwrap(), 0)
 }
 
 fn positions<G: Learnable>(game: G) -> Vec<G::Position> {
@@ -62,17 +62,17 @@ fn check_shipped<G: Learnable>(game: G) {
     let mut evaluator = value.evaluator(&game).unwrap();
     let depth = G::DEPTH - 1;
     for position in positions(game) {
-        let prospect = Prospect::new(&game, &position, &mut HandWritten, false);
+        let cost_features = CostFeatures::new(&game, &position, &mut HandWritten, false);
         let expected =
-            plainly(&resources.model, &cost::columns(), |row| prospect.write::<()>(depth, &[], row))[0];
-        assert!((estimator.nodes::<()>(&prospect, depth, &[]).value.ln() - expected).abs() < 1e-3);
+            plainly(&resources.model, &cost::columns(), |row| cost_features.write::<()>(depth, &[], row))[0];
+        assert!((estimator.nodes::<()>(&cost_features, depth, &[]).value.ln() - expected).abs() < 1e-3);
 
-        let mut room = G::per_move(Glance::default());
+        let mut room = G::per_move(MoveLookahead::default());
         let mut ratings = with_cpu!(|cpu| classifier.rate(cpu, &game, &position));
-        let glances = Glance::at_all(Portable, &game, &mut evaluator, &position, room.as_mut());
-        for index in 0..glances.len() {
+        let lookaheads = MoveLookahead::at_all(Portable, &game, &mut evaluator, &position, room.as_mut());
+        for index in 0..lookaheads.len() {
             let expected = plainly(&moves.model, &move_features::columns(), |row| {
-                move_features::write(glances, index, game.material(&position), row)
+                move_features::write(lookaheads, index, game.material(&position), row)
             })[1];
             assert!((f64::from(ratings.as_mut()[index]) - expected).abs() < 1e-4);
         }

@@ -5,36 +5,36 @@ mod common;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use common::{blueprint, on_threads};
-use makool_arena::agents::Blueprint;
+use common::{factory, on_threads};
+use makool_arena::agents::AgentFactory;
 use makool_arena::selfplay::{Generator, Label};
 use makool_arena::tables;
 use makool_engine::endgame;
 use makool_engine::features::Learnable;
-use makool_model::{Kind, Table};
+use makool_model::{DataSet, Kind};
 use makool_rules::{Awale, Hawalees, Notation};
 
-fn generate<G: Learnable>(agent: &Blueprint<G>, kind: Kind, seed: u32, shard: &str) -> Table {
+fn generate<G: Learnable>(agent: &AgentFactory<G>, kind: Kind, seed: u32, shard: &str) -> DataSet {
     let features = &G::FEATURE_SETS[0];
     let label = Label::Margin(0.1);
     let shard = shard.parse().unwrap();
     Generator { agent, kind, features, label, rows: 5000, shard, seed }.run(&|_| {}).unwrap().0
 }
 
-fn rows(table: &Table) -> Vec<Vec<String>> {
+fn rows(table: &DataSet) -> Vec<Vec<String>> {
     let cells =
         |row| table.columns.iter().map(|column| column.values.label(row).unwrap().into_owned()).collect();
     (0..table.rows()).map(cells).collect()
 }
 
-fn numbers(table: &Table, name: &str) -> Vec<f64> {
+fn numbers(table: &DataSet, name: &str) -> Vec<f64> {
     table.column(name).unwrap().values.numbers().collect()
 }
 
 #[test]
 fn neither_threads_nor_shards_change_a_row() {
     for (kind, spec) in Kind::ALL.into_iter().zip(["net:depth=3", "net:depth=6", "alphabeta:nodes=300"]) {
-        let agent = blueprint(Hawalees::default(), spec);
+        let agent = factory(Hawalees::default(), spec);
         let whole = on_threads(1, || generate(&agent, kind, 1, "1/1"));
         assert_eq!(whole.rows(), 5000);
         assert!(whole == on_threads(3, || generate(&agent, kind, 1, "1/1")));
@@ -50,7 +50,7 @@ fn neither_threads_nor_shards_change_a_row() {
 
 #[test]
 fn games_of_other_seeds_have_other_ids() {
-    let agent = blueprint(Awale::default(), "greedy");
+    let agent = factory(Awale::default(), "greedy");
     let [first, second] = [1, 2].map(|seed| {
         rows(&generate(&agent, Kind::Positions, seed, "1/1"))
             .into_iter()
@@ -62,7 +62,7 @@ fn games_of_other_seeds_have_other_ids() {
 
 #[test]
 fn values_are_the_movers() {
-    let table = generate(&blueprint(Hawalees::default(), "alphabeta:depth=4"), Kind::Positions, 1, "1/1");
+    let table = generate(&factory(Hawalees::default(), "alphabeta:depth=4"), Kind::Positions, 1, "1/1");
     let [leads, results, scores, targets] =
         ["lead", "result", "score", "target"].map(|name| numbers(&table, name));
     let error = |guesses: &[f64]| {
@@ -76,8 +76,8 @@ fn values_are_the_movers() {
 #[test]
 fn a_table_labels_the_rows_that_it_holds() {
     let game = Hawalees::default();
-    let mut agent = blueprint(Hawalees::default(), "greedy");
-    let known = endgame::Table::new(game, 5, Arc::new(tables::build(&game, 5, &|_| {}).unwrap()));
+    let mut agent = factory(Hawalees::default(), "greedy");
+    let known = endgame::EndgameTable::new(game, 5, Arc::new(tables::build(&game, 5, &|_| {}).unwrap()));
     agent.knowledge.table = Some(known.clone().into());
     let table = generate(&agent, Kind::Positions, 1, "1/1");
     let records = table
@@ -95,7 +95,7 @@ fn a_table_labels_the_rows_that_it_holds() {
 
 #[test]
 fn a_move_is_good_within_the_margin_and_no_position_has_only_good_ones() {
-    let table = generate(&blueprint(Awale::default(), "alphabeta:depth=4"), Kind::Moves, 1, "1/5");
+    let table = generate(&factory(Awale::default(), "alphabeta:depth=4"), Kind::Moves, 1, "1/5");
     let rows = rows(&table);
     let scores = numbers(&table, "score");
     let moves: Vec<_> = rows

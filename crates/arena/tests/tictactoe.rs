@@ -4,7 +4,7 @@ mod common;
 
 use std::collections::HashMap;
 
-use common::{after, blueprint};
+use common::{after, factory};
 use makool_arena::agents::{Agent, Limits};
 use makool_arena::selfplay::{Generator, Label, Shard};
 use makool_arena::tree::tictactoe::Switch::*;
@@ -80,15 +80,11 @@ fn never_loses(
 #[test]
 fn the_full_depth_never_loses() {
     for spec in ["alphabeta:depth=9", "alphabeta:nodes=1000000", "net:depth=9"] {
-        let blueprint = blueprint(GAME, spec);
+        let factory = factory(GAME, spec);
         for side in [Side::First, Side::Second] {
             assert!(
-                never_loses(
-                    &mut *blueprint.agent().unwrap(),
-                    blueprint.limits(),
-                    side,
-                    &History::start(GAME)
-                ) > 50
+                never_loses(&mut *factory.agent().unwrap(), factory.limits(), side, &History::start(GAME))
+                    > 50
             );
         }
     }
@@ -96,7 +92,7 @@ fn the_full_depth_never_loses() {
 
 #[test]
 fn labels_are_exact_whoever_plays() {
-    let agent = &blueprint(GAME, "random");
+    let agent = &factory(GAME, "random");
     let features = &TicTacToe::FEATURE_SETS[0];
     let label = Label::Outcome;
     let generator =

@@ -4,14 +4,14 @@ mod common;
 
 use std::sync::Mutex;
 
-use common::blueprint;
+use common::factory;
 use makool_rules::Awale;
 
 fn converse(commands: &str) -> Vec<String> {
     let said = Mutex::new(Vec::new());
     let lines =
         commands.split(';').map(String::from).inspect(|line| said.lock().unwrap().push(format!("> {line}")));
-    makool_arena::uci::serve(blueprint(Awale::default(), "net"), 1, lines, &|line| {
+    makool_arena::uci::serve(factory(Awale::default(), "net"), 1, lines, &|line| {
         said.lock().unwrap().push(line.into())
     })
     .unwrap();

@@ -2,7 +2,7 @@
 
 use makool_backprop::{Rule, Settings, output_gradient, trainer};
 use makool_learn::lm::Objective;
-use makool_learn::network::{Regression, initialise};
+use makool_learn::network::{SquaredError, initialise};
 use makool_model::training::Stop;
 use makool_model::{Activation, Network, Samples};
 
@@ -26,7 +26,7 @@ fn the_jacobian_agrees_with_automatic_differentiation() {
     for network in [network(Tanh, Linear), network(Isru, Tanh), network(Logistic, Linear)] {
         let width = network.weights.len() + 1;
         let mut rows = vec![0.0; 8 * width];
-        Regression::new(&network, &samples).differentiate(&network.weights, 0..4, &mut rows);
+        SquaredError::new(&network, &samples).differentiate(&network.weights, 0..4, &mut rows);
         for (residual, by_hand) in rows.chunks(width).enumerate() {
             let automatic = output_gradient(&network, &samples, residual / 2, residual % 2);
             assert_eq!(automatic.len(), width - 1);
@@ -44,7 +44,7 @@ fn both_rules_learn_and_a_wild_rate_is_reported() {
         let mut optimiser = trainer(&network, &samples, settings);
         let mut weights = network.weights.clone();
         (0..60).try_for_each(|_| optimiser.epoch(&mut weights).map(drop))?;
-        Ok(Regression::new(&network, &samples).mean_error(&weights).unwrap())
+        Ok(SquaredError::new(&network, &samples).mean_error(&weights).unwrap())
     };
     assert!(error_after(Rule::Adam, 0.02).unwrap() < 0.002);
     assert!(error_after(Rule::Sgd { momentum: 0.9 }, 0.1).unwrap() < 0.002);

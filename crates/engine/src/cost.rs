@@ -2,7 +2,7 @@
 
 use makool_rules::cpu::Portable;
 
-use crate::features::{Column, Learnable, Row};
+use crate::features::{Feature, Learnable, Row};
 use crate::score::expected_result;
 use crate::{Counts, Evaluator, Iteration};
 
@@ -13,7 +13,7 @@ pub const WARM_ITERATIONS: usize = 3;
 
 /// What is known about a search before it starts.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Prospect {
+pub struct CostFeatures {
     board_size: u32,
     material: u32,
     moves: usize,
@@ -23,14 +23,14 @@ pub struct Prospect {
     learned: bool,
 }
 
-impl Prospect {
+impl CostFeatures {
     /// Looks at a position. `learned` says whether the evaluator is a network.
     pub fn new<G: Learnable>(
         game: &G,
         position: &G::Position,
         evaluator: &mut impl Evaluator<G>,
         learned: bool,
-    ) -> Prospect {
+    ) -> CostFeatures {
         let children = |position: G::Position| {
             game.moves(Portable, &position).map(move |mv| game.play(Portable, &position, mv))
         };
@@ -42,7 +42,7 @@ impl Prospect {
                 counts[2] += game.moves(Portable, &grandchild).len();
             }
         }
-        Prospect {
+        CostFeatures {
             board_size: game.board_size(),
             material: game.material(position),
             moves: counts[0],
@@ -106,7 +106,7 @@ impl Prospect {
     }
 }
 
-/// The columns that [`Prospect::write`] fills.
-pub fn columns() -> Vec<Column> {
-    Row::columns(|row| Prospect::default().write::<()>(1, &[], row))
+/// The columns that [`CostFeatures::write`] fills.
+pub fn columns() -> Vec<Feature> {
+    Row::columns(|row| CostFeatures::default().write::<()>(1, &[], row))
 }

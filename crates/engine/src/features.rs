@@ -32,14 +32,14 @@ pub trait Learnable: Heuristics + Notation {
     fn board_size(&self) -> u32;
 
     /// These rules without the options that seldom or never change who wins. A value network
-    /// covers all rules that have the same essence.
-    fn essence(&self) -> Self {
+    /// covers all rules that have the same base rules.
+    fn base_rules(&self) -> Self {
         *self
     }
 
     /// The rules that one resource estimator covers together with these, these included.
     fn family(&self) -> Vec<Self> {
-        vec![self.essence()]
+        vec![self.base_rules()]
     }
 }
 
@@ -60,14 +60,14 @@ impl<G: Learnable> FeatureSet<G> {
     }
 
     /// The columns that the set has under these rules.
-    pub fn columns(&self, game: &G) -> Vec<Column> {
+    pub fn columns(&self, game: &G) -> Vec<Feature> {
         Row::columns(|row| (self.write)(game, &game.start(), row))
     }
 }
 
 /// One column of a feature set.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Column {
+pub struct Feature {
     /// Its name in a data set.
     pub name: String,
     /// For a one-hot column, how many inputs it becomes; `None` for a plain number.
@@ -82,7 +82,7 @@ pub struct Row {
     numbers: [f32; MAX_COLUMNS],
     number_len: usize,
     /// Present only while a set is asked for its columns.
-    columns: Option<Vec<Column>>,
+    columns: Option<Vec<Feature>>,
 }
 
 impl Default for Row {
@@ -99,7 +99,7 @@ impl Default for Row {
 
 impl Row {
     /// The columns that `write` fills: first the one-hot ones, then the numbers.
-    pub fn columns(write: impl FnOnce(&mut Row)) -> Vec<Column> {
+    pub fn columns(write: impl FnOnce(&mut Row)) -> Vec<Feature> {
         let mut row = Row { columns: Some(Vec::new()), ..Row::default() };
         write(&mut row);
         let mut columns = row.columns.unwrap_or_default();
@@ -153,7 +153,7 @@ impl Row {
 }
 
 #[cold]
-fn describe(columns: &mut Vec<Column>, name: &str, count: usize, levels: Option<u8>) {
+fn describe(columns: &mut Vec<Feature>, name: &str, count: usize, levels: Option<u8>) {
     let name = |number| if count == 1 { name.to_owned() } else { format!("{name}_{number}") };
-    columns.extend((1..=count).map(|number| Column { name: name(number), levels }));
+    columns.extend((1..=count).map(|number| Feature { name: name(number), levels }));
 }

@@ -3,25 +3,25 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::{Bound, Entry, Memory};
+use crate::{Bound, Memory, Transposition};
 
-const MERIT_SLOTS: usize = 8192;
-const MAX_MERIT: i32 = 1024;
+const HISTORY_SLOTS: usize = 8192;
+const MAX_HISTORY: i32 = 1024;
 
 /// Search results by position. An entry is one atomic word, so threads share it without locks.
 ///
 /// From the top: 32 bits of the key, 16 of score, 7 of depth, 7 of best move, 2 of bound.
 #[derive(Debug)]
-pub struct HashTable(Box<[AtomicU64]>);
+pub struct TranspositionTable(Box<[AtomicU64]>);
 
-impl HashTable {
+impl TranspositionTable {
     /// The size of one entry.
     pub const ENTRY_BYTES: usize = size_of::<AtomicU64>();
 
     /// An empty table of at most `bytes` bytes, but at least one entry.
-    pub fn new(bytes: usize) -> HashTable {
+    pub fn new(bytes: usize) -> TranspositionTable {
         let entries = 1 << (bytes / Self::ENTRY_BYTES).max(1).ilog2();
-        HashTable((0..entries).map(|_| AtomicU64::new(0)).collect())
+        TranspositionTable((0..entries).map(|_| AtomicU64::new(0)).collect())
     }
 
     /// The memory that the table takes.
@@ -42,32 +42,35 @@ impl HashTable {
 
 /// One thread's memory: a table that it may share, and its own move statistics.
 #[derive(Clone, Debug)]
-pub struct Recall {
-    table: Arc<HashTable>,
-    merits: Box<[i16; MERIT_SLOTS]>,
+pub struct SearchTables {
+    table: Arc<TranspositionTable>,
+    history: Box<[i16; HISTORY_SLOTS]>,
 }
 
-impl Recall {
+impl SearchTables {
     /// An empty memory with a table of at most `bytes` bytes. A clone shares the table.
-    pub fn new(bytes: usize) -> Recall {
-        Recall { table: Arc::new(HashTable::new(bytes)), merits: Box::new([0; MERIT_SLOTS]) }
+    pub fn new(bytes: usize) -> SearchTables {
+        SearchTables {
+            table: Arc::new(TranspositionTable::new(bytes)),
+            history: Box::new([0; HISTORY_SLOTS]),
+        }
     }
 
     /// The table.
-    pub fn table(&self) -> &HashTable {
+    pub fn table(&self) -> &TranspositionTable {
         &self.table
     }
 
     /// Forgets everything.
     pub fn clear(&mut self) {
         self.table.0.iter().for_each(|word| word.store(0, Relaxed));
-        self.merits.fill(0);
+        self.history.fill(0);
     }
 }
 
-impl Memory for Recall {
+impl Memory for SearchTables {
     #[inline(always)]
-    fn probe(&self, key: u64) -> Option<Entry> {
+    fn probe(&self, key: u64) -> Option<Transposition> {
         let word = self.table.word(key).load(Relaxed);
         if (word ^ key) >> 32 != 0 {
             return None;
@@ -75,11 +78,11 @@ impl Memory for Recall {
         let bound = [None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)][word as usize & 3]?;
         let depth = (word >> 9) as u8 & 127;
         let best = (word >> 2) as u8 & 127;
-        Some(Entry { score: ((word >> 16) as i16).into(), bound, depth, best })
+        Some(Transposition { score: ((word >> 16) as i16).into(), bound, depth, best })
     }
 
     #[inline(always)]
-    fn store(&mut self, key: u64, entry: Entry) {
+    fn store(&mut self, key: u64, entry: Transposition) {
         let word = key >> 32 << 32
             | u64::from(entry.score as u16) << 16
             | u64::from(entry.depth) << 9
@@ -89,15 +92,15 @@ impl Memory for Recall {
     }
 
     #[inline(always)]
-    fn merit(&self, slot: usize) -> i32 {
-        self.merits[slot % MERIT_SLOTS].into()
+    fn history(&self, slot: usize) -> i32 {
+        self.history[slot % HISTORY_SLOTS].into()
     }
 
     #[inline(always)]
     fn reward(&mut self, slot: usize, bonus: i32) {
-        // Each update also pulls towards zero, which bounds the merit and lets old results fade.
-        let merit = self.merit(slot);
-        let bonus = bonus.clamp(-MAX_MERIT / 4, MAX_MERIT / 4);
-        self.merits[slot % MERIT_SLOTS] = (merit + bonus - merit * bonus.abs() / MAX_MERIT) as i16;
+        // Each update also pulls towards zero, which bounds the history and lets old results fade.
+        let history = self.history(slot);
+        let bonus = bonus.clamp(-MAX_HISTORY / 4, MAX_HISTORY / 4);
+        self.history[slot % HISTORY_SLOTS] = (history + bonus - history * bonus.abs() / MAX_HISTORY) as i16;
     }
 }

@@ -7,7 +7,7 @@
 use std::array::from_fn;
 use std::sync::Arc;
 
-use crate::features::{Column, Row};
+use crate::features::{Feature, Row};
 
 const LANES: usize = 16;
 
@@ -37,11 +37,11 @@ impl Lanes {
     }
 
     #[inline(always)]
-    fn activate(self, activation: Activation) -> Lanes {
+    fn activate(self, activation: UnitFunction) -> Lanes {
         match activation {
-            Activation::Isru => self.zip(self, |x, _| x / (1.0 + x * x).sqrt()),
-            Activation::Tanh => self.zip(self, |x, _| tanh(x)),
-            Activation::Logistic => self.zip(self, |x, _| 0.5 + 0.5 * tanh(0.5 * x)),
+            UnitFunction::Isru => self.zip(self, |x, _| x / (1.0 + x * x).sqrt()),
+            UnitFunction::Tanh => self.zip(self, |x, _| tanh(x)),
+            UnitFunction::Logistic => self.zip(self, |x, _| 0.5 + 0.5 * tanh(0.5 * x)),
         }
     }
 
@@ -66,7 +66,7 @@ pub fn tanh(x: f32) -> f32 {
 
 /// The function of the hidden units.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Activation {
+pub enum UnitFunction {
     /// x / √(1 + x²)
     Isru,
     /// tanh x
@@ -77,7 +77,7 @@ pub enum Activation {
 
 /// One layer's weights: for each input a weight for each unit, then the units' biases.
 #[derive(Clone, Debug)]
-pub struct Layer {
+pub struct LayerWeights {
     /// The number of units.
     pub units: usize,
     /// `(inputs + 1) * units` values.
@@ -86,13 +86,13 @@ pub struct Layer {
 
 /// Sixteen units of a layer: their weights by input, padded with zeros, and their biases.
 #[derive(Debug)]
-struct Block {
+struct UnitBlock {
     weights: Vec<Lanes>,
     bias: Lanes,
 }
 
-impl Layer {
-    fn blocks(&self) -> Vec<Block> {
+impl LayerWeights {
+    fn blocks(&self) -> Vec<UnitBlock> {
         let inputs = self.weights.len() / self.units - 1;
         let lanes = |input: usize, first: usize| {
             let row = &self.weights[input * self.units..][..self.units];
@@ -101,7 +101,7 @@ impl Layer {
         let block = |first| {
             let mut weights: Vec<Lanes> = (0..inputs).map(|input| lanes(input, first)).collect();
             weights.resize(inputs.next_multiple_of(LANES), Lanes::default());
-            Block { weights, bias: lanes(inputs, first) }
+            UnitBlock { weights, bias: lanes(inputs, first) }
         };
         (0..self.units).step_by(LANES).map(block).collect()
     }
@@ -109,29 +109,34 @@ impl Layer {
 
 #[derive(Debug)]
 struct Weights {
-    activation: Activation,
+    activation: UnitFunction,
     /// The first input of each one-hot column.
     offsets: Vec<u32>,
     /// The input of the first plain number.
     numbers_from: usize,
-    first: Vec<Block>,
-    later: Vec<Vec<Block>>,
+    first: Vec<UnitBlock>,
+    later: Vec<Vec<UnitBlock>>,
     output: Vec<Lanes>,
     output_bias: f32,
 }
 
 /// A network with one output, ready to run. Clones share their weights.
 #[derive(Clone, Debug)]
-pub struct Network {
+pub struct FastNetwork {
     weights: Arc<Weights>,
     /// The units of two neighbouring layers.
     scratch: [Vec<Lanes>; 2],
 }
 
-impl Network {
+impl FastNetwork {
     /// `hidden` must not be empty. Its first layer takes the inputs of `columns` in order, one for
     /// each level of a one-hot column. `output` has a weight for each last hidden unit, and a bias.
-    pub fn new(columns: &[Column], activation: Activation, hidden: &[Layer], output: &[f32]) -> Network {
+    pub fn new(
+        columns: &[Feature],
+        activation: UnitFunction,
+        hidden: &[LayerWeights],
+        output: &[f32],
+    ) -> FastNetwork {
         let mut offsets = vec![0];
         for levels in columns.iter().filter_map(|column| column.levels) {
             offsets.push(offsets[offsets.len() - 1] + u32::from(levels));
@@ -144,12 +149,12 @@ impl Network {
             offsets,
             numbers_from,
             first: hidden[0].blocks(),
-            later: hidden[1..].iter().map(Layer::blocks).collect(),
+            later: hidden[1..].iter().map(LayerWeights::blocks).collect(),
             output: output.chunks(LANES).map(padded).collect(),
             output_bias: bias[0],
         };
         let widest = hidden.iter().map(|layer| layer.units.div_ceil(LANES)).max().unwrap_or(0);
-        Network { weights: Arc::new(weights), scratch: from_fn(|_| vec![Lanes::default(); widest]) }
+        FastNetwork { weights: Arc::new(weights), scratch: from_fn(|_| vec![Lanes::default(); widest]) }
     }
 
     /// The output unit's weighted sum, before any squashing. Allocates nothing.
@@ -176,7 +181,7 @@ impl Network {
 
 impl Weights {
     #[inline(always)]
-    fn first_sum(&self, block: &Block, row: &Row) -> Lanes {
+    fn first_sum(&self, block: &UnitBlock, row: &Row) -> Lanes {
         let (counts, numbers) = row.values();
         let weight = |offset: u32, count: u8| block.weights[offset as usize + usize::from(count)];
         // Two running sums halve the chain of dependent additions.
@@ -197,7 +202,7 @@ impl Weights {
     }
 }
 
-impl Block {
+impl UnitBlock {
     #[inline(always)]
     fn sum(&self, inputs: &[Lanes]) -> Lanes {
         let mut sums = [self.bias, Lanes::default(), Lanes::default(), Lanes::default()];

@@ -4,13 +4,13 @@ use makool_rules::cpu::Cpu;
 
 use crate::endgame::Oracle;
 use crate::features::Learnable;
-use crate::{Evaluator, Learned, MoveClassifier, Score};
+use crate::{Evaluator, MoveClassifier, Score, ValueNetwork};
 
 /// A value network, an endgame table and a move classifier, each of which may be missing.
 #[derive(Clone)]
 pub struct Knowledge<G: Learnable> {
     /// Without it, the evaluation is the hand-written one.
-    pub value: Option<Learned<G>>,
+    pub value: Option<ValueNetwork<G>>,
     /// Replaces either by one of the game's [variants](crate::Heuristics::VARIANTS).
     pub variant: Option<usize>,
     /// Proves results after captures, and corrects evaluations.

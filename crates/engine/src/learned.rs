@@ -4,25 +4,25 @@ use makool_rules::cpu::Cpu;
 
 use crate::Evaluator;
 use crate::features::{FeatureSet, Learnable, Row};
-use crate::inference::Network;
+use crate::inference::FastNetwork;
 use crate::score::{MAX_EVALUATION, Score, UNIT};
 
 /// Evaluates by a network whose output, squashed by tanh, is the mover's expected result.
 #[derive(Clone, Debug)]
-pub struct Learned<G: Learnable> {
+pub struct ValueNetwork<G: Learnable> {
     features: &'static FeatureSet<G>,
-    network: Network,
+    network: FastNetwork,
     row: Row,
 }
 
-impl<G: Learnable> Learned<G> {
+impl<G: Learnable> ValueNetwork<G> {
     /// `network` must have been made for the columns of `features`.
-    pub fn new(features: &'static FeatureSet<G>, network: Network) -> Self {
-        Learned { features, network, row: Row::default() }
+    pub fn new(features: &'static FeatureSet<G>, network: FastNetwork) -> Self {
+        ValueNetwork { features, network, row: Row::default() }
     }
 }
 
-impl<G: Learnable> Evaluator<G> for Learned<G> {
+impl<G: Learnable> Evaluator<G> for ValueNetwork<G> {
     #[inline(always)]
     fn evaluate(&mut self, cpu: impl Cpu, game: &G, position: &G::Position) -> Score {
         if let Some(score) = game.settled(position) {
@@ -39,7 +39,7 @@ impl<G: Learnable> Evaluator<G> for Learned<G> {
 }
 
 /// The network where there is one, and the hand-written evaluation otherwise.
-impl<G: Learnable> Evaluator<G> for Option<Learned<G>> {
+impl<G: Learnable> Evaluator<G> for Option<ValueNetwork<G>> {
     #[inline(always)]
     fn evaluate(&mut self, cpu: impl Cpu, game: &G, position: &G::Position) -> Score {
         match self {

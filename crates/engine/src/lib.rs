@@ -34,15 +34,15 @@ mod move_classifier;
 pub mod move_features;
 
 pub use evaluator::{Captures, Evaluator, HandWritten, Heuristics};
-pub use memory::{Bound, Entry, Memory, NoMemory};
+pub use memory::{Bound, Memory, NoMemory, Transposition};
 pub use root::Root;
 pub use score::Score;
 pub use search::{Counts, Iteration, MAX_DEPTH, Search, Selectivity};
 
 #[cfg(feature = "std")]
 pub use {
-    hash_table::{HashTable, Recall},
+    hash_table::{SearchTables, TranspositionTable},
     knowledge::Knowledge,
-    learned::Learned,
+    learned::ValueNetwork,
     move_classifier::{MoveClassifier, Whitening},
 };

@@ -15,7 +15,7 @@ pub enum Bound {
 
 /// The result of searching one position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub struct Transposition {
     /// Wins count their plies from this position, not from the root.
     pub score: Score,
     /// What the score proves.
@@ -29,15 +29,15 @@ pub struct Entry {
 /// A search's memory. It may forget anything, and rarely confuses two positions.
 pub trait Memory {
     /// What is known about the position with this key.
-    fn probe(&self, key: u64) -> Option<Entry>;
+    fn probe(&self, key: u64) -> Option<Transposition>;
 
     /// Records a result.
-    fn store(&mut self, key: u64, entry: Entry);
+    fn store(&mut self, key: u64, entry: Transposition);
 
     /// How often moves in this slot have refuted others of late: from -1024 to 1024.
-    fn merit(&self, slot: usize) -> i32;
+    fn history(&self, slot: usize) -> i32;
 
-    /// Raises or lowers a slot's merit.
+    /// Raises or lowers a slot's history.
     fn reward(&mut self, slot: usize, bonus: i32);
 }
 
@@ -46,13 +46,13 @@ pub trait Memory {
 pub struct NoMemory;
 
 impl Memory for NoMemory {
-    fn probe(&self, _: u64) -> Option<Entry> {
+    fn probe(&self, _: u64) -> Option<Transposition> {
         None
     }
 
-    fn store(&mut self, _: u64, _: Entry) {}
+    fn store(&mut self, _: u64, _: Transposition) {}
 
-    fn merit(&self, _: usize) -> i32 {
+    fn history(&self, _: usize) -> i32 {
         0
     }
 

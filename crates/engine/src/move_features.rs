@@ -5,7 +5,7 @@
 use makool_rules::cpu::Cpu;
 
 use crate::Evaluator;
-use crate::features::{Column, Learnable, Row};
+use crate::features::{Feature, Learnable, Row};
 use crate::score::{INFINITE, Score, expected_result};
 
 /// The name and version of this feature set.
@@ -13,7 +13,7 @@ pub const NAME: &str = "moves-1";
 
 /// A quick look at one move and the replies to it, from the mover's point of view.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Glance {
+pub struct MoveLookahead {
     /// What the move captures: the Al-Hawalees paper's f.
     pub captured: i32,
     /// The most that a reply captures: the paper's h.
@@ -28,7 +28,7 @@ pub struct Glance {
     pub after_answer: f32,
 }
 
-impl Glance {
+impl MoveLookahead {
     /// Looks at `mv`.
     #[inline(always)]
     pub fn at<G: Learnable>(
@@ -37,7 +37,7 @@ impl Glance {
         evaluator: &mut impl Evaluator<G>,
         position: &G::Position,
         mv: G::Move,
-    ) -> Glance {
+    ) -> MoveLookahead {
         let child = game.play(cpu, position, mv);
         let after_move = -static_score(cpu, game, evaluator, &child);
         let replies = game.moves(cpu, &child);
@@ -61,7 +61,7 @@ impl Glance {
             }
             after_answer = after_answer.min(best);
         }
-        Glance {
+        MoveLookahead {
             captured: game.gain(position, &child),
             exposed,
             replies: replies.len(),
@@ -77,17 +77,17 @@ impl Glance {
         game: &G,
         evaluator: &mut impl Evaluator<G>,
         position: &G::Position,
-        room: &'a mut [Glance],
-    ) -> &'a [Glance] {
+        room: &'a mut [MoveLookahead],
+    ) -> &'a [MoveLookahead] {
         cpu.run(
             #[inline(always)]
             || {
                 let moves = game.moves(cpu, position);
-                let glances = &mut room[..moves.len()];
-                for (glance, mv) in glances.iter_mut().zip(moves) {
-                    *glance = Glance::at(cpu, game, evaluator, position, mv);
+                let lookaheads = &mut room[..moves.len()];
+                for (lookahead, mv) in lookaheads.iter_mut().zip(moves) {
+                    *lookahead = MoveLookahead::at(cpu, game, evaluator, position, mv);
                 }
-                &*glances
+                &*lookaheads
             },
         )
     }
@@ -114,31 +114,31 @@ pub fn static_score<G: Learnable>(
 }
 
 /// The columns that [`write`] fills.
-pub fn columns() -> Vec<Column> {
-    Row::columns(|row| write(&[Glance::default()], 0, 0, row))
+pub fn columns() -> Vec<Feature> {
+    Row::columns(|row| write(&[MoveLookahead::default()], 0, 0, row))
 }
 
-/// Writes the features of move `index`, given a glance at every legal move and the seeds in play.
-pub fn write(glances: &[Glance], index: usize, material: u32, row: &mut Row) {
-    let this = &glances[index];
+/// Writes the features of move `index`, given a lookahead at every legal move and the seeds in play.
+pub fn write(lookaheads: &[MoveLookahead], index: usize, material: u32, row: &mut Row) {
+    let this = &lookaheads[index];
     // How far the move is ahead of the best other one. The root spreads out the small
     // differences, on which the label turns, and makes the classes rounder.
-    let edge = |measure: fn(&Glance) -> f32| {
-        let others = glances.iter().enumerate().filter(|other| other.0 != index);
+    let edge = |measure: fn(&MoveLookahead) -> f32| {
+        let others = lookaheads.iter().enumerate().filter(|other| other.0 != index);
         let edge =
             others.map(|other| measure(other.1)).reduce(f32::max).map_or(0.0, |best| measure(this) - best);
         edge.abs().sqrt().copysign(edge)
     };
-    row.number("edge_after_move", edge(|glance| glance.after_move));
-    row.number("edge_after_reply", edge(|glance| glance.after_reply));
-    row.number("edge_after_answer", edge(|glance| glance.after_answer));
-    row.number("edge_combined", edge(Glance::value));
-    row.number("shortfall", edge(Glance::value).min(0.0));
-    row.number("edge_in_seeds", edge(|glance| (glance.captured - glance.exposed) as f32));
+    row.number("edge_after_move", edge(|lookahead| lookahead.after_move));
+    row.number("edge_after_reply", edge(|lookahead| lookahead.after_reply));
+    row.number("edge_after_answer", edge(|lookahead| lookahead.after_answer));
+    row.number("edge_combined", edge(MoveLookahead::value));
+    row.number("shortfall", edge(MoveLookahead::value).min(0.0));
+    row.number("edge_in_seeds", edge(|lookahead| (lookahead.captured - lookahead.exposed) as f32));
     row.number("value", this.value());
     row.number("certainty", this.value().abs());
-    row.number("rank", glances.iter().filter(|other| other.value() > this.value()).count() as f32);
-    row.number("moves", glances.len() as f32);
+    row.number("rank", lookaheads.iter().filter(|other| other.value() > this.value()).count() as f32);
+    row.number("moves", lookaheads.len() as f32);
     row.number("replies", this.replies as f32);
     row.number("material", material as f32);
 }

@@ -10,7 +10,7 @@ const CERTAIN: Score = MAX_EVALUATION;
 
 /// How scores are backed up.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Method {
+pub enum Backup {
     /// Every move of every position.
     Minimax,
     /// The same result, without the moves that cannot change it.
@@ -27,7 +27,7 @@ pub struct Textbook<'a, G: Heuristics, E, S> {
     game: G,
     root: G::Position,
     evaluator: &'a mut E,
-    method: Method,
+    method: Backup,
     path: &'a mut [u64],
     past: usize,
     stop: S,
@@ -39,7 +39,7 @@ impl<'a, G: Heuristics, E: Evaluator<G>, S: FnMut(u64) -> bool> Textbook<'a, G, 
     pub fn new(
         root: &'a mut Root<G, impl AsMut<[u64]>>,
         evaluator: &'a mut E,
-        method: Method,
+        method: Backup,
         stop: S,
     ) -> Self {
         Textbook {
@@ -90,12 +90,12 @@ impl<'a, G: Heuristics, E: Evaluator<G>, S: FnMut(u64) -> bool> Textbook<'a, G, 
             if score > best.1 {
                 best = (mv, score);
             }
-            if self.method == Method::AlphaBeta && score >= beta {
+            if self.method == Backup::AlphaBeta && score >= beta {
                 break;
             }
         }
         // A win that no move can escape stays a win, with its distance.
-        if let Method::Expectimax { slip } = self.method
+        if let Backup::Expectimax { slip } = self.method
             && ply % 2 == 1
             && best.1 > -CERTAIN
         {

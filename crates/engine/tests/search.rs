@@ -1,7 +1,7 @@
 //! The search against unpruned negamax, and its handling of endings.
 
 use makool_engine::score::{WIN, plies_to_end};
-use makool_engine::textbook::{Method, Textbook};
+use makool_engine::textbook::{Backup, Textbook};
 use makool_engine::*;
 use makool_rules::cpu::{Cpu, Portable};
 use makool_rules::{Awale, Game, Hawalees, History, Loa, TicTacToe, with_cpu};
@@ -64,12 +64,12 @@ fn samples<G: Game>(game: G) -> Vec<History<G>> {
 fn agrees_with_negamax<G: Heuristics>(game: G, depth: u8) {
     for history in samples(game) {
         let expected = negamax(&history, depth, 0);
-        let found = search(Portable, &history, Hashed, Recall::new(1 << 16), Selectivity::NONE, depth);
+        let found = search(Portable, &history, Hashed, SearchTables::new(1 << 16), Selectivity::NONE, depth);
         assert_eq!(found.score, expected);
         assert_eq!(-negamax(&after(&history, found.best), depth - 1, 1), expected);
         assert_eq!(search(Portable, &history, Hashed, NoMemory, Selectivity::NONE, depth).score, expected);
 
-        let [all, pruned] = [Method::Minimax, Method::AlphaBeta].map(|method| {
+        let [all, pruned] = [Backup::Minimax, Backup::AlphaBeta].map(|method| {
             let mut root = Root::of(&history);
             let mut evaluator = Hashed;
             let mut textbook = Textbook::new(&mut root, &mut evaluator, method, |_| false);
@@ -91,7 +91,7 @@ fn alpha_beta_agrees_with_unpruned_negamax() {
 #[test]
 fn vector_and_portable_searches_are_identical() {
     for history in samples(Hawalees::default()) {
-        let memory = || Recall::new(1 << 16);
+        let memory = || SearchTables::new(1 << 16);
         let vector = with_cpu!(|cpu| search(cpu, &history, HandWritten, memory(), Selectivity::FULL, 7));
         assert_eq!(vector, search(Portable, &history, HandWritten, memory(), Selectivity::FULL, 7));
     }
@@ -100,7 +100,7 @@ fn vector_and_portable_searches_are_identical() {
 #[test]
 fn a_win_is_scored_by_its_distance() {
     let history = History::parse(Awale::default(), Some("0-0-0-0-1-1-1-3-0-0-0-0-23-19-S"), "").unwrap();
-    let found = search(Portable, &history, HandWritten, Recall::new(1 << 16), Selectivity::FULL, 6);
+    let found = search(Portable, &history, HandWritten, SearchTables::new(1 << 16), Selectivity::FULL, 6);
     assert_eq!((found.best.0, found.score, plies_to_end(found.score)), (5, WIN - 1, Some(1)));
 }
 

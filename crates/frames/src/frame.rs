@@ -1,34 +1,36 @@
-//! Tables to and from polars.
+//! Data sets to and from polars.
 
 use std::io::{Cursor, Write};
 use std::panic;
 use std::sync::{Mutex, PoisonError};
 
 use makool_model::text::inert;
-use makool_model::{Origin, Table, Values};
+use makool_model::{DataSet, Origin, Values};
 use polars::prelude::*;
 
-pub fn write(table: &Table, parquet: bool, stream: &mut dyn Write) -> PolarsResult<()> {
+pub fn write(data_set: &DataSet, parquet: bool, stream: &mut dyn Write) -> PolarsResult<()> {
     let guard = |text: &str| if parquet { text.to_owned() } else { inert(text).into_owned() };
     let convert = |column: &makool_model::Column| {
         let name = guard(&column.name).into();
         match &column.values {
             Values::Integer(cells) => Column::new(name, cells),
             Values::Real(cells) if cells.iter().all(|cell| cell.is_finite()) => Column::new(name, cells),
-            Values::Real(_) => {
-                Column::new(name, (0..table.rows()).map(|row| column.values.number(row)).collect::<Vec<_>>())
-            }
+            Values::Real(_) => Column::new(
+                name,
+                (0..data_set.rows()).map(|row| column.values.number(row)).collect::<Vec<_>>(),
+            ),
             Values::Text(cells) => {
                 Column::new(name, cells.iter().map(|cell| guard(cell)).collect::<Vec<_>>())
             }
         }
     };
-    let mut columns: Vec<Column> = table.columns.iter().map(convert).collect();
-    if let Some(origin) = &table.origin {
-        columns
-            .push(Column::new(Origin::COLUMN.into(), [origin.to_string()]).new_from_index(0, table.rows()));
+    let mut columns: Vec<Column> = data_set.columns.iter().map(convert).collect();
+    if let Some(origin) = &data_set.origin {
+        columns.push(
+            Column::new(Origin::COLUMN.into(), [origin.to_string()]).new_from_index(0, data_set.rows()),
+        );
     }
-    let mut frame = DataFrame::new(table.rows(), columns)?;
+    let mut frame = DataFrame::new(data_set.rows(), columns)?;
     if parquet {
         ParquetWriter::new(stream).finish(&mut frame).map(drop)
     } else {
@@ -38,10 +40,10 @@ pub fn write(table: &Table, parquet: bool, stream: &mut dyn Write) -> PolarsResu
     }
 }
 
-pub fn read_parquet(bytes: &[u8]) -> Result<Table, String> {
+pub fn read_parquet(bytes: &[u8]) -> Result<DataSet, String> {
     let read = || {
         let frame = ParquetReader::new(Cursor::new(bytes)).finish()?;
-        Ok(Table {
+        Ok(DataSet {
             columns: frame.columns().iter().map(plain_column).collect::<PolarsResult<_>>()?,
             origin: None,
         })

@@ -1,4 +1,4 @@
-//! CSV and Parquet tables, in and out.
+//! CSV and Parquet data sets, in and out.
 //!
 //! Internal to Makool: the stable Rust API is the `makool` crate's.
 
@@ -8,11 +8,11 @@ mod text;
 use std::path::{Path, PathBuf};
 
 use makool_model::files::{self, FileError};
-use makool_model::{Origin, Table, Values};
+use makool_model::{DataSet, Origin, Values};
 
 pub use text::{Decimal, Delimiter, Dialect};
 
-/// A table that cannot be read or written.
+/// A data set that cannot be read or written.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say what each field is")]
 pub enum FrameError {
@@ -24,11 +24,11 @@ pub enum FrameError {
     Extension(PathBuf),
 }
 
-/// A table, and what its reader decided that the user should know.
+/// A data set, and what its reader decided that the user should know.
 #[derive(Clone, Debug, Default)]
 pub struct Reading {
     /// The rows of all files, in order.
-    pub table: Table,
+    pub data_set: DataSet,
     /// Each starts with its file's name.
     pub notes: Vec<String>,
 }
@@ -36,7 +36,7 @@ pub struct Reading {
 /// Reads one file, Parquet or text: its content decides, not its name.
 pub fn read(path: &Path, dialect: &Dialect) -> Result<Reading, FrameError> {
     let mut reading = Reading::default();
-    let table = match files::read(path)?.as_slice() {
+    let data_set = match files::read(path)?.as_slice() {
         [] => Err("the file is empty".into()),
         bytes if bytes.starts_with(b"PAR1") => frame::read_parquet(bytes),
         [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
@@ -48,18 +48,18 @@ pub fn read(path: &Path, dialect: &Dialect) -> Result<Reading, FrameError> {
         }
         bytes => text::read(bytes, dialect, &mut reading.notes),
     };
-    reading.table = table.and_then(with_origin).map_err(unreadable(path))?;
-    let doubts = reading.table.columns.iter_mut().filter_map(|column| column.doubt.as_mut());
+    reading.data_set = data_set.and_then(with_origin).map_err(unreadable(path))?;
+    let doubts = reading.data_set.columns.iter_mut().filter_map(|column| column.doubt.as_mut());
     doubts.chain(&mut reading.notes).for_each(|text| *text = format!("{}: {text}", path.display()));
     Ok(reading)
 }
 
-/// Reads files that have the same columns as one table.
+/// Reads files that have the same columns as one data set.
 pub fn read_all(paths: &[PathBuf], dialect: &Dialect) -> Result<Reading, FrameError> {
     let mut all = Reading::default();
     for path in paths {
-        let Reading { table, notes } = read(path, dialect)?;
-        all.table.append(table).map_err(|error| error.to_string()).map_err(unreadable(path))?;
+        let Reading { data_set, notes } = read(path, dialect)?;
+        all.data_set.append(data_set).map_err(|error| error.to_string()).map_err(unreadable(path))?;
         all.notes.extend(notes);
     }
     Ok(all)
@@ -69,11 +69,13 @@ fn unreadable(path: &Path) -> impl FnOnce(String) -> FrameError {
     move |reason| FrameError::Unreadable { path: path.into(), reason }
 }
 
-/// Turns the column that `generate` adds into the table's origin.
-fn with_origin(mut table: Table) -> Result<Table, String> {
-    let Some(column) = table.find(Origin::COLUMN) else { return Ok(table) };
-    let Values::Text(cells) = &column.values else { return Ok(table) };
-    let Some(first) = cells.first().filter(|cell| cell.starts_with(Origin::PREFIX)) else { return Ok(table) };
+/// Turns the column that `generate` adds into the data set's origin.
+fn with_origin(mut data_set: DataSet) -> Result<DataSet, String> {
+    let Some(column) = data_set.find(Origin::COLUMN) else { return Ok(data_set) };
+    let Values::Text(cells) = &column.values else { return Ok(data_set) };
+    let Some(first) = cells.first().filter(|cell| cell.starts_with(Origin::PREFIX)) else {
+        return Ok(data_set);
+    };
     if let Some(row) = cells.iter().position(|cell| cell != first) {
         return Err(format!(
             "it is cut off or mixes data sets: row {} is of {:?}, row 1 of {first:?}",
@@ -83,9 +85,9 @@ fn with_origin(mut table: Table) -> Result<Table, String> {
     }
     let origin = first.parse()?;
     let name = column.name.clone();
-    table.origin = Some(origin);
-    table.columns.retain(|column| column.name != name);
-    Ok(table)
+    data_set.origin = Some(origin);
+    data_set.columns.retain(|column| column.name != name);
+    Ok(data_set)
 }
 
 /// Fails now if [`write`] would fail for the file's name or place.
@@ -94,16 +96,16 @@ pub fn check_writable(path: &Path) -> Result<(), FrameError> {
     Ok(files::check_writable(path)?)
 }
 
-/// Writes a table, whole or not at all, in the format that the extension names.
-pub fn write(table: &Table, path: &Path) -> Result<(), FrameError> {
+/// Writes a data set, whole or not at all, in the format that the extension names.
+pub fn write(data_set: &DataSet, path: &Path) -> Result<(), FrameError> {
     let parquet = is_parquet(path)?;
-    Ok(files::write_with(path, |file| frame::write(table, parquet, file).map_err(std::io::Error::other))?)
+    Ok(files::write_with(path, |file| frame::write(data_set, parquet, file).map_err(std::io::Error::other))?)
 }
 
-/// Writes a table as CSV to a stream.
-pub fn write_csv(table: &Table, stream: &mut dyn std::io::Write) -> std::io::Result<()> {
+/// Writes a data set as CSV to a stream.
+pub fn write_csv(data_set: &DataSet, stream: &mut dyn std::io::Write) -> std::io::Result<()> {
     let mut bytes = Vec::new();
-    frame::write(table, false, &mut bytes).map_err(std::io::Error::other)?;
+    frame::write(data_set, false, &mut bytes).map_err(std::io::Error::other)?;
     stream.write_all(&bytes)
 }
 

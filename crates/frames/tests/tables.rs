@@ -1,7 +1,7 @@
-//! Tables as people save them, and as Makool writes them.
+//! Data sets as people save them, and as Makool writes them.
 
 use makool_frames::{Decimal, Dialect, Reading, read, write};
-use makool_model::{Column, Kind, Origin, Table, Values};
+use makool_model::{Column, DataSet, Kind, Origin, Values};
 
 fn try_read(name: &str, bytes: &[u8], dialect: &Dialect) -> Result<Reading, String> {
     let folder = tempfile::tempdir().unwrap();
@@ -9,17 +9,17 @@ fn try_read(name: &str, bytes: &[u8], dialect: &Dialect) -> Result<Reading, Stri
     read(&folder.path().join(name), dialect).map_err(|error| error.to_string())
 }
 
-fn table(bytes: impl AsRef<[u8]>) -> Table {
-    try_read("t.csv", bytes.as_ref(), &Dialect::default()).unwrap().table
+fn data_set(bytes: impl AsRef<[u8]>) -> DataSet {
+    try_read("t.csv", bytes.as_ref(), &Dialect::default()).unwrap().data_set
 }
 
-fn clean() -> Table {
+fn clean() -> DataSet {
     let columns = vec![
         Column::new("size", Values::Real(vec![1.5, -2.25, 1200.5])),
         Column::new("count", Values::Integer(vec![3, 4, 5])),
         Column::new("café", Values::Text(["red", "dark blue", "red"].map(String::from).into())),
     ];
-    Table { columns, origin: None }
+    DataSet { columns, origin: None }
 }
 
 const CLEAN: &str = "size,count,café\n1.5,3,red\n-2.25,4,dark blue\n1200.5,5,red\n";
@@ -48,36 +48,36 @@ fn every_way_of_saving_gives_the_clean_table() {
         CLEAN.replace("1200.5", "\"1,200.5\""),
     ];
     for text in texts {
-        assert_eq!(table(&text), clean(), "{text:?}");
+        assert_eq!(data_set(&text), clean(), "{text:?}");
     }
     let units = || CLEAN.encode_utf16();
     assert_eq!(
-        table([0xfeff].into_iter().chain(units()).flat_map(u16::to_be_bytes).collect::<Vec<_>>()),
+        data_set([0xfeff].into_iter().chain(units()).flat_map(u16::to_be_bytes).collect::<Vec<_>>()),
         clean()
     );
-    assert_eq!(table(units().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), clean());
-    assert_eq!(table(units().map(|unit| unit as u8).collect::<Vec<_>>()), clean());
+    assert_eq!(data_set(units().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), clean());
+    assert_eq!(data_set(units().map(|unit| unit as u8).collect::<Vec<_>>()), clean());
 }
 
 #[test]
 fn without_a_header_columns_go_by_number() {
-    let Reading { table, notes } =
+    let Reading { data_set, notes } =
         try_read("t.csv", CLEAN.split_once('\n').unwrap().1.as_bytes(), &Dialect::default()).unwrap();
-    assert_eq!((table.names().collect::<Vec<_>>(), table.rows()), (vec!["1", "2", "3"], 3));
+    assert_eq!((data_set.names().collect::<Vec<_>>(), data_set.rows()), (vec!["1", "2", "3"], 3));
     assert!(notes[0].contains("--header yes"));
-    assert_eq!(self::table("?,?,a\n1,2,b\n3,4,c\n").rows(), 3);
+    assert_eq!(self::data_set("?,?,a\n1,2,b\n3,4,c\n").rows(), 3);
 }
 
 #[test]
 fn late_decimals_and_missing_cells_are_kept() {
-    let found = table(format!("a,b\n{}2.5,?\n", "1,1\n".repeat(2000)));
+    let found = data_set(format!("a,b\n{}2.5,?\n", "1,1\n".repeat(2000)));
     assert_eq!(found.columns[0].values.number(2000), Some(2.5));
     assert!(found.columns[1].values.is_missing(2000) && !found.columns[1].values.is_missing(1999));
 }
 
 #[test]
 fn what_is_unclear_is_named_with_its_place_and_flag() {
-    let doubt = |text: &str| table(text).columns[1].settled().unwrap_err().to_string();
+    let doubt = |text: &str| data_set(text).columns[1].settled().unwrap_err().to_string();
     let unclear = "a;b\n1;1,234\n2;5,678\n";
     assert!(
         doubt(unclear)
@@ -88,7 +88,7 @@ fn what_is_unclear_is_named_with_its_place_and_flag() {
         unclear.as_bytes(),
         &Dialect { decimal: Some(Decimal::Comma), ..Dialect::default() },
     );
-    assert_eq!(settled.unwrap().table.columns[1].numeric().unwrap().number(0), Some(1.234));
+    assert_eq!(settled.unwrap().data_set.columns[1].numeric().unwrap().number(0), Some(1.234));
     assert!(doubt("a,b\n1,2\n\n2,oops\n3,4\n").contains(r#"line 4, column "b": "oops" is not a number"#));
 
     let error = |text: &str| try_read("t.csv", text.as_bytes(), &Dialect::default()).unwrap_err();
@@ -101,12 +101,12 @@ fn both_formats_keep_a_data_set_and_refuse_a_cut_one() {
     let game = "hawalees:columns=5,seeds=3".into();
     let features = "moves-1".into();
     let origin = Origin { kind: Kind::Moves, game, features, network: Some("0a".into()), label: None };
-    let data = Table { origin: Some(origin), ..clean() };
+    let data = DataSet { origin: Some(origin), ..clean() };
     let folder = tempfile::tempdir().unwrap();
     for name in ["data.csv", "data.parquet"] {
         write(&data, &folder.path().join(name)).unwrap();
         let bytes = std::fs::read(folder.path().join(name)).unwrap();
-        assert_eq!(try_read(name, &bytes, &Dialect::default()).unwrap().table, data);
+        assert_eq!(try_read(name, &bytes, &Dialect::default()).unwrap().data_set, data);
         assert!(
             try_read(name, &bytes[..bytes.len() - 9], &Dialect::default()).unwrap_err().contains("cut off")
         );
@@ -117,7 +117,7 @@ fn both_formats_keep_a_data_set_and_refuse_a_cut_one() {
 fn text_that_looks_like_a_formula_is_defused_in_csv() {
     let mut bytes = Vec::new();
     let columns = vec![Column::new("=a", Values::Text(vec!["=1+1".into()]))];
-    makool_frames::write_csv(&Table { columns, origin: None }, &mut bytes).unwrap();
+    makool_frames::write_csv(&DataSet { columns, origin: None }, &mut bytes).unwrap();
     assert_eq!(bytes, b"'=a\n'=1+1\n");
 }
 
@@ -126,6 +126,6 @@ fn a_row_of_units_and_no_break_spaces_change_nothing() {
     for text in
         ["a,b,c\nkg,m/s,\n1,2,x y\n3,4,z\n", "a,b,c\n-,-,\n1,2,x y\n3,4,z\n", "a,b,c\n1,2,x\u{a0}y\n3,4,z\n"]
     {
-        assert_eq!(table(text), table("a,b,c\n1,2,x y\n3,4,z\n"), "{text:?}");
+        assert_eq!(data_set(text), data_set("a,b,c\n1,2,x y\n3,4,z\n"), "{text:?}");
     }
 }

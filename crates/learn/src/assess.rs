@@ -1,7 +1,7 @@
-//! Measuring a model on the parts of a table.
+//! Measuring a model on the parts of a data set.
 
 use makool_model::assessment::{Assessment, Classification, Cloud, ClusterView, Parts, Regression};
-use makool_model::{Body, Classifier, Coding, Model, Table, Target};
+use makool_model::{Body, Classifier, Coding, DataSet, Model, Target};
 use rayon::prelude::*;
 
 use crate::LearnError;
@@ -17,17 +17,17 @@ pub fn parts<T: Clone>([train, validation, test]: [Vec<T>; 3]) -> Parts<Vec<T>> 
 }
 
 /// The model's outputs for `rows`, which must be readable.
-pub fn predict(model: &Model, table: &Table, rows: &[usize]) -> Result<Vec<Vec<f64>>, LearnError> {
-    let samples = model.card.coding.encode_inputs(table, rows)?;
+pub fn predict(model: &Model, data_set: &DataSet, rows: &[usize]) -> Result<Vec<Vec<f64>>, LearnError> {
+    let samples = model.card.coding.encode_inputs(data_set, rows)?;
     Ok((0..rows.len()).into_par_iter().map(|row| model.predict(&samples, row)).collect())
 }
 
 /// The figures that apply to any model. Each fit keeps its points in the order of its rows.
-pub fn assess(model: &Model, table: &Table, division: &Division) -> Result<Assessment, LearnError> {
+pub fn assess(model: &Model, data_set: &DataSet, division: &Division) -> Result<Assessment, LearnError> {
     let coding = &model.card.coding;
     let rows = division.parts.concat();
-    let outputs = predict(model, table, &rows)?;
-    let truths = coding.target.truths(table, &rows)?;
+    let outputs = predict(model, data_set, &rows)?;
+    let truths = coding.target.truths(data_set, &rows)?;
     let mut next = 0..;
     let places =
         parts(division.parts.each_ref().map(|part| next.by_ref().take(part.len()).collect::<Vec<usize>>()));
@@ -65,7 +65,7 @@ pub fn assess(model: &Model, table: &Table, division: &Division) -> Result<Asses
             if let Body::Classifier(classifier) = &model.body {
                 let labelled: Vec<(usize, usize)> =
                     rows.iter().enumerate().map(|(place, &row)| (row, truth(place))).collect();
-                assessment.clusters = view(classifier, coding, table, &labelled);
+                assessment.clusters = view(classifier, coding, data_set, &labelled);
             }
         }
     }
@@ -77,7 +77,7 @@ pub fn assess(model: &Model, table: &Table, division: &Division) -> Result<Asses
 fn view(
     classifier: &Classifier,
     coding: &Coding,
-    table: &Table,
+    data_set: &DataSet,
     labelled: &[(usize, usize)],
 ) -> Option<ClusterView> {
     let clusters = &classifier.clusters;
@@ -98,8 +98,8 @@ fn view(
     };
     axes[1..].sort_by(|a, b| (separation(b.0) * novelty(b.0)).total_cmp(&(separation(a.0) * novelty(a.0))));
     let [(x, (x_name, x_range)), (y, (y_name, y_range))] = *axes.first_chunk()?;
-    let xs = &table.find(x_name)?.values;
-    let ys = &table.find(y_name)?.values;
+    let xs = &data_set.find(x_name)?.values;
+    let ys = &data_set.find(y_name)?.values;
 
     let stride = labelled.len().div_ceil(CLOUD_POINTS * clusters.len()).max(1);
     let cloud = |(class, name): (usize, &String)| {

@@ -1,6 +1,6 @@
 //! Why a model cannot be fitted.
 
-use makool_model::TableError;
+use makool_model::DataError;
 use makool_model::text::{bytes, grouped};
 
 /// Data or settings from which no model can be made.
@@ -8,7 +8,7 @@ use makool_model::text::{bytes, grouped};
 #[allow(missing_docs, reason = "the messages say what each field is")]
 pub enum LearnError {
     #[error(transparent)]
-    Table(#[from] TableError),
+    DataSet(#[from] DataError),
     #[error("column {0:?} is named both as a target and as an input")]
     TargetAsInput(String),
     #[error("no input is left: every column but the target is constant, empty or excluded")]

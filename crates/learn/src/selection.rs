@@ -1,9 +1,9 @@
-//! From a table and a user's choice of columns to a model's [`Coding`].
+//! From a data set and a user's choice of columns to a model's [`Coding`].
 
 use std::collections::BTreeSet;
 
 use makool_model::text::listed;
-use makool_model::{Coding, Column, Input, InputKind, Range, Split, Table, Target, Values};
+use makool_model::{Coding, Column, DataSet, Input, InputKind, Range, Split, Target, Values};
 
 use crate::LearnError;
 use crate::split::Division;
@@ -30,7 +30,7 @@ pub struct Selection {
     pub target_range: Option<Range>,
 }
 
-/// A table made ready for fitting.
+/// A data set made ready for fitting.
 #[derive(Clone, Debug)]
 pub struct Prepared {
     /// The model's columns.
@@ -43,30 +43,30 @@ pub struct Prepared {
 
 impl Selection {
     /// Chooses the columns, divides the rows, and takes the scaling from the training rows.
-    pub fn prepare(&self, table: &Table, split: &Split) -> Result<Prepared, LearnError> {
+    pub fn prepare(&self, data_set: &DataSet, split: &Split) -> Result<Prepared, LearnError> {
         let mut notes = Vec::new();
-        let mut targets = pick(table, &self.targets)?;
-        if let Some(last) = table.columns.last().filter(|_| targets.is_empty()) {
+        let mut targets = pick(data_set, &self.targets)?;
+        if let Some(last) = data_set.columns.last().filter(|_| targets.is_empty()) {
             notes.push(format!("the target is the last column, {:?}; --target names another", last.name));
             targets.push(last);
         }
-        let categories = pick(table, &self.categories)?;
-        let inputs = self.choose_inputs(table, &targets, &categories, split, &mut notes)?;
+        let categories = pick(data_set, &self.categories)?;
+        let inputs = self.choose_inputs(data_set, &targets, &categories, split, &mut notes)?;
 
         let needed: Vec<&str> = inputs.iter().chain(&targets).map(|column| column.name.as_str()).collect();
-        let division = Division::new(table, split, &needed)?;
+        let division = Division::new(data_set, split, &needed)?;
         if division.incomplete > 0 {
             let names =
-                listed(needed.iter().copied().chain(split.column()).filter(|name| has_gap(table, name)));
+                listed(needed.iter().copied().chain(split.column()).filter(|name| has_gap(data_set, name)));
             let left_out = division.incomplete;
-            let rows = table.rows();
+            let rows = data_set.rows();
             notes.push(format!(
                 "{left_out} of {rows} rows are left out for a missing or infinite cell in {names}"
             ));
         }
         let train = &division.parts[0];
         if train.len() < MIN_ROWS {
-            return Err(LearnError::TooFewRows { usable: train.len(), rows: table.rows() });
+            return Err(LearnError::TooFewRows { usable: train.len(), rows: data_set.rows() });
         }
 
         let all_rows = division.parts.concat();
@@ -91,7 +91,7 @@ impl Selection {
             .collect();
         if coding.width() == 0 {
             return Err(LearnError::NoInputs);
-        } else if !constant.is_empty() && table.origin.is_none() {
+        } else if !constant.is_empty() && data_set.origin.is_none() {
             notes.push(format!("constant in the training rows, so not used: {}", listed(constant)));
         }
         Ok(Prepared { coding, division, notes })
@@ -99,21 +99,21 @@ impl Selection {
 
     fn choose_inputs<'a>(
         &self,
-        table: &'a Table,
+        data_set: &'a DataSet,
         targets: &[&Column],
         categories: &[&Column],
         split: &Split,
         notes: &mut Vec<String>,
     ) -> Result<Vec<&'a Column>, LearnError> {
-        let mut inputs = pick(table, &self.inputs)?;
-        let excluded = pick(table, &self.exclude)?;
+        let mut inputs = pick(data_set, &self.inputs)?;
+        let excluded = pick(data_set, &self.exclude)?;
         if let Some(both) = inputs.iter().find(|column| among(column, targets)) {
             return Err(LearnError::TargetAsInput(both.name.clone()));
         }
         if inputs.is_empty() {
             let free = |column: &&Column| !among(column, targets) && split.column() != Some(&column.name);
-            for column in table.columns.iter().filter(free).filter(|column| !among(column, &excluded)) {
-                match why_useless(column, table.rows()).filter(|_| !among(column, categories)) {
+            for column in data_set.columns.iter().filter(free).filter(|column| !among(column, &excluded)) {
+                match why_useless(column, data_set.rows()).filter(|_| !among(column, categories)) {
                     Some(reason) => notes.push(format!("column {:?} is left out: {reason}", column.name)),
                     None => inputs.push(column),
                 }
@@ -154,10 +154,10 @@ impl Selection {
 }
 
 /// The named columns, each once.
-fn pick<'a>(table: &'a Table, names: &[String]) -> Result<Vec<&'a Column>, LearnError> {
+fn pick<'a>(data_set: &'a DataSet, names: &[String]) -> Result<Vec<&'a Column>, LearnError> {
     let mut columns = Vec::new();
     for name in names {
-        let column = table.pick(name)?;
+        let column = data_set.pick(name)?;
         if !among(column, &columns) {
             columns.push(column);
         }
@@ -169,8 +169,8 @@ fn among(column: &Column, columns: &[&Column]) -> bool {
     columns.iter().any(|other| other.name == column.name)
 }
 
-fn has_gap(table: &Table, name: &str) -> bool {
-    table.find(name).is_some_and(|column| (0..table.rows()).any(|row| column.values.is_missing(row)))
+fn has_gap(data_set: &DataSet, name: &str) -> bool {
+    data_set.find(name).is_some_and(|column| (0..data_set.rows()).any(|row| column.values.is_missing(row)))
 }
 
 fn holds_names(column: &Column, categories: &[&Column]) -> Result<bool, LearnError> {

@@ -1,8 +1,8 @@
-//! Sharing a table's rows among training, validation and test.
+//! Sharing a data set's rows among training, validation and test.
 
 use std::collections::HashSet;
 
-use makool_model::{Split, Table};
+use makool_model::{DataSet, Split};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::LearnError;
@@ -21,25 +21,25 @@ pub struct Division {
 impl Division {
     /// Divides the rows that have all of the `needed` columns. The draw comes before that check,
     /// so a row's part does not depend on the columns chosen.
-    pub fn new(table: &Table, split: &Split, needed: &[&str]) -> Result<Division, LearnError> {
+    pub fn new(data_set: &DataSet, split: &Split, needed: &[&str]) -> Result<Division, LearnError> {
         let parts = match split {
-            Split::Chance { shares, seed, group } => by_chance(table, *shares, *seed, group.as_deref())?,
-            Split::Column { name } => by_column(table, name)?,
+            Split::Chance { shares, seed, group } => by_chance(data_set, *shares, *seed, group.as_deref())?,
+            Split::Column { name } => by_column(data_set, name)?,
         };
         let mut division = Division { parts, ..Division::default() };
         for name in needed.iter().copied().chain(split.column()) {
-            let values = &table.column(name)?.values;
+            let values = &data_set.column(name)?.values;
             division.parts.iter_mut().for_each(|rows| rows.retain(|&row| !values.is_missing(row)));
         }
-        division.incomplete = table.rows() - division.rows();
+        division.incomplete = data_set.rows() - division.rows();
 
-        if let Some(positions) = table.find("position").filter(|_| table.origin.is_some()) {
+        if let Some(positions) = data_set.find("position").filter(|_| data_set.origin.is_some()) {
             let [train, others @ ..] = &mut division.parts;
             let known: HashSet<_> = train.iter().map(|&row| positions.values.label(row)).collect();
             others
                 .iter_mut()
                 .for_each(|rows| rows.retain(|&row| !known.contains(&positions.values.label(row))));
-            division.seen = table.rows() - division.incomplete - division.rows();
+            division.seen = data_set.rows() - division.incomplete - division.rows();
         }
         Ok(division)
     }
@@ -53,17 +53,17 @@ impl Division {
 /// Lines the groups up by a hash of their names, which no new version of a library can change,
 /// and cuts the line by the shares. Without a group column, each row is a group.
 fn by_chance(
-    table: &Table,
+    data_set: &DataSet,
     shares: [f64; 3],
     seed: u64,
     group: Option<&str>,
 ) -> Result<[Vec<usize>; 3], LearnError> {
-    let names = group.map(|name| table.column(name)).transpose()?;
+    let names = group.map(|name| data_set.column(name)).transpose()?;
     let lot = |row: usize| match names {
         Some(names) => xxh3_64_with_seed(names.values.label(row).unwrap_or_default().as_bytes(), seed),
         None => xxh3_64_with_seed(&(row as u64).to_le_bytes(), seed),
     };
-    let mut line: Vec<(u64, usize)> = (0..table.rows()).map(|row| (lot(row), row)).collect();
+    let mut line: Vec<(u64, usize)> = (0..data_set.rows()).map(|row| (lot(row), row)).collect();
     line.sort_unstable();
 
     let scale = line.len() as f64 / shares.iter().sum::<f64>();
@@ -78,9 +78,9 @@ fn by_chance(
     Ok(parts)
 }
 
-fn by_column(table: &Table, name: &str) -> Result<[Vec<usize>; 3], LearnError> {
+fn by_column(data_set: &DataSet, name: &str) -> Result<[Vec<usize>; 3], LearnError> {
     let mut parts = <[Vec<usize>; 3]>::default();
-    for (row, cell) in table.column(name)?.values.labels().enumerate() {
+    for (row, cell) in data_set.column(name)?.values.labels().enumerate() {
         match cell.to_lowercase().as_str() {
             "train" | "training" => parts[0].push(row),
             "validation" | "valid" | "val" | "dev" => parts[1].push(row),

@@ -2,15 +2,15 @@
 
 use std::time::Instant;
 
-use makool_model::training::{Epoch, History, Optimiser, Step, Stop};
+use makool_model::training::{Epoch, Optimiser, Step, Stop, TrainingHistory};
 use makool_model::{Network, Samples};
 
 use crate::LearnError;
-use crate::network::Regression;
+use crate::network::SquaredError;
 
 /// When training ends. The defaults are those of `trainlm`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Limits {
+pub struct Stopping {
     /// After this many epochs.
     pub epochs: usize,
     /// At this training error.
@@ -22,9 +22,9 @@ pub struct Limits {
     pub max_fail: Option<usize>,
 }
 
-impl Default for Limits {
-    fn default() -> Limits {
-        Limits { epochs: 1000, goal: 0.0, seconds: f64::INFINITY, max_fail: Some(6) }
+impl Default for Stopping {
+    fn default() -> Stopping {
+        Stopping { epochs: 1000, goal: 0.0, seconds: f64::INFINITY, max_fail: Some(6) }
     }
 }
 
@@ -37,7 +37,7 @@ pub struct Supervisor<'a> {
     /// Turns a mean squared error of scaled outputs into the units of the record and the goal.
     pub error_scale: f64,
     /// When to stop.
-    pub limits: Limits,
+    pub limits: Stopping,
 }
 
 impl Supervisor<'_> {
@@ -48,8 +48,8 @@ impl Supervisor<'_> {
         network: &mut Network,
         optimiser: &mut dyn Optimiser,
         watch: &mut dyn FnMut(&Epoch) -> bool,
-    ) -> Result<History, LearnError> {
-        let parts = self.samples.each_ref().map(|samples| Regression::new(network, samples));
+    ) -> Result<TrainingHistory, LearnError> {
+        let parts = self.samples.each_ref().map(|samples| SquaredError::new(network, samples));
         let measure = |weights: &[f64], known: Option<f64>, step: Step| {
             let error = |part: usize| parts[part].mean_error(weights);
             let errors = [known.or_else(|| error(0)), error(1), error(2)];
@@ -84,7 +84,7 @@ impl Supervisor<'_> {
                 network.weights.copy_from_slice(&weights);
             }
         };
-        Ok(History { method: self.method.into(), epochs, best_epoch: best.epoch, stop })
+        Ok(TrainingHistory { method: self.method.into(), epochs, best_epoch: best.epoch, stop })
     }
 
     fn reason_to_stop(&self, last: &Epoch) -> Option<Stop> {

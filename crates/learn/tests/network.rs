@@ -2,9 +2,9 @@
 
 use faer::Mat;
 use makool_learn::lm::{Form, Lm, Objective, Settings, accumulate_densely};
-use makool_learn::network::{Regression, Sampling, Trainer, initialise};
-use makool_learn::supervise::{Limits, Supervisor};
-use makool_model::training::{History, Optimiser, Stop};
+use makool_learn::network::{Sampling, SquaredError, Trainer, initialise};
+use makool_learn::supervise::{Stopping, Supervisor};
+use makool_model::training::{Optimiser, Stop, TrainingHistory};
 use makool_model::{Activation, Network, Samples};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -35,7 +35,12 @@ fn network(samples: &Samples, hidden: &[usize], activation: Activation, output: 
     network
 }
 
-fn train(network: &mut Network, samples: &[Samples; 3], settings: Settings, limits: Limits) -> History {
+fn train(
+    network: &mut Network,
+    samples: &[Samples; 3],
+    settings: Settings,
+    limits: Stopping,
+) -> TrainingHistory {
     let mut trainer = Trainer::new(network, &samples[0], settings, Sampling::None);
     Supervisor { method: "lm", samples, error_scale: 1.0, limits }
         .run(network, &mut trainer, &mut |_| true)
@@ -52,7 +57,7 @@ fn the_jacobian_agrees_with_finite_differences() {
         let network = network(&samples, hidden, activation, output);
         let width = network.weights.len() + 1;
         let mut rows = vec![f64::NAN; 10 * width];
-        Regression::new(&network, &samples).differentiate(&network.weights, 0..5, &mut rows);
+        SquaredError::new(&network, &samples).differentiate(&network.weights, 0..5, &mut rows);
         for (residual, found) in rows.chunks(width).enumerate() {
             let moved = |weight: usize, by: f64| {
                 let mut network = network.clone();
@@ -72,7 +77,7 @@ fn the_one_hot_sum_agrees_with_the_dense_one() {
     for (rows, hidden, outputs) in [(40_000, [16, 3], 1), (1500, [5, 4], 2)] {
         let samples = samples(rows, 3, outputs, 0.1);
         let network = network(&samples, &hidden, Activation::Isru, Activation::Tanh);
-        let (regression, size) = (Regression::new(&network, &samples), network.weights.len() + 1);
+        let (regression, size) = (SquaredError::new(&network, &samples), network.weights.len() + 1);
         let (mut sparse, mut dense) = (Mat::zeros(size, size), Mat::zeros(size, size));
         regression.accumulate(&network.weights, sparse.as_mut());
         accumulate_densely(&regression, 0..rows, &network.weights, dense.as_mut());
@@ -97,7 +102,7 @@ fn the_dual_form_takes_the_steps_of_the_primal_one() {
             let (mut lm, mut weights) =
                 (Lm::new(settings, form, 60, network.weights.len()), network.weights.clone());
             let steps: Vec<_> = (0..3)
-                .map(|_| lm.epoch(&Regression::new(&network, &samples), &mut weights).unwrap())
+                .map(|_| lm.epoch(&SquaredError::new(&network, &samples), &mut weights).unwrap())
                 .collect();
             weights.extend(steps[2].effective_weights);
             weights
@@ -115,7 +120,12 @@ fn the_number_of_threads_changes_no_bit() {
             let mut network = network(&samples[0], &[24, 16], Activation::Tanh, Activation::Linear);
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             pool.install(|| {
-                train(&mut network, &samples, Settings::default(), Limits { epochs: 3, ..Limits::default() })
+                train(
+                    &mut network,
+                    &samples,
+                    Settings::default(),
+                    Stopping { epochs: 3, ..Stopping::default() },
+                )
             });
             network
         });
@@ -127,21 +137,21 @@ fn the_number_of_threads_changes_no_bit() {
 fn overfitting_stops_training_and_the_best_weights_are_kept() {
     let samples = [60, 61, 62].map(|rows| samples(rows, 0, 1, 0.3));
     let mut network = network(&samples[0], &[10, 5], Activation::Tanh, Activation::Linear);
-    let history = train(&mut network, &samples, Settings::default(), Limits::default());
+    let history = train(&mut network, &samples, Settings::default(), Stopping::default());
     assert_eq!((history.stop, history.length().0), (Stop::Validation, history.best_epoch + 6));
     assert!(history.epochs.is_sorted_by(|earlier, later| later.train < earlier.train));
-    let kept = Regression::new(&network, &samples[1]).mean_error(&network.weights);
+    let kept = SquaredError::new(&network, &samples[1]).mean_error(&network.weights);
     assert_eq!(kept, history.epochs[history.best_epoch].validation);
 }
 
 #[test]
 fn each_limit_stops_training() {
     let samples = [samples(200, 0, 1, 0.0), Samples::default(), Samples::default()];
-    let (settings, limits) = (Settings::default(), Limits::default());
+    let (settings, limits) = (Settings::default(), Stopping::default());
     for (settings, limits, stop) in [
-        (settings, Limits { goal: 1e-4, ..limits }, Stop::Goal),
-        (settings, Limits { epochs: 2, ..limits }, Stop::Epochs),
-        (settings, Limits { seconds: 0.0, ..limits }, Stop::Time),
+        (settings, Stopping { goal: 1e-4, ..limits }, Stop::Goal),
+        (settings, Stopping { epochs: 2, ..limits }, Stop::Epochs),
+        (settings, Stopping { seconds: 0.0, ..limits }, Stop::Time),
         (Settings { min_gradient: 1e-2, ..settings }, limits, Stop::Gradient),
         (Settings { mu_max: 1e-4, ..settings }, limits, Stop::Mu),
     ] {
@@ -155,7 +165,7 @@ fn bayesian_regularisation_generalises_where_plain_lm_overfits() {
     let samples = [samples(80, 0, 1, 0.2), Samples::default(), samples(500, 0, 1, 0.0)];
     let [plain, bayesian] = [false, true].map(|bayesian| {
         let mut network = network(&samples[0], &[12, 8], Activation::Tanh, Activation::Linear);
-        let limits = Limits { epochs: 100, max_fail: None, ..Limits::default() };
+        let limits = Stopping { epochs: 100, max_fail: None, ..Stopping::default() };
         *train(&mut network, &samples, Settings { bayesian, ..Settings::default() }, limits)
             .epochs
             .last()

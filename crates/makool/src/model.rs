@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use makool_model::{Column, InputKind, Table, Values};
+use makool_model::{Column, DataSet, InputKind, Values};
 
 use crate::Error;
 
@@ -26,14 +26,14 @@ impl Model {
         self.0.card.coding.target.outputs()
     }
 
-    /// The outputs for one row, unscaled like the table that the model was fitted to. As in the
+    /// The outputs for one row, unscaled like the data set that the model was fitted to. As in the
     /// ONNX export, a category is given by its place among the column's names, from 0.
     pub fn predict(&self, row: &[f64]) -> Result<Vec<f64>, Error> {
         let coding = &self.0.card.coding;
         if row.len() != coding.inputs.len() {
             return Err(Error(format!("the model takes {} inputs, not {}", coding.inputs.len(), row.len())));
         }
-        let mut table = Table::default();
+        let mut data_set = DataSet::default();
         for (input, &value) in coding.inputs.iter().zip(row) {
             let cell = match &input.kind {
                 InputKind::Category { names } => names
@@ -43,8 +43,8 @@ impl Model {
                 _ => value.is_finite().then(|| Values::Real(vec![value])),
             };
             let cell = cell.ok_or_else(|| Error(format!("the input {:?} cannot be {value}", input.name)))?;
-            table.columns.push(Column::new(&input.name, cell));
+            data_set.columns.push(Column::new(&input.name, cell));
         }
-        Ok(self.0.predict(&coding.encode_inputs(&table, &[0]).map_err(Error::new)?, 0))
+        Ok(self.0.predict(&coding.encode_inputs(&data_set, &[0]).map_err(Error::new)?, 0))
     }
 }

@@ -1,6 +1,6 @@
 //! An agent for one game, spoken to in text.
 
-use makool_arena::agents::{AgentSpec, Blueprint};
+use makool_arena::agents::{AgentFactory, AgentSpec};
 use makool_engine::features::Learnable;
 use makool_engine::score::expected_result;
 use makool_rules::{AnyGame, History, with_game};
@@ -38,9 +38,9 @@ impl Player {
 }
 
 fn chooser<G: Learnable>(game: G, spec: &AgentSpec) -> Result<Chooser, Error> {
-    let blueprint = Blueprint::new(game, spec).map_err(Error::new)?;
-    let mut agent = blueprint.agent().map_err(Error::new)?;
-    let limits = blueprint.limits();
+    let factory = AgentFactory::new(game, spec).map_err(Error::new)?;
+    let mut agent = factory.agent().map_err(Error::new)?;
+    let limits = factory.limits();
     Ok(Box::new(move |position, moves| {
         let history = History::parse(game, position, moves).map_err(Error::new)?;
         let choice = history

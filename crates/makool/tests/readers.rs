@@ -7,8 +7,8 @@ use std::path::Path;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use makool_arena::agents::{AgentSpec, Blueprint};
-use makool_arena::tables::TableFile;
+use makool_arena::agents::{AgentFactory, AgentSpec};
+use makool_arena::tables::EndgameFile;
 use makool_model::Model;
 use makool_rules::{AnyGame, Awale, History, Loa, Notation, with_game};
 use makool_study::record;
@@ -166,7 +166,7 @@ fn specs_of_games_and_agents() {
 }
 
 fn converses<G: makool_engine::features::Learnable>(game: G, script: &str) {
-    let agent = Blueprint::new(game, &"greedy".parse().unwrap()).unwrap();
+    let agent = AgentFactory::new(game, &"greedy".parse().unwrap()).unwrap();
     survives_text(&[script], 1500, move |text| {
         let said = std::sync::Mutex::new(String::new());
         makool_arena::uci::serve(agent.clone(), 1, text.lines().map(String::from), &|line| {
@@ -222,6 +222,6 @@ fn endgame_tables() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let samples = fixtures(&["awale.table", "hawalees.table"]);
     survives(samples, 10_000, move |bytes| {
-        std::fs::write(&file, bytes).is_ok() && TableFile::open(file.path()).is_ok()
+        std::fs::write(&file, bytes).is_ok() && EndgameFile::open(file.path()).is_ok()
     });
 }

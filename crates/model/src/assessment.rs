@@ -186,7 +186,7 @@ pub struct ClusterView {
     pub clouds: Vec<Cloud>,
 }
 
-/// One class in a [`ClusterView`], in the table's units.
+/// One class in a [`ClusterView`], in the data set's units.
 #[derive(Clone, Debug)]
 pub struct Cloud {
     /// Its name.
@@ -216,7 +216,7 @@ pub struct Assessment {
 
 /// The part of a network's summary that its history gives.
 #[derive(Serialize)]
-struct Training<'a> {
+struct TrainingSummary<'a> {
     method: &'a str,
     shape: String,
     weights: usize,
@@ -240,7 +240,7 @@ impl Assessment {
             let best_epoch = history.best_epoch;
             merge(
                 &mut summary,
-                json!(Training { method, shape, weights, epochs, best_epoch, stop, seconds }),
+                json!(TrainingSummary { method, shape, weights, epochs, best_epoch, stop, seconds }),
             );
         }
         if let Some(first) = self.regressions.first() {

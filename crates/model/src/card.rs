@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::training::{History, Refinement};
+use crate::training::{Refinement, TrainingHistory};
 use crate::{Coding, Origin};
 
 /// How rows are shared among training, validation and test.
@@ -94,7 +94,7 @@ pub struct Card {
     /// How it was made.
     pub recipe: Recipe,
     /// For a network: its epochs.
-    pub history: Option<History>,
+    pub history: Option<TrainingHistory>,
     /// For a classifier: what clustering did.
     pub refinement: Option<Refinement>,
     /// For a resource estimator: its intervals.

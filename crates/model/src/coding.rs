@@ -1,10 +1,10 @@
-//! How the cells of a table become a model's inputs and targets.
+//! How the cells of a data set become a model's inputs and targets.
 
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Samples, Table, TableError, Values};
+use crate::{DataError, DataSet, Samples, Values};
 
 /// The values that are scaled to -1 and 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,12 +31,12 @@ impl Range {
         self.max / 2.0 - self.min / 2.0
     }
 
-    /// From the table's units to the model's.
+    /// From the data set's units to the model's.
     pub fn scale(self, value: f64) -> f64 {
         (value - self.middle()) / self.radius()
     }
 
-    /// From the model's units to the table's.
+    /// From the model's units to the data set's.
     pub fn unscale(self, value: f64) -> f64 {
         value * self.radius() + self.middle()
     }
@@ -65,7 +65,7 @@ pub enum InputKind {
 /// A column that a model reads.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Input {
-    /// Its name in the table.
+    /// Its name in the data set.
     pub name: String,
     /// How it is fed.
     #[serde(flatten)]
@@ -88,15 +88,15 @@ impl Input {
     }
 
     /// For each of `rows` the scaled number or the level; NaN for a cell that gives neither.
-    fn read(&self, table: &Table, rows: &[usize]) -> Result<Vec<f64>, TableError> {
+    fn read(&self, data_set: &DataSet, rows: &[usize]) -> Result<Vec<f64>, DataError> {
         let numbers = |code: &dyn Fn(f64) -> f64| {
-            let values = table.column(&self.name)?.numeric()?;
+            let values = data_set.column(&self.name)?.numeric()?;
             Ok(rows.iter().map(|&row| values.number(row).map_or(f64::NAN, code)).collect())
         };
         match &self.kind {
             InputKind::Number(range) => numbers(&|value| range.scale(value)),
             InputKind::Count { levels } => numbers(&|value| value.round().clamp(0.0, f64::from(levels - 1))),
-            InputKind::Category { names } => Ok(places(names, &table.column(&self.name)?.values, rows)),
+            InputKind::Category { names } => Ok(places(names, &data_set.column(&self.name)?.values, rows)),
             InputKind::Constant => Ok(vec![0.0; rows.len()]),
         }
     }
@@ -130,7 +130,7 @@ pub enum Target {
 }
 
 impl Target {
-    /// The table's columns that hold the truth.
+    /// The data set's columns that hold the truth.
     pub fn columns(&self) -> &[String] {
         match self {
             Target::Numbers { columns, .. } => columns,
@@ -154,17 +154,17 @@ impl Target {
         }
     }
 
-    /// For each output and each of `rows` the truth in the table's units; NaN where there is none.
-    pub fn truths(&self, table: &Table, rows: &[usize]) -> Result<Vec<Vec<f64>>, TableError> {
+    /// For each output and each of `rows` the truth in the data set's units; NaN where there is none.
+    pub fn truths(&self, data_set: &DataSet, rows: &[usize]) -> Result<Vec<Vec<f64>>, DataError> {
         match self {
             Target::Numbers { columns, .. } => {
                 let read = |values: &Values| {
                     rows.iter().map(|&row| values.number(row).unwrap_or(f64::NAN)).collect()
                 };
-                columns.iter().map(|name| Ok(read(table.column(name)?.numeric()?))).collect()
+                columns.iter().map(|name| Ok(read(data_set.column(name)?.numeric()?))).collect()
             }
             Target::Classes { column, names } => {
-                let places = places(names, &table.column(column)?.values, rows);
+                let places = places(names, &data_set.column(column)?.values, rows);
                 let member = |class: usize, place: f64| {
                     if place.is_nan() { place } else { (place == class as f64).into() }
                 };
@@ -179,7 +179,7 @@ impl Target {
 /// A model's columns.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Coding {
-    /// In the order of the table that it was fitted to.
+    /// In the order of the data set that it was fitted to.
     pub inputs: Vec<Input>,
     /// What it predicts.
     pub target: Target,
@@ -197,17 +197,17 @@ impl Coding {
     }
 
     /// The rows in which every input is a number or a known category.
-    pub fn readable_rows(&self, table: &Table) -> Result<Vec<usize>, TableError> {
-        let mut rows: Vec<usize> = (0..table.rows()).collect();
+    pub fn readable_rows(&self, data_set: &DataSet) -> Result<Vec<usize>, DataError> {
+        let mut rows: Vec<usize> = (0..data_set.rows()).collect();
         for input in &self.inputs {
-            let mut cells = input.read(table, &rows)?.into_iter();
+            let mut cells = input.read(data_set, &rows)?.into_iter();
             rows.retain(|_| cells.next().is_some_and(f64::is_finite));
         }
         Ok(rows)
     }
 
     /// The inputs of `rows`, which must be readable.
-    pub fn encode_inputs(&self, table: &Table, rows: &[usize]) -> Result<Samples, TableError> {
+    pub fn encode_inputs(&self, data_set: &DataSet, rows: &[usize]) -> Result<Samples, DataError> {
         let one_hot: Vec<&Input> = self.inputs.iter().filter(|input| input.levels().is_some()).collect();
         let plain: Vec<&Input> = self.inputs.iter().filter(|input| input.range().is_some()).collect();
         let mut samples = Samples {
@@ -218,21 +218,21 @@ impl Coding {
         };
         for (place, input) in one_hot.iter().enumerate() {
             let first = samples.one_hot_inputs as u32;
-            let inputs = input.read(table, rows)?.into_iter().map(|level| first + level as u32);
+            let inputs = input.read(data_set, rows)?.into_iter().map(|level| first + level as u32);
             interleave(&mut samples.active, place, one_hot.len(), inputs);
             samples.one_hot_inputs += input.levels().unwrap_or(0);
         }
         for (place, input) in plain.iter().enumerate() {
-            interleave(&mut samples.numbers, place, plain.len(), input.read(table, rows)?);
+            interleave(&mut samples.numbers, place, plain.len(), input.read(data_set, rows)?);
         }
         Ok(samples)
     }
 
     /// The inputs and targets of `rows`, which must be complete.
-    pub fn encode(&self, table: &Table, rows: &[usize]) -> Result<Samples, TableError> {
+    pub fn encode(&self, data_set: &DataSet, rows: &[usize]) -> Result<Samples, DataError> {
         let ranges = self.target.ranges();
         let mut targets = vec![0.0; rows.len() * ranges.len()];
-        for (place, truths) in self.target.truths(table, rows)?.into_iter().enumerate() {
+        for (place, truths) in self.target.truths(data_set, rows)?.into_iter().enumerate() {
             interleave(
                 &mut targets,
                 place,
@@ -240,7 +240,7 @@ impl Coding {
                 truths.into_iter().map(|truth| ranges[place].scale(truth)),
             );
         }
-        Ok(Samples { targets, ..self.encode_inputs(table, rows)? })
+        Ok(Samples { targets, ..self.encode_inputs(data_set, rows)? })
     }
 }
 

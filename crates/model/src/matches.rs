@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Column, Table, Values};
+use crate::{Column, DataSet, Values};
 
 /// The version of the format of saved games.
 pub const FORMAT: u32 = 1;
@@ -23,7 +23,7 @@ pub struct GameRow {
     pub a: String,
     /// The second.
     pub b: String,
-    /// The first agent with every option spelled out, and the hashes of its models and table.
+    /// The first agent with every option spelled out, and the hashes of its models and data set.
     pub a_full: String,
     /// The second.
     pub b_full: String,
@@ -47,8 +47,8 @@ pub struct GameRow {
     pub forfeit: String,
 }
 
-/// The games as a table with a column for each field.
-pub fn to_table(games: &[GameRow]) -> Table {
+/// The games as a data set with a column for each field.
+pub fn to_data_set(games: &[GameRow]) -> DataSet {
     let rows: Vec<Value> = games.iter().map(|game| serde_json::json!(game)).collect();
     let column = |(name, blank): (String, Value)| {
         let cells = rows.iter().map(|row| &row[&name]);
@@ -59,14 +59,14 @@ pub fn to_table(games: &[GameRow]) -> Table {
         };
         Column::new(name, values)
     };
-    Table { columns: fields().map(column).collect(), origin: None }
+    DataSet { columns: fields().map(column).collect(), origin: None }
 }
 
-/// The reverse of [`to_table`].
-pub fn from_table(table: &Table) -> Result<Vec<GameRow>, String> {
-    let mut rows = vec![Value::Null; table.rows()];
+/// The reverse of [`to_data_set`].
+pub fn from_data_set(data_set: &DataSet) -> Result<Vec<GameRow>, String> {
+    let mut rows = vec![Value::Null; data_set.rows()];
     for (name, blank) in fields() {
-        let values = &table.column(&name).map_err(|error| error.to_string())?.values;
+        let values = &data_set.column(&name).map_err(|error| error.to_string())?.values;
         for ((number, row), cell) in (1..).zip(&mut rows).zip(values.labels()) {
             let parsed = if blank.is_string() {
                 Some(cell.as_str().into())

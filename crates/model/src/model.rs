@@ -27,7 +27,7 @@ pub struct Model {
 }
 
 impl Model {
-    /// The outputs for one row: targets in the table's units, or a score for each class.
+    /// The outputs for one row: targets in the data set's units, or a score for each class.
     pub fn predict(&self, samples: &Samples, row: usize) -> Vec<f64> {
         let inputs = samples.dense(row);
         match &self.body {

@@ -86,7 +86,7 @@ pub struct Epoch {
 /// How a network was trained. Errors are in the target's units if there is one numeric target,
 /// and otherwise on outputs scaled to [-1, 1].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct History {
+pub struct TrainingHistory {
     /// `lm`, `br`, `adam` or `sgd`.
     pub method: String,
     /// From epoch 0 on.
@@ -97,7 +97,7 @@ pub struct History {
     pub stop: Stop,
 }
 
-impl History {
+impl TrainingHistory {
     /// The last epoch's number and the seconds up to its end.
     pub fn length(&self) -> (usize, f64) {
         self.epochs.last().map_or((0, 0.0), |last| (last.epoch, last.seconds))

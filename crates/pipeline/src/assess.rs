@@ -4,20 +4,20 @@ use makool_learn::assess::parts;
 use makool_learn::metrics::{self, Judged};
 use makool_learn::split::Division;
 use makool_model::assessment::{Assessment, Classification, Parts, Regression};
-use makool_model::{Kind, Model, Split, Table};
+use makool_model::{DataSet, Kind, Model, Split};
 
 use crate::data::Data;
 use crate::{Error, costs};
 
 /// Measures the model on these rows.
-pub fn assess(model: &Model, table: &Table, division: &Division) -> Result<Assessment, Error> {
-    let mut assessment = makool_learn::assess::assess(model, table, division)?;
+pub fn assess(model: &Model, data_set: &DataSet, division: &Division) -> Result<Assessment, Error> {
+    let mut assessment = makool_learn::assess::assess(model, data_set, division)?;
     let rows = parts(division.parts.clone());
     match (model.kind(), assessment.regressions.first_mut()) {
         (Some(Kind::Positions), Some(regression)) => {
-            assessment.classification = winners(regression, table, &rows)
+            assessment.classification = winners(regression, data_set, &rows)
         }
-        (Some(Kind::Resources), Some(regression)) => costs::add_figures(regression, model, table, &rows)?,
+        (Some(Kind::Resources), Some(regression)) => costs::add_figures(regression, model, data_set, &rows)?,
         _ => {}
     }
     Ok(assessment)
@@ -33,13 +33,13 @@ pub fn assess_on(model: &Model, data: &Data, name: &str) -> Result<(Assessment, 
         .is_ok_and(|print| print == card.recipe.fingerprint);
     let all_test = Split::Chance { shares: [0.0, 0.0, 1.0], seed: 0, group: None };
     let division = data.divide_for(&card.coding, if own { &card.recipe.split } else { &all_test })?;
-    Ok((assess(model, &data.table, &division)?, !own))
+    Ok((assess(model, &data.data_set, &division)?, !own))
 }
 
 /// The value network as a predictor of the winner of decided games, beside the seed count.
-fn winners(regression: &Regression, table: &Table, rows: &Parts<Vec<usize>>) -> Option<Classification> {
-    let results = &table.find("result")?.values;
-    let leads = &table.find("lead")?.values;
+fn winners(regression: &Regression, data_set: &DataSet, rows: &Parts<Vec<usize>>) -> Option<Classification> {
+    let results = &data_set.find("result")?.values;
+    let leads = &data_set.find("lead")?.values;
     let won = |row: usize| results.number(row).filter(|&result| result != 0.0).map(|result| result > 0.0);
     let lead = |row: usize| leads.number(row).unwrap_or(0.0);
     // At equal seeds the count says what was the more common result there.

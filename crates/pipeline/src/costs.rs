@@ -6,7 +6,7 @@ use makool_learn::assess::predict;
 use makool_learn::metrics::{self, mean, quantile};
 use makool_learn::split::Division;
 use makool_model::assessment::{Cost, DepthCost, Fit, Parts, Regression};
-use makool_model::{Band, Body, Calibration, Kind, Model, Table};
+use makool_model::{Band, Body, Calibration, DataSet, Kind, Model};
 
 use crate::Error;
 
@@ -22,13 +22,13 @@ struct Search {
 }
 
 fn searches(
-    table: &Table,
+    data_set: &DataSet,
     rows: &[usize],
     estimates: impl Iterator<Item = f64>,
 ) -> Result<Vec<Search>, Error> {
     let names =
         ["warm", "depth", "ln_nodes_back_1", "ln_nodes_back_2", "ln_nodes_back_3", Kind::Resources.target()];
-    let columns = names.iter().map(|name| table.column(name)?.numeric()).collect::<Result<Vec<_>, _>>()?;
+    let columns = names.iter().map(|name| data_set.column(name)?.numeric()).collect::<Result<Vec<_>, _>>()?;
     let search = |(&row, estimate)| {
         let [warm, depth, earlier @ .., cost]: [f64; 6] =
             std::array::from_fn(|place| columns[place].number(row).unwrap_or(0.0));
@@ -48,9 +48,10 @@ fn by_case(searches: &[Search]) -> BTreeMap<(bool, u8), Vec<Search>> {
 ///
 /// Now and then an iteration changes its mind and costs far more. Least squares lets that lift
 /// every estimate, so the output is shifted until half of the warm searches cost less.
-pub fn calibrate(model: &mut Model, table: &Table, division: &Division) -> Result<(), Error> {
+pub fn calibrate(model: &mut Model, data_set: &DataSet, division: &Division) -> Result<(), Error> {
     let rows = &division.parts[usize::from(!division.parts[1].is_empty())];
-    let searches = searches(table, rows, predict(model, table, rows)?.into_iter().map(|outputs| outputs[0]))?;
+    let searches =
+        searches(data_set, rows, predict(model, data_set, rows)?.into_iter().map(|outputs| outputs[0]))?;
     let warm_errors: Vec<f64> =
         searches.iter().filter(|search| search.warm).map(|search| search.cost - search.estimate).collect();
     let shift = if warm_errors.is_empty() { 0.0 } else { quantile(&warm_errors, 0.5) };
@@ -63,7 +64,7 @@ pub fn calibrate(model: &mut Model, table: &Table, division: &Division) -> Resul
         let errors: Vec<f64> = searches.iter().map(|search| search.cost - search.estimate - shift).collect();
         Band { warm, depth, low: quantile(&errors, 0.05), high: quantile(&errors, 0.95) }
     };
-    let sizes = table.column("bytes_per_node")?.numeric()?;
+    let sizes = data_set.column("bytes_per_node")?.numeric()?;
     let sizes: Vec<f64> = rows.iter().map(|&row| sizes.number(row).unwrap_or(0.0)).collect();
     let bands = by_case(&searches).into_iter().map(band).collect();
     model.card.calibration = Some(Calibration { bands, bytes_per_node: quantile(&sizes, 0.5) });
@@ -137,10 +138,10 @@ impl Baselines {
 pub fn add_figures(
     regression: &mut Regression,
     model: &Model,
-    table: &Table,
+    data_set: &DataSet,
     rows: &Parts<Vec<usize>>,
 ) -> Result<(), Error> {
-    let read = |rows: &[usize], fit: &Fit| searches(table, rows, fit.points.iter().map(|point| point[1]));
+    let read = |rows: &[usize], fit: &Fit| searches(data_set, rows, fit.points.iter().map(|point| point[1]));
     let Parts { train, validation, test, all } = &mut regression.parts;
     let baselines = Baselines::new(&if rows.train.is_empty() {
         read(&rows.all, all)?

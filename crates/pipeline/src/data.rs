@@ -1,13 +1,13 @@
-//! A table that was read for fitting or measuring, and what a generated one says about itself.
+//! A data set that was read for fitting or measuring, and what a generated one says about itself.
 
 use std::path::PathBuf;
 
-use makool_engine::features::{Column, FeatureSet, Learnable};
+use makool_engine::features::{Feature, FeatureSet, Learnable};
 use makool_engine::{cost, move_features};
 use makool_frames::Dialect;
 use makool_learn::selection::Selection;
 use makool_learn::split::Division;
-use makool_model::{Coding, Kind, Origin, Range, Split, Table};
+use makool_model::{Coding, DataSet, Kind, Origin, Range, Split};
 use makool_rules::{AnyGame, with_game};
 
 use crate::{Error, Observer};
@@ -16,7 +16,7 @@ use crate::{Error, Observer};
 #[derive(Clone, Debug)]
 pub struct Data {
     /// All rows, in the order of the files.
-    pub table: Table,
+    pub data_set: DataSet,
     /// The files, as they were named.
     pub paths: Vec<PathBuf>,
 }
@@ -39,19 +39,19 @@ impl Data {
     pub fn read(paths: &[PathBuf], dialect: &Dialect, observer: &dyn Observer) -> Result<Data, Error> {
         let reading = makool_frames::read_all(paths, dialect)?;
         reading.notes.iter().for_each(|note| observer.note(note));
-        Ok(Data { table: reading.table, paths: paths.into() })
+        Ok(Data { data_set: reading.data_set, paths: paths.into() })
     }
 
     /// The split, with its columns by their own names.
     pub(crate) fn split(&self, choice: &SplitChoice) -> Result<Split, Error> {
-        let name = |given: &String| self.table.pick(given).map(|column| column.name.clone());
+        let name = |given: &String| self.data_set.pick(given).map(|column| column.name.clone());
         if let Some(column) = &choice.column {
-            return Ok(Split::Column { name: name(column)? });
+            return Ok(Split::Feature { name: name(column)? });
         }
         let by_game = self
-            .table
+            .data_set
             .find("game_id")
-            .filter(|_| self.table.origin.is_some())
+            .filter(|_| self.data_set.origin.is_some())
             .map(|column| column.name.clone());
         let group = choice.group.as_ref().map(name).transpose()?.or(by_game);
         Ok(Split::Chance { shares: choice.shares.unwrap_or([70.0, 15.0, 15.0]), seed: choice.seed, group })
@@ -60,7 +60,7 @@ impl Data {
     /// Fills in what a generated data set knows and the user left open. Also gives the origin that
     /// the model may claim, which it may not if it predicts something else than its kind does.
     pub(crate) fn complete(&self, mut selection: Selection) -> Result<(Selection, Option<Origin>), Error> {
-        let Some(origin) = &self.table.origin else { return Ok((selection, None)) };
+        let Some(origin) = &self.data_set.origin else { return Ok((selection, None)) };
         let columns = feature_columns(origin)?;
         if selection.targets.is_empty() {
             selection.targets.push(origin.kind.target().into());
@@ -68,7 +68,7 @@ impl Data {
         let targets = selection
             .targets
             .iter()
-            .map(|name| Ok(self.table.pick(name)?.name.as_str()))
+            .map(|name| Ok(self.data_set.pick(name)?.name.as_str()))
             .collect::<Result<Vec<_>, Error>>()?;
         if selection.inputs.is_empty() {
             selection.inputs = columns
@@ -90,13 +90,13 @@ impl Data {
 
     /// The rows of each part that a model with this coding can read and has the truth for.
     pub(crate) fn divide_for(&self, coding: &Coding, split: &Split) -> Result<Division, Error> {
-        let readable = coding.readable_rows(&self.table)?;
-        let mut usable = vec![false; self.table.rows()];
-        let truths = coding.target.truths(&self.table, &readable)?;
+        let readable = coding.readable_rows(&self.data_set)?;
+        let mut usable = vec![false; self.data_set.rows()];
+        let truths = coding.target.truths(&self.data_set, &readable)?;
         for (place, &row) in readable.iter().enumerate() {
             usable[row] = truths.iter().all(|truths| truths[place].is_finite());
         }
-        let mut division = Division::new(&self.table, split, &[])?;
+        let mut division = Division::new(&self.data_set, split, &[])?;
         let before = division.rows();
         division.parts.iter_mut().for_each(|rows| rows.retain(|&row| usable[row]));
         division.incomplete += before - division.rows();
@@ -106,7 +106,7 @@ impl Data {
     /// A hash of all the columns that a model and its split read.
     pub(crate) fn fingerprint(&self, coding: &Coding, split: &Split) -> Result<String, Error> {
         let names = coding.inputs.iter().map(|input| &input.name).chain(coding.target.columns());
-        Ok(self.table.fingerprint(names.map(String::as_str).chain(split.column()))?)
+        Ok(self.data_set.fingerprint(names.map(String::as_str).chain(split.column()))?)
     }
 
     /// Fails if both the data and the model were generated, but not alike.
@@ -114,7 +114,7 @@ impl Data {
         let text = |origin: &Origin| {
             format!("{} of {} with the features {}", origin.kind.name(), origin.game, origin.features)
         };
-        match (model.map(text), self.table.origin.as_ref().map(text)) {
+        match (model.map(text), self.data_set.origin.as_ref().map(text)) {
             (Some(model), Some(data)) if model != data => {
                 Err(Error::OtherData { name: name.into(), model, data })
             }
@@ -133,7 +133,7 @@ pub fn feature_set<G: Learnable>(game: &G, name: Option<&str>) -> Result<&'stati
 }
 
 /// The columns that hold the features of such data.
-pub(crate) fn feature_columns(origin: &Origin) -> Result<Vec<Column>, Error> {
+pub(crate) fn feature_columns(origin: &Origin) -> Result<Vec<Feature>, Error> {
     let (known, columns) = match origin.kind {
         Kind::Moves => (move_features::NAME, move_features::columns()),
         Kind::Resources => (cost::NAME, cost::columns()),

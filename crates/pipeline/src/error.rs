@@ -19,7 +19,7 @@ pub enum Error {
     #[error(transparent)]
     Report(#[from] makool_report::ReportError),
     #[error(transparent)]
-    Table(#[from] makool_model::TableError),
+    DataSet(#[from] makool_model::DataError),
     #[error("the data or model names a game that this Makool does not know: {0}")]
     Game(#[from] makool_rules::spec::SpecError),
     #[error("{game} has no feature set {name:?}; it has {known}")]

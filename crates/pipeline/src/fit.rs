@@ -1,4 +1,4 @@
-//! Fitting a network or a classifier to a table.
+//! Fitting a network or a classifier to a data set.
 
 use makool_learn::metrics::mean;
 use makool_learn::selection::{Prepared, Selection};
@@ -7,7 +7,7 @@ use makool_learn::supervise::Supervisor;
 use makool_learn::{classifier, network};
 use makool_model::assessment::Assessment;
 use makool_model::text::significant;
-use makool_model::training::{Epoch, History, Stop};
+use makool_model::training::{Epoch, Stop, TrainingHistory};
 use makool_model::{Activation, Body, Card, Kind, Model, Network, Recipe, Samples, Target};
 use serde_json::{Value, json};
 
@@ -53,12 +53,12 @@ pub struct Restarts {
     /// Its standard deviation.
     pub deviation: f64,
     /// Each run.
-    pub runs: Vec<Run>,
+    pub runs: Vec<Restart>,
 }
 
 /// One of several restarts.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
-pub struct Run {
+pub struct Restart {
     /// The seed of its starting weights.
     pub seed: u64,
     /// What the pick goes by.
@@ -77,7 +77,7 @@ impl Fitted {
         summary
     }
 
-    fn run(&self) -> (&'static str, Run) {
+    fn run(&self) -> (&'static str, Restart) {
         let (figure, test) = match (self.assessment.regressions.first(), &self.assessment.classification) {
             (Some(regression), _) => ("r", regression.parts.test.r),
             (None, classes) => {
@@ -92,7 +92,11 @@ impl Fitted {
             .and_then(|history| history.epochs[history.best_epoch].validation);
         (
             figure,
-            Run { seed: self.model.card.recipe.seed, validation_mse: validation.unwrap_or(f64::NAN), test },
+            Restart {
+                seed: self.model.card.recipe.seed,
+                validation_mse: validation.unwrap_or(f64::NAN),
+                test,
+            },
         )
     }
 }
@@ -107,10 +111,10 @@ impl Task<'_> {
             if division.parts[0].is_empty() {
                 return Err(Error::NoUsableRows);
             }
-            (card.origin.as_ref().and(self.data.table.origin.clone()), card.coding.clone(), division)
+            (card.origin.as_ref().and(self.data.data_set.origin.clone()), card.coding.clone(), division)
         } else {
             let (selection, origin) = self.data.complete(self.selection.clone())?;
-            let Prepared { coding, division, notes } = selection.prepare(&self.data.table, &split)?;
+            let Prepared { coding, division, notes } = selection.prepare(&self.data.data_set, &split)?;
             notes.iter().for_each(|note| observer.note(note));
             (origin, coding, division)
         };
@@ -128,21 +132,21 @@ impl Task<'_> {
 
     fn encode(&self, card: &Card, division: &Division) -> Result<[Samples; 3], Error> {
         let [train, validation, test] =
-            division.parts.each_ref().map(|rows| card.coding.encode(&self.data.table, rows));
+            division.parts.each_ref().map(|rows| card.coding.encode(&self.data.data_set, rows));
         Ok([train?, validation?, test?])
     }
 
     fn finish(&self, mut model: Model, division: &Division) -> Result<Fitted, Error> {
         if model.kind() == Some(Kind::Resources) && matches!(model.body, Body::Network(_)) {
-            costs::calibrate(&mut model, &self.data.table, division)?;
+            costs::calibrate(&mut model, &self.data.data_set, division)?;
         }
-        Ok(Fitted { assessment: assess(&model, &self.data.table, division)?, model, restarts: None })
+        Ok(Fitted { assessment: assess(&model, &self.data.data_set, division)?, model, restarts: None })
     }
 
     /// Fits the Mahalanobis classifier.
     pub fn classify(
         mut self,
-        settings: classifier::Settings,
+        settings: classifier::ClassifierSettings,
         observer: &dyn Observer,
     ) -> Result<Fitted, Error> {
         self.selection.classes = true;
@@ -233,7 +237,7 @@ fn supervise(
     samples: &[Samples; 3],
     training: &Training,
     observer: &dyn Observer,
-) -> Result<History, Error> {
+) -> Result<TrainingHistory, Error> {
     let error_scale = match &card.coding.target {
         Target::Numbers { ranges, .. } if ranges.len() == 1 => ranges[0].radius().powi(2),
         _ => 1.0,

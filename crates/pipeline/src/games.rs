@@ -21,7 +21,7 @@ pub fn check_writable(path: &Path) -> Result<(), Error> {
 /// Writes the games. A JSON file also holds the result of each match.
 pub fn save(games: &[GameRow], path: &Path) -> Result<(), Error> {
     if files::extension(path) != "json" {
-        return Ok(makool_frames::write(&matches::to_table(games), path)?);
+        return Ok(makool_frames::write(&matches::to_data_set(games), path)?);
     }
     let results: Vec<_> = elo::by_match(games).map(elo::summary).collect();
     Ok(files::write(path, format!("{:#}\n", json!({ "matches": results, "games": games })))?)
@@ -42,7 +42,7 @@ pub fn load(path: &Path) -> Result<Vec<GameRow>, Error> {
         });
         list.and_then(matches::from_json)
     } else {
-        matches::from_table(&makool_frames::read(path, &Dialect::default())?.table)
+        matches::from_data_set(&makool_frames::read(path, &Dialect::default())?.data_set)
     };
     let paired = |games: &[GameRow]| {
         games.chunks(2).all(|pair| matches!(pair, [first, second] if first.pair == second.pair))

@@ -4,7 +4,7 @@ use makool_backprop::Rule;
 use makool_learn::LearnError;
 use makool_learn::lm::{self, Form};
 use makool_learn::network::{Sampling, Trainer};
-use makool_learn::supervise::Limits;
+use makool_learn::supervise::Stopping;
 use makool_model::training::Optimiser;
 use makool_model::{Activation, Kind, Network, Samples};
 
@@ -43,7 +43,7 @@ pub struct Training {
     /// Their function.
     pub activation: Activation,
     /// When to stop.
-    pub limits: Limits,
+    pub limits: Stopping,
     /// For `lm` and `br`. Its weight decay applies to every method.
     pub lm: lm::Settings,
     /// Whether every training row is used in every step.
@@ -67,7 +67,7 @@ impl Training {
             method,
             hidden: vec![10, 5],
             activation: Activation::Tanh,
-            limits: Limits::default(),
+            limits: Stopping::default(),
             lm: lm::Settings::default(),
             full_batch: false,
             learning_rate: 0.01,
@@ -86,11 +86,11 @@ impl Training {
         if kind == Some(Kind::Positions) {
             (training.activation, training.lm.decay) = (Activation::Isru, 3.0);
             if !first_order {
-                training.limits = Limits { epochs: 20, max_fail: Some(3), ..training.limits };
+                training.limits = Stopping { epochs: 20, max_fail: Some(3), ..training.limits };
             }
         } else if kind.is_some() {
             training.lm.decay = 0.1;
-            training.limits = Limits { epochs: 80, max_fail: Some(15), ..training.limits };
+            training.limits = Stopping { epochs: 80, max_fail: Some(15), ..training.limits };
         }
         if method == Method::Br {
             (training.lm.mu, training.limits.max_fail) = (0.005, None);

@@ -1,10 +1,10 @@
-//! A model's answers for the rows of a table.
+//! A model's answers for the rows of a data set.
 
 use std::path::Path;
 
 use makool_arena::models::GameModel;
 use makool_engine::features::Learnable;
-use makool_model::{Column, Kind, Model, Table, Target, Values};
+use makool_model::{Column, DataSet, Kind, Model, Target, Values};
 use makool_rules::{AnyGame, with_game};
 
 use crate::data::Data;
@@ -15,19 +15,19 @@ use crate::{Error, Observer};
 /// Several targets add `prediction_NAME` for each, and classes add `score_NAME`.
 ///
 /// A game model needs no more than positions. They then lead the result.
-pub fn predict(model: &Model, path: &Path, data: &Data, observer: &dyn Observer) -> Result<Table, Error> {
+pub fn predict(model: &Model, path: &Path, data: &Data, observer: &dyn Observer) -> Result<DataSet, Error> {
     let coding = &model.card.coding;
-    let mut result = Table::default();
-    let has_inputs = coding.inputs.iter().all(|input| data.table.find(&input.name).is_some());
+    let mut result = DataSet::default();
+    let has_inputs = coding.inputs.iter().all(|input| data.data_set.find(&input.name).is_some());
     let same_origin = data.check_origin(model.card.origin.as_ref(), &path.display().to_string());
     let worked_out;
-    let table = match (&model.card.origin, &data.table.origin) {
-        (Some(own), Some(other)) if own.game != other.game => same_origin.map(|()| &data.table)?,
+    let data_set = match (&model.card.origin, &data.data_set.origin) {
+        (Some(own), Some(other)) if own.game != other.game => same_origin.map(|()| &data.data_set)?,
         (Some(origin), _) if !has_inputs || same_origin.is_err() => {
             let game: AnyGame = origin.game.parse()?;
             worked_out = with_game!(game, |game| features::of(
                 game,
-                &data.table,
+                &data.data_set,
                 wanted(&game, origin.kind, model, path)?
             ))?;
             result
@@ -35,19 +35,19 @@ pub fn predict(model: &Model, path: &Path, data: &Data, observer: &dyn Observer)
                 .extend(["position", "move"].iter().filter_map(|name| worked_out.find(name)).cloned());
             &worked_out
         }
-        _ => &data.table,
+        _ => &data.data_set,
     };
 
-    let readable = coding.readable_rows(table)?;
-    if readable.len() < table.rows() {
-        let unread = table.rows() - readable.len();
-        let rows = table.rows();
+    let readable = coding.readable_rows(data_set)?;
+    if readable.len() < data_set.rows() {
+        let unread = data_set.rows() - readable.len();
+        let rows = data_set.rows();
         observer.note(&format!(
             "{unread} of {rows} rows have a missing cell or an unknown category, and get no prediction"
         ));
     }
-    let mut outputs = vec![None; table.rows()];
-    for (&row, output) in readable.iter().zip(makool_learn::assess::predict(model, table, &readable)?) {
+    let mut outputs = vec![None; data_set.rows()];
+    for (&row, output) in readable.iter().zip(makool_learn::assess::predict(model, data_set, &readable)?) {
         outputs[row] = Some(output);
     }
     let numbers = |place: usize| {

@@ -8,7 +8,7 @@ use makool_frames::Dialect;
 use makool_model::Model;
 use makool_model::assessment::Assessment;
 use makool_model::matches::{MatchSummary, Tournament};
-use makool_report::{Entry, Report};
+use makool_report::{ModelEntry, Report};
 
 use crate::assess::assess_on;
 use crate::data::Data;
@@ -19,7 +19,7 @@ use crate::{Error, Observer, games};
 pub struct Sources {
     /// Models.
     pub models: Vec<PathBuf>,
-    /// Tables to measure them on. Without any, each model's own are used if they are still there.
+    /// Data sets to measure them on. Without any, each model's own are used if they are still there.
     pub data: Vec<PathBuf>,
     /// How to read those.
     pub dialect: Dialect,
@@ -31,19 +31,19 @@ impl Sources {
     /// Reads every file, and measures every model.
     pub fn gather(&self, observer: &dyn Observer) -> Result<Report, Error> {
         let mut report = Report { title: "Makool report".into(), ..Report::default() };
-        let tables = self.tables(observer)?;
+        let data_sets = self.data_sets(observer)?;
         for path in &self.models {
             let model = Model::load(path)?;
             let name = self.name_of(path);
-            let measured = if tables.is_empty() {
+            let measured = if data_sets.is_empty() {
                 self.on_own_data(&model, &name, observer)
             } else {
-                Some(on_any(&model, &tables, &name)?)
+                Some(on_any(&model, &data_sets, &name)?)
             };
             if let Some((_, true)) = measured {
                 observer.note(&format!("{name} was fitted to other data, so all rows count as test rows"));
             }
-            report.models.push(Entry { name, assessment: measured.map(|measured| measured.0), model });
+            report.models.push(ModelEntry { name, assessment: measured.map(|measured| measured.0), model });
         }
         for path in &self.matches {
             report.matches.extend(elo::by_match(&games::load(path)?).map(elo::summary));
@@ -59,20 +59,21 @@ impl Sources {
         if shared { path.display().to_string() } else { stem.to_string_lossy().into() }
     }
 
-    /// The data files, those that are alike joined into one table.
-    fn tables(&self, observer: &dyn Observer) -> Result<Vec<Data>, Error> {
-        let mut tables: Vec<Data> = Vec::new();
+    /// The data files, those that are alike joined into one data set.
+    fn data_sets(&self, observer: &dyn Observer) -> Result<Vec<Data>, Error> {
+        let mut data_sets: Vec<Data> = Vec::new();
         for path in &self.data {
             let data = Data::read(std::slice::from_ref(path), &self.dialect, observer)?;
             let alike = |other: &&mut Data| {
-                other.table.origin == data.table.origin && other.table.names().eq(data.table.names())
+                other.data_set.origin == data.data_set.origin
+                    && other.data_set.names().eq(data.data_set.names())
             };
-            match tables.iter_mut().find(alike) {
-                Some(other) => other.table.append(data.table)?,
-                None => tables.push(data),
+            match data_sets.iter_mut().find(alike) {
+                Some(other) => other.data_set.append(data.data_set)?,
+                None => data_sets.push(data),
             }
         }
-        Ok(tables)
+        Ok(data_sets)
     }
 
     fn on_own_data(&self, model: &Model, name: &str, observer: &dyn Observer) -> Option<(Assessment, bool)> {
@@ -93,9 +94,9 @@ impl Sources {
     }
 }
 
-/// The figures on the table that the model was fitted to, or else on the first that suits it.
-fn on_any(model: &Model, tables: &[Data], name: &str) -> Result<(Assessment, bool), Error> {
-    let attempts = tables.iter().map(|data| assess_on(model, data, name));
+/// The figures on the data set that the model was fitted to, or else on the first that suits it.
+fn on_any(model: &Model, data_sets: &[Data], name: &str) -> Result<(Assessment, bool), Error> {
+    let attempts = data_sets.iter().map(|data| assess_on(model, data, name));
     let best = attempts.min_by_key(|attempt| attempt.as_ref().map_or(2, |measured| u8::from(measured.1)));
     best.unwrap_or(Err(Error::NoUsableRows))
         .map_err(|cause| Error::NoData { name: name.into(), cause: cause.into() })

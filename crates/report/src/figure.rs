@@ -122,10 +122,10 @@ pub struct Grid {
     pub rows: Vec<String>,
     pub columns: Vec<String>,
     /// Row by row.
-    pub cells: Vec<Cell>,
+    pub cells: Vec<GridCell>,
 }
 
-pub struct Cell {
+pub struct GridCell {
     /// One or two lines.
     pub text: String,
     /// The number behind the text.

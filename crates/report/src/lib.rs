@@ -34,7 +34,7 @@ pub enum ReportError {
 
 /// A model in a report.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct ModelEntry {
     /// What the report calls it.
     pub name: String,
     /// The model.
@@ -49,7 +49,7 @@ pub struct Report {
     /// The page's heading.
     pub title: String,
     /// Models.
-    pub models: Vec<Entry>,
+    pub models: Vec<ModelEntry>,
     /// Matches.
     pub matches: Vec<MatchSummary>,
     /// Ratings from those matches.
@@ -71,7 +71,7 @@ impl Report {
     pub fn summary(&self) -> Value {
         let mut summary = json!({});
         let mut models = Vec::new();
-        for Entry { name, model, assessment } in &self.models {
+        for ModelEntry { name, model, assessment } in &self.models {
             let mut figures = assessment.as_ref().unwrap_or(&Assessment::default()).summary(model);
             figures["name"] = json!(name);
             if let Some(kind) = model.kind().filter(|kind| summary.get(kind.stem()).is_none()) {

@@ -8,8 +8,8 @@ use makool_model::review::{Fault, Judgement, Review};
 use makool_rules::{AnyGame, Game, History, Side, with_game};
 
 use crate::Roster;
-use crate::exhibit::Exhibit;
-use crate::record::{Entry, Line, Ply, Record, Replay, move_number};
+use crate::record::{Line, Ply, Record, RecordText, Replay, move_number};
+use crate::view::BoardView;
 
 /// The time for a position, unless the agent has limits of its own.
 const USUAL_MS: f64 = 100.0;
@@ -17,21 +17,21 @@ const USUAL_MS: f64 = 100.0;
 const SIGNATURE: &str = "Makool:";
 
 /// Every legal move of a position with its score for the mover, all at one depth.
-pub struct Weighing<G: Game> {
+pub struct MoveScores<G: Game> {
     /// That depth.
     pub depth: u8,
     /// From the best down.
     pub moves: Vec<(G::Move, Score)>,
 }
 
-impl<G: Game> Weighing<G> {
+impl<G: Game> MoveScores<G> {
     /// Searches a game that is not over. Fails for an agent that gives moves no scores.
     pub fn new(agent: &mut dyn Agent<G>, history: &History<G>, limits: Limits) -> Result<Self, ArenaError> {
         let (depth, scores) =
             agent.weigh_moves(history, &Clock::start(limits)).ok_or(ArenaError::NotScoring)?;
         let mut moves: Vec<_> = history.legal().into_iter().zip(scores).collect();
         moves.sort_by_key(|&(_, score)| -score);
-        Ok(Weighing { depth, moves })
+        Ok(MoveScores { depth, moves })
     }
 }
 
@@ -50,7 +50,7 @@ pub struct Analyst<'a, R> {
 impl<R: Roster> Analyst<'_, R> {
     /// What was found, and the annotated record. Whatever cannot be read or played is written
     /// again as it was. Fails only if the agent does.
-    pub fn review(&self, entry: &Entry) -> Result<(Review, String), ArenaError> {
+    pub fn review(&self, entry: &RecordText) -> Result<(Review, String), ArenaError> {
         let read = entry.record.clone().and_then(|record| Ok((record.game(self.assumed)?, record)));
         let reason = match read {
             Ok((game, mut record)) => match with_game!(game, |game| self.annotate(game, &mut record))? {
@@ -62,7 +62,7 @@ impl<R: Roster> Analyst<'_, R> {
         Ok((Review { error: Some(reason), ..Review::default() }, format!("{}\n", entry.source)))
     }
 
-    fn annotate<G: Exhibit>(
+    fn annotate<G: BoardView>(
         &self,
         game: G,
         record: &mut Record,
@@ -72,12 +72,12 @@ impl<R: Roster> Analyst<'_, R> {
             Err(reason) => return Ok(Err(reason)),
         };
         let error = flaw.or_else(|| record.line.flaw_in_variations(&history, 0));
-        let mut blueprint = self.roster.load(game, self.agent)?;
-        blueprint.spec.limits = blueprint.spec.limits.or(match blueprint.spec.is_full_search() {
+        let mut factory = self.roster.load(game, self.agent)?;
+        factory.spec.limits = factory.spec.limits.or(match factory.spec.is_full_search() {
             true => Limits::ms(USUAL_MS),
-            false => blueprint.limits(),
+            false => factory.limits(),
         });
-        let mut agent = blueprint.agent()?;
+        let mut agent = factory.agent()?;
         let mut moves = Vec::new();
         // From the end backwards, so that what is found out about later positions is remembered.
         for (ply, written) in record.line.plies[..history.moves().len()].iter_mut().enumerate().rev() {
@@ -85,7 +85,7 @@ impl<R: Roster> Analyst<'_, R> {
             moves.push(judge(
                 &before,
                 history.moves()[ply],
-                &Weighing::new(&mut *agent, &before, blueprint.limits())?,
+                &MoveScores::new(&mut *agent, &before, factory.limits())?,
                 written,
             ));
             (self.progress)(1);
@@ -106,16 +106,16 @@ impl<R: Roster> Analyst<'_, R> {
 }
 
 /// Compares the move that was played with the best, and writes any fault into the record.
-fn judge<G: Exhibit>(
+fn judge<G: BoardView>(
     before: &History<G>,
     played: G::Move,
-    weighing: &Weighing<G>,
+    scores: &MoveScores<G>,
     written: &mut Ply,
 ) -> Judgement {
     let game = before.game();
     let position = before.position();
-    let own = weighing.moves.iter().copied().find(|pair| pair.0 == played).unwrap_or(weighing.moves[0]);
-    let best = if own.1 == weighing.moves[0].1 { own } else { weighing.moves[0] };
+    let own = scores.moves.iter().copied().find(|pair| pair.0 == played).unwrap_or(scores.moves[0]);
+    let best = if own.1 == scores.moves[0].1 { own } else { scores.moves[0] };
     let [value, best_value] = [own.1, best.1].map(expected_result);
     let fault = Fault::of(best_value - value);
     let better = Ply::of(game, position, best.0);
@@ -143,7 +143,7 @@ fn judge<G: Exhibit>(
         value: for_first(value),
         best: better.text,
         best_value: for_first(best_value),
-        depth: weighing.depth,
+        depth: scores.depth,
         fault,
     }
 }

@@ -1,7 +1,7 @@
 //! Opponents for people, by strength.
 
 use makool_arena::ArenaError;
-use makool_arena::agents::{AgentSpec, Blueprint, Limits};
+use makool_arena::agents::{AgentFactory, AgentSpec, Limits};
 use makool_engine::features::Learnable;
 
 use crate::Roster;
@@ -42,7 +42,11 @@ impl Level {
 
     /// The lower levels are the hand-written evaluation, with some moves left to chance. The two
     /// highest are the strongest agent, and only the last may use an endgame table.
-    pub fn opponent<G: Learnable>(self, game: G, roster: &impl Roster) -> Result<Blueprint<G>, ArenaError> {
+    pub fn opponent<G: Learnable>(
+        self,
+        game: G,
+        roster: &impl Roster,
+    ) -> Result<AgentFactory<G>, ArenaError> {
         let depth = |tenths: u8| Limits::depth((tenths * G::DEPTH).div_ceil(10));
         let (limits, blunder) = match self {
             Level::Beginner => (depth(1), 0.4),
@@ -53,7 +57,7 @@ impl Level {
         };
         let mut opponent = match self {
             Level::Hard | Level::Full => roster.load(game, None)?,
-            _ => Blueprint::new(game, &AgentSpec::searching(Default::default(), limits))?,
+            _ => AgentFactory::new(game, &AgentSpec::searching(Default::default(), limits))?,
         };
         opponent.spec.limits = limits;
         opponent.spec.blunder = blunder;

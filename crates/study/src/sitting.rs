@@ -1,12 +1,12 @@
 //! One game between a person and an agent.
 
 use makool_arena::ArenaError;
-use makool_arena::agents::{Agent, Blueprint, Forfeit, Limits};
+use makool_arena::agents::{Agent, AgentFactory, Forfeit, Limits};
 use makool_rules::{History, Side};
 
 use crate::Level;
-use crate::exhibit::Exhibit;
 use crate::record::Record;
+use crate::view::BoardView;
 
 /// The tag of a record that says which side the person has.
 const PERSON_TAG: &str = "Person";
@@ -14,7 +14,7 @@ const PERSON_TAG: &str = "Person";
 const LEVEL_TAG: &str = "Level";
 
 /// See the [module](self).
-pub struct Sitting<G: Exhibit> {
+pub struct GameInProgress<G: BoardView> {
     /// The game so far.
     pub history: History<G>,
     /// The person's side.
@@ -25,12 +25,12 @@ pub struct Sitting<G: Exhibit> {
     level: Option<Level>,
 }
 
-impl<G: Exhibit> Sitting<G> {
+impl<G: BoardView> GameInProgress<G> {
     /// `level` is that of the opponent, if it was chosen by one.
     pub fn new(
         history: History<G>,
         person: Side,
-        opponent: &Blueprint<G>,
+        opponent: &AgentFactory<G>,
         level: Option<Level>,
         seed: u64,
     ) -> Result<Self, ArenaError> {
@@ -38,7 +38,7 @@ impl<G: Exhibit> Sitting<G> {
         agent.new_game(!person, seed);
         let name =
             format!("Makool ({})", level.map_or(opponent.spec.to_string(), |level| level.name().into()));
-        Ok(Sitting { history, person, opponent: agent, limits: opponent.limits(), name, level })
+        Ok(GameInProgress { history, person, opponent: agent, limits: opponent.limits(), name, level })
     }
 
     /// What the opponent is called.
@@ -81,7 +81,7 @@ impl<G: Exhibit> Sitting<G> {
 impl Record {
     /// The person's side and the opponent's level, as far as the record says. It never names an
     /// agent, since a spec can name a command.
-    pub fn sitting<G: Exhibit>(&self) -> (Option<Side>, Option<Level>) {
+    pub fn sitting<G: BoardView>(&self) -> (Option<Side>, Option<Level>) {
         (self.tag(PERSON_TAG).and_then(G::side_named), self.tag(LEVEL_TAG).and_then(Level::named))
     }
 }

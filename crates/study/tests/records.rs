@@ -1,8 +1,8 @@
 //! Records as people keep them are read, and written again without loss.
 
 use makool_rules::{AnyGame, History, with_game};
-use makool_study::exhibit::Exhibit;
 use makool_study::record::{MAX_BYTES, MAX_GAMES, MAX_NESTING, Record, read};
+use makool_study::view::BoardView;
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -24,7 +24,7 @@ fn replayed(record: &Record) -> Result<String, String> {
     })
 }
 
-fn round_trip<G: Exhibit>(game: G, rng: &mut impl Rng) {
+fn round_trip<G: BoardView>(game: G, rng: &mut impl Rng) {
     let mut history = History::start(game);
     while let Some(&mv) = history.legal().choose(rng) {
         history.play(mv);

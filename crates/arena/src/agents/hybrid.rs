@@ -1,7 +1,7 @@
 //! The Awale paper's player: endgame table, minimax on captures, then the Mahalanobis classifier.
 
 use makool_engine::features::Learnable;
-use makool_engine::{Captures, Knowledge, Recall, Root, Score, Search, Selectivity};
+use makool_engine::{Captures, Knowledge, Root, Score, Search, SearchTables, Selectivity};
 use makool_rules::cpu::Portable;
 use makool_rules::{History, Side, with_cpu};
 use rand::prelude::*;
@@ -12,13 +12,13 @@ use crate::Rng;
 /// Without a classifier, chance decides among the moves that the search keeps.
 pub struct Hybrid<G: Learnable> {
     knowledge: Knowledge<G>,
-    memory: Recall,
+    memory: SearchTables,
     rng: Rng,
 }
 
 impl<G: Learnable> Hybrid<G> {
     pub fn new(knowledge: Knowledge<G>, rng: Rng) -> Self {
-        Hybrid { knowledge, memory: Recall::new(1 << 18), rng }
+        Hybrid { knowledge, memory: SearchTables::new(1 << 18), rng }
     }
 
     /// Each move's outcome by the table, if the position is in it.

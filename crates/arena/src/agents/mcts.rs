@@ -26,7 +26,7 @@ pub struct Mcts<G: Learnable> {
     pub rng: Rng,
 }
 
-struct Node<M> {
+struct TreeNode<M> {
     /// The move that leads here.
     mv: M,
     visits: u32,
@@ -35,9 +35,9 @@ struct Node<M> {
     children: Range<u32>,
 }
 
-impl<M> Node<M> {
+impl<M> TreeNode<M> {
     fn new(mv: M) -> Self {
-        Node { mv, visits: 0, total: 0.0, children: 0..0 }
+        TreeNode { mv, visits: 0, total: 0.0, children: 0..0 }
     }
 
     fn children(&self) -> Range<usize> {
@@ -56,7 +56,7 @@ impl<G: Learnable> Mcts<G> {
         &mut self,
         cpu: impl Cpu,
         root: &Root<G, Vec<u64>>,
-        tree: &mut Vec<Node<G::Move>>,
+        tree: &mut Vec<TreeNode<G::Move>>,
         max_depth: usize,
     ) -> usize {
         let Root { game, mut position, path: mut keys, past } = root.clone();
@@ -79,7 +79,7 @@ impl<G: Learnable> Mcts<G> {
             };
             if let Some(leaf) = leaf.filter(|&leaf| tree[leaf].children.is_empty()).filter(ripe) {
                 let first = tree.len();
-                tree.extend(moves.clone().map(Node::new));
+                tree.extend(moves.clone().map(TreeNode::new));
                 tree[first..].shuffle(&mut self.rng);
                 tree[leaf].children = first as u32..tree.len() as u32;
             }
@@ -108,7 +108,7 @@ impl<G: Learnable> Mcts<G> {
 }
 
 /// The child with the highest upper confidence bound.
-fn most_urgent<M>(tree: &[Node<M>], parent: usize) -> Option<usize> {
+fn most_urgent<M>(tree: &[TreeNode<M>], parent: usize) -> Option<usize> {
     let spread = (tree[parent].visits.max(1) as f32).ln();
     let bound = |&child: &usize| match tree[child].visits {
         0 => f32::INFINITY,
@@ -126,7 +126,7 @@ impl<G: Learnable> Agent<G> for Mcts<G> {
         let only_depth =
             clock.limits.depth.is_some() && clock.limits.nodes.is_none() && clock.limits.ms.is_none();
         let most = if only_depth { DEFAULT_SIMULATIONS } else { u32::MAX.into() };
-        let mut tree = vec![Node::new(G::Move::default())];
+        let mut tree = vec![TreeNode::new(G::Move::default())];
         let mut choice = Choice::bare(G::Move::default());
         let root = Root::of(history);
         while choice.counts.nodes == 0 || choice.counts.nodes < most && !clock.is_up(choice.counts.nodes) {
@@ -137,7 +137,7 @@ impl<G: Learnable> Agent<G> for Mcts<G> {
             choice.depth = choice.depth.max(depth as u8);
             choice.counts.nodes += 1;
         }
-        let favourite = |node: &&Node<G::Move>| {
+        let favourite = |node: &&TreeNode<G::Move>| {
             tree[node.children()].iter().filter(|child| child.visits > 0).max_by_key(|child| child.visits)
         };
         let mut line = std::iter::successors(Some(&tree[0]), favourite).skip(1);

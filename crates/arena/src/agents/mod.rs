@@ -1,10 +1,10 @@
 //! The players.
 //!
-//! An [`AgentSpec`] is what the user typed. A [`Blueprint`] is that with its models loaded for one
+//! An [`AgentSpec`] is what the user typed. A [`AgentFactory`] is that with its models loaded for one
 //! game, and makes any number of [`Agent`]s, each with its own search state.
 
-mod blueprint;
 mod clock;
+mod factory;
 mod hybrid;
 mod mcts;
 mod outside;
@@ -16,10 +16,10 @@ use makool_engine::score::is_decided;
 use makool_engine::{Counts, Score};
 use makool_rules::{Game, History, Side};
 
-pub use blueprint::Blueprint;
 pub use clock::{Clock, Limits};
+pub use factory::AgentFactory;
 pub use searcher::Searcher;
-pub use spec::{AgentSpec, Source, Tuning};
+pub use spec::{AgentSpec, SearchOptions, Source};
 
 /// A move, and what the agent can say about it.
 #[derive(Clone, Debug)]

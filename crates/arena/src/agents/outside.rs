@@ -184,20 +184,20 @@ impl Drop for Process {
 }
 
 /// One process plays game after game, and is replaced after a forfeit.
-pub struct Outside {
+pub struct UciEngine {
     launch: Launch,
     process: Result<Process, String>,
 }
 
-impl Outside {
-    pub fn start(launch: Launch) -> Result<Outside, ArenaError> {
+impl UciEngine {
+    pub fn start(launch: Launch) -> Result<UciEngine, ArenaError> {
         let process = Process::start(&launch)
             .map_err(|reason| ArenaError::Engine { command: launch.command.clone(), reason })?;
-        Ok(Outside { launch, process: Ok(process) })
+        Ok(UciEngine { launch, process: Ok(process) })
     }
 }
 
-impl<G: Notation> Agent<G> for Outside {
+impl<G: Notation> Agent<G> for UciEngine {
     fn new_game(&mut self, side: Side, _: u64) {
         if !self.process.as_mut().is_ok_and(|process| process.new_game(side).is_ok()) {
             self.process =

@@ -1,10 +1,10 @@
 //! The agents that need no more than a few lines: random, greedy, and the textbook searches.
 
 use makool_engine::features::Learnable;
-use makool_engine::move_features::{Glance, static_score};
+use makool_engine::move_features::{MoveLookahead, static_score};
 use makool_engine::score::is_decided;
-use makool_engine::textbook::{Method, Textbook};
-use makool_engine::{Knowledge, Learned, Root, Score};
+use makool_engine::textbook::{Backup, Textbook};
+use makool_engine::{Knowledge, Root, Score, ValueNetwork};
 use makool_rules::cpu::Portable;
 use makool_rules::{Game, History, Side};
 use rand::prelude::*;
@@ -26,13 +26,13 @@ impl<G: Game> Agent<G> for Random {
 }
 
 /// Another agent, but for a share of random moves.
-pub struct Careless<G> {
+pub struct Blundering<G> {
     pub agent: Box<dyn Agent<G>>,
     pub blunder: f64,
     pub chance: Random,
 }
 
-impl<G: Game> Agent<G> for Careless<G> {
+impl<G: Game> Agent<G> for Blundering<G> {
     fn new_game(&mut self, side: Side, seed: u64) {
         self.chance.0 = Rng::seed_from_u64(!seed);
         self.agent.new_game(side, seed);
@@ -53,7 +53,7 @@ impl<G: Game> Agent<G> for Careless<G> {
 
 /// The cost functions of the Al-Hawalees paper.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cost {
+pub enum GreedyCost {
     /// The most seeds captured now.
     F,
     /// The fewest seeds lost to the best reply.
@@ -64,8 +64,8 @@ pub enum Cost {
 
 /// Plays the best move by one cost. Ties go to the network if there is one, else to the first move.
 pub struct Greedy<G: Learnable> {
-    pub cost: Cost,
-    pub value: Option<Learned<G>>,
+    pub cost: GreedyCost,
+    pub value: Option<ValueNetwork<G>>,
 }
 
 impl<G: Learnable> Agent<G> for Greedy<G> {
@@ -73,14 +73,14 @@ impl<G: Learnable> Agent<G> for Greedy<G> {
         let game = history.game();
         let position = history.position();
         let best = best_of(&history.legal(), |&mv| {
-            let Glance { captured, exposed, replies, after_move, .. } =
-                Glance::at(Portable, game, &mut self.value, position, mv);
+            let MoveLookahead { captured, exposed, replies, after_move, .. } =
+                MoveLookahead::at(Portable, game, &mut self.value, position, mv);
             // A move that loses on the spot leaves no reply, and must not look safe for that.
             let ending = if replies == 0 { after_move } else { 0.0 };
             let worth = match self.cost {
-                Cost::F => captured,
-                Cost::H => -exposed,
-                Cost::D => captured - exposed,
+                GreedyCost::F => captured,
+                GreedyCost::H => -exposed,
+                GreedyCost::D => captured - exposed,
             };
             let child = game.play(Portable, position, mv);
             let tie_break = self.value.as_mut().map(|network| -static_score(Portable, game, network, &child));
@@ -91,12 +91,12 @@ impl<G: Learnable> Agent<G> for Greedy<G> {
 }
 
 /// `minimax` and `expectimax`. They deepen step by step only if they may be stopped.
-pub struct Unpruned<G: Learnable> {
-    pub method: Method,
+pub struct TextbookAgent<G: Learnable> {
+    pub method: Backup,
     pub knowledge: Knowledge<G>,
 }
 
-impl<G: Learnable> Agent<G> for Unpruned<G> {
+impl<G: Learnable> Agent<G> for TextbookAgent<G> {
     fn think(&mut self, history: &History<G>, clock: &Clock, watch: Watch<G>) -> Result<Choice<G>, Forfeit> {
         let mut root = Root::of(history);
         let stop = |nodes| clock.is_up(nodes);

@@ -2,13 +2,13 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use makool_engine::cost::{Prospect, WARM_ITERATIONS};
+use makool_engine::cost::{CostFeatures, WARM_ITERATIONS};
 use makool_engine::features::Learnable;
 use makool_engine::score::plies_to_end;
-use makool_engine::{Iteration, Knowledge, MAX_DEPTH, Recall, Root, Score, Search, Selectivity};
+use makool_engine::{Iteration, Knowledge, MAX_DEPTH, Root, Score, Search, SearchTables, Selectivity};
 use makool_rules::{History, Side, with_cpu};
 
-use super::{Agent, Choice, Clock, Forfeit, Limits, Tuning, Watch};
+use super::{Agent, Choice, Clock, Forfeit, Limits, SearchOptions, Watch};
 use crate::estimator::{Budget, Estimator};
 
 const MIB: f64 = 1024.0 * 1024.0;
@@ -27,8 +27,8 @@ const SEARCHES_KEPT: usize = 4;
 pub struct Searcher<G: Learnable> {
     knowledge: Knowledge<G>,
     estimator: Option<Estimator>,
-    tuning: Tuning,
-    memory: Recall,
+    tuning: SearchOptions,
+    memory: SearchTables,
     nodes_per_ms: f64,
     finished: Vec<Iteration<G::Move>>,
 }
@@ -38,7 +38,7 @@ impl<G: Learnable> Searcher<G> {
     pub(super) fn new(
         knowledge: Knowledge<G>,
         estimator: Option<Estimator>,
-        tuning: Tuning,
+        tuning: SearchOptions,
         limits: Limits,
     ) -> Self {
         let nodes = [
@@ -51,7 +51,7 @@ impl<G: Learnable> Searcher<G> {
         let usual = (16.0 * nodes.into_iter().flatten().fold(f64::INFINITY, f64::min))
             .clamp(16_384.0, DEFAULT_MAX_HASH);
         let bytes = if estimator.is_some() { 0.0 } else { tuning.hash.map_or(usual, |hash| hash * MIB) };
-        let memory = Recall::new(bytes as usize);
+        let memory = SearchTables::new(bytes as usize);
         Searcher {
             knowledge,
             estimator,
@@ -73,9 +73,9 @@ impl<G: Learnable> Searcher<G> {
     }
 
     /// What the resource estimator sees of the position.
-    pub fn prospect(&mut self, history: &History<G>) -> Prospect {
+    pub fn cost_features(&mut self, history: &History<G>) -> CostFeatures {
         let learned = self.knowledge.value.is_some();
-        Prospect::new(history.game(), history.position(), &mut self.knowledge.value, learned)
+        CostFeatures::new(history.game(), history.position(), &mut self.knowledge.value, learned)
     }
 
     /// Forgets all earlier searches.
@@ -94,9 +94,9 @@ impl<G: Learnable> Searcher<G> {
             choice.counts.table_hits = 1;
             return choice;
         }
-        let prospect = self.estimator.is_some().then(|| self.prospect(history));
-        if let Some(prospect) = &prospect {
-            self.make_room(prospect, clock);
+        let cost_features = self.estimator.is_some().then(|| self.cost_features(history));
+        if let Some(cost_features) = &cost_features {
+            self.make_room(cost_features, clock);
         }
         let done = &AtomicBool::new(false);
         std::thread::scope(|scope| {
@@ -107,7 +107,7 @@ impl<G: Learnable> Searcher<G> {
                 scope.spawn(move || help(history, knowledge, memory, selectivity, number, done))
             };
             let helpers: Vec<_> = (1..self.tuning.threads).map(spawn).collect();
-            let mut choice = self.deepen(history, clock, prospect, watch);
+            let mut choice = self.deepen(history, clock, cost_features, watch);
             done.store(true, Relaxed);
             choice.counts.nodes += helpers.into_iter().filter_map(|helper| helper.join().ok()).sum::<u64>();
             choice
@@ -115,14 +115,14 @@ impl<G: Learnable> Searcher<G> {
     }
 
     /// Lets the hash table grow to what the deepest search within the budget needs.
-    fn make_room(&mut self, prospect: &Prospect, clock: &Clock) {
+    fn make_room(&mut self, cost_features: &CostFeatures, clock: &Clock) {
         let Some(estimator) = &mut self.estimator else { return };
-        let depth = estimator.plan(prospect, budget(clock, &self.tuning, self.nodes_per_ms));
-        let nodes = estimator.nodes::<()>(prospect, depth.min(clock.max_depth()), &[]);
+        let depth = estimator.plan(cost_features, budget(clock, &self.tuning, self.nodes_per_ms));
+        let nodes = estimator.nodes::<()>(cost_features, depth.min(clock.max_depth()), &[]);
         let allowed = self.tuning.hash.map_or(DEFAULT_MAX_HASH, |hash| hash * MIB) as usize;
         let wanted = (SEARCHES_KEPT * estimator.hash_bytes(nodes)).min(allowed);
         if wanted >= 2 * self.memory.table().bytes() {
-            self.memory = Recall::new(wanted);
+            self.memory = SearchTables::new(wanted);
         }
     }
 
@@ -130,7 +130,7 @@ impl<G: Learnable> Searcher<G> {
         &mut self,
         history: &History<G>,
         clock: &Clock,
-        prospect: Option<Prospect>,
+        cost_features: Option<CostFeatures>,
         watch: Watch<G>,
     ) -> Choice<G> {
         let mut root = Root::of(history);
@@ -161,7 +161,7 @@ impl<G: Learnable> Searcher<G> {
             if no_choice || solved || depth == clock.max_depth() {
                 return choice;
             }
-            if let (Some(estimator), Some(prospect)) = (&mut self.estimator, &prospect)
+            if let (Some(estimator), Some(cost_features)) = (&mut self.estimator, &cost_features)
                 && self.finished.len() >= WARM_ITERATIONS
             {
                 // A few nodes say more about the set-up than about the speed.
@@ -170,7 +170,7 @@ impl<G: Learnable> Searcher<G> {
                 }
                 // The estimator has learned from clear tables. In play, iterations that the table answers
                 // can make it predict a growth that never comes.
-                let estimate = estimator.nodes(prospect, depth + 1, &self.finished).value;
+                let estimate = estimator.nodes(cost_features, depth + 1, &self.finished).value;
                 let needed = estimate.min(MOST_GROWTH * counts.nodes as f64);
                 if !estimator.fits(needed, budget(clock, &self.tuning, self.nodes_per_ms)) {
                     return choice;
@@ -180,7 +180,7 @@ impl<G: Learnable> Searcher<G> {
     }
 }
 
-fn budget(clock: &Clock, tuning: &Tuning, nodes_per_ms: f64) -> Budget {
+fn budget(clock: &Clock, tuning: &SearchOptions, nodes_per_ms: f64) -> Budget {
     let nodes =
         [clock.limits.nodes.map(|nodes| nodes as f64), clock.allowed_ms().map(|ms| ms * nodes_per_ms)];
     Budget {
@@ -193,7 +193,7 @@ fn budget(clock: &Clock, tuning: &Tuning, nodes_per_ms: f64) -> Budget {
 fn help<G: Learnable>(
     history: &History<G>,
     mut knowledge: Knowledge<G>,
-    mut memory: Recall,
+    mut memory: SearchTables,
     selectivity: Selectivity,
     number: usize,
     done: &AtomicBool,
@@ -211,7 +211,7 @@ impl<G: Learnable> Agent<G> for Searcher<G> {
     fn new_game(&mut self, _: Side, _: u64) {
         // A table that the estimator grew in one game must not change the play in the next.
         if self.estimator.is_some() {
-            self.memory = Recall::new(0);
+            self.memory = SearchTables::new(0);
         }
         self.clear();
     }

@@ -4,13 +4,13 @@ use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use makool_engine::textbook::Method;
+use makool_engine::textbook::Backup;
 use makool_engine::{MAX_DEPTH, Selectivity};
 use makool_rules::spec::{Spec, SpecError};
 
 use super::Limits;
 use super::outside::Launch;
-use super::plain::Cost;
+use super::plain::GreedyCost;
 
 const KINDS: [&str; 9] =
     ["random", "greedy", "minimax", "alphabeta", "net", "hybrid", "expectimax", "mcts", "uci"];
@@ -50,19 +50,19 @@ impl Source {
 
 /// How an agent chooses, with the options that only its kind has.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Style {
+pub(super) enum Strategy {
     Random,
-    Greedy(Cost),
-    Textbook(Method),
-    Search(Tuning),
+    Greedy(GreedyCost),
+    Textbook(Backup),
+    Search(SearchOptions),
     Hybrid,
     Mcts,
-    Outside(Launch),
+    UciEngine(Launch),
 }
 
 /// The options of the full search.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tuning {
+pub struct SearchOptions {
     /// Where it spends more or less effort.
     pub selectivity: Selectivity,
     /// The most hash memory, in MiB.
@@ -76,7 +76,7 @@ pub struct Tuning {
 pub struct AgentSpec {
     text: String,
     kind: String,
-    pub(super) style: Style,
+    pub(super) style: Strategy,
     /// The limits for a move.
     pub limits: Limits,
     /// The share of its moves that it leaves to chance.
@@ -101,7 +101,7 @@ impl FromStr for AgentSpec {
         let mut agent = AgentSpec {
             text: text.trim().into(),
             kind: spec.name().into(),
-            style: Style::Random,
+            style: Strategy::Random,
             limits: Limits::default(),
             blunder: 0.0,
             variant: None,
@@ -116,8 +116,8 @@ impl FromStr for AgentSpec {
                 spec.text("eval").map(|name| name.to_lowercase()).filter(|name| name != "baseline");
         }
         match agent.style {
-            Style::Random | Style::Greedy(_) => {}
-            Style::Outside(_) => agent.take_limits(&mut spec)?,
+            Strategy::Random | Strategy::Greedy(_) => {}
+            Strategy::UciEngine(_) => agent.take_limits(&mut spec)?,
             _ => {
                 agent.take_limits(&mut spec)?;
                 agent.take_helpers(&mut spec)?;
@@ -135,7 +135,8 @@ impl AgentSpec {
         let kind = if model.is_used() { "net" } else { "alphabeta" };
         let file =
             if let Source::File(path) = &model { Some(format!("model={}", path.display())) } else { None };
-        let style = Style::Search(Tuning { selectivity: Selectivity::FULL, hash: None, threads: 1 });
+        let style =
+            Strategy::Search(SearchOptions { selectivity: Selectivity::FULL, hash: None, threads: 1 });
         let text = joined(kind, file.into_iter().chain(limits.options()));
         AgentSpec {
             text,
@@ -151,34 +152,36 @@ impl AgentSpec {
         }
     }
 
-    fn take_style(&mut self, spec: &mut Spec) -> Result<Style, SpecError> {
+    fn take_style(&mut self, spec: &mut Spec) -> Result<Strategy, SpecError> {
         Ok(match self.kind.as_str() {
-            "random" => Style::Random,
+            "random" => Strategy::Random,
             "greedy" => {
                 if spec.choice("ties", &[("first", false), ("net", true)])? == Some(true) {
                     self.model = Source::take(spec, "model", Source::Shipped);
                 }
-                Style::Greedy(
-                    spec.choice("cost", &[("f", Cost::F), ("h", Cost::H), ("d", Cost::D)])?
-                        .unwrap_or(Cost::D),
+                Strategy::Greedy(
+                    spec.choice("cost", &[("f", GreedyCost::F), ("h", GreedyCost::H), ("d", GreedyCost::D)])?
+                        .unwrap_or(GreedyCost::D),
                 )
             }
-            "minimax" => Style::Textbook(Method::Minimax),
+            "minimax" => Strategy::Textbook(Backup::Minimax),
             "expectimax" => {
                 self.model = Source::take(spec, "model", Source::None);
-                Style::Textbook(Method::Expectimax { slip: spec.number("slip", 0.0..=1.0)?.unwrap_or(0.1) })
+                Strategy::Textbook(Backup::Expectimax {
+                    slip: spec.number("slip", 0.0..=1.0)?.unwrap_or(0.1),
+                })
             }
-            "alphabeta" => Style::Search(Tuning::take(spec)?),
+            "alphabeta" => Strategy::Search(SearchOptions::take(spec)?),
             "net" => {
                 self.model = Source::take(spec, "model", Source::Shipped);
-                Style::Search(Tuning::take(spec)?)
+                Strategy::Search(SearchOptions::take(spec)?)
             }
             "hybrid" => {
                 self.model = Source::take(spec, "model", Source::None);
-                Style::Hybrid
+                Strategy::Hybrid
             }
-            "mcts" => Style::Mcts,
-            "uci" => Style::Outside(Launch::take(spec)?),
+            "mcts" => Strategy::Mcts,
+            "uci" => Strategy::UciEngine(Launch::take(spec)?),
             _ => return Err(spec.unknown("agent", &KINDS)),
         })
     }
@@ -194,7 +197,7 @@ impl AgentSpec {
 
     fn take_helpers(&mut self, spec: &mut Spec) -> Result<(), SpecError> {
         let full = self.is_full_search();
-        let hybrid = self.style == Style::Hybrid;
+        let hybrid = self.style == Strategy::Hybrid;
         self.tables = Source::take(spec, "tables", Source::Unnamed);
         self.classifier =
             Source::take(spec, "classifier", if hybrid { Source::Shipped } else { Source::None });
@@ -213,35 +216,35 @@ impl AgentSpec {
     /// The limits in play: those given, or else the kind's own.
     pub fn limits_in_play(&self) -> Limits {
         self.limits.or(match self.style {
-            Style::Random | Style::Greedy(_) => Limits::default(),
-            Style::Textbook(_) | Style::Hybrid => Limits::depth(4),
-            Style::Mcts => Limits { nodes: Some(1000), ..Limits::default() },
-            Style::Search(_) | Style::Outside(_) => Limits::ms(20.0),
+            Strategy::Random | Strategy::Greedy(_) => Limits::default(),
+            Strategy::Textbook(_) | Strategy::Hybrid => Limits::depth(4),
+            Strategy::Mcts => Limits { nodes: Some(1000), ..Limits::default() },
+            Strategy::Search(_) | Strategy::UciEngine(_) => Limits::ms(20.0),
         })
     }
 
     /// Whether the agent is `net` or `alphabeta`.
     pub fn is_full_search(&self) -> bool {
-        matches!(self.style, Style::Search(_))
+        matches!(self.style, Strategy::Search(_))
     }
 
     /// The options of the full search, if that is what the agent does.
-    pub fn tuning(&mut self) -> Option<&mut Tuning> {
-        if let Style::Search(tuning) = &mut self.style { Some(tuning) } else { None }
+    pub fn tuning(&mut self) -> Option<&mut SearchOptions> {
+        if let Strategy::Search(tuning) = &mut self.style { Some(tuning) } else { None }
     }
 
     /// The spec with every option spelled out, and with `files` for those that name a file.
     pub(super) fn in_full(&self, files: &[String]) -> String {
         let switch = |on| if on { "on" } else { "off" };
         let own = match &self.style {
-            Style::Random
-            | Style::Hybrid
-            | Style::Mcts
-            | Style::Textbook(Method::Minimax | Method::AlphaBeta) => None,
-            Style::Greedy(cost) => Some(format!("cost={cost:?}").to_lowercase()),
-            Style::Textbook(Method::Expectimax { slip }) => Some(format!("slip={slip}")),
-            Style::Outside(launch) => Some(launch.to_string()),
-            Style::Search(Tuning { selectivity, hash, threads }) => Some(format!(
+            Strategy::Random
+            | Strategy::Hybrid
+            | Strategy::Mcts
+            | Strategy::Textbook(Backup::Minimax | Backup::AlphaBeta) => None,
+            Strategy::Greedy(cost) => Some(format!("cost={cost:?}").to_lowercase()),
+            Strategy::Textbook(Backup::Expectimax { slip }) => Some(format!("slip={slip}")),
+            Strategy::UciEngine(launch) => Some(launch.to_string()),
+            Strategy::Search(SearchOptions { selectivity, hash, threads }) => Some(format!(
                 "reductions={},order_from={},threads={threads}{}",
                 switch(selectivity.reductions),
                 selectivity.rate_from,
@@ -261,21 +264,21 @@ fn joined(kind: &str, options: impl Iterator<Item = String>) -> String {
     })
 }
 
-impl Tuning {
+impl SearchOptions {
     /// The largest hash table, in MiB.
     pub const MAX_HASH: f64 = 4096.0;
     /// The most threads.
     pub const MAX_THREADS: usize = 256;
 
-    fn take(spec: &mut Spec) -> Result<Tuning, SpecError> {
+    fn take(spec: &mut Spec) -> Result<SearchOptions, SpecError> {
         let mut selectivity = Selectivity::FULL;
         selectivity.reductions = spec.choice("reductions", &SWITCH)?.unwrap_or(selectivity.reductions);
         selectivity.rate_from = spec.number("order_from", 3..=MAX_DEPTH)?.unwrap_or(selectivity.rate_from);
-        let hash = spec.number("hash", 0.001..=Tuning::MAX_HASH)?;
-        Ok(Tuning {
+        let hash = spec.number("hash", 0.001..=SearchOptions::MAX_HASH)?;
+        Ok(SearchOptions {
             selectivity,
             hash,
-            threads: spec.number("threads", 1..=Tuning::MAX_THREADS)?.unwrap_or(1),
+            threads: spec.number("threads", 1..=SearchOptions::MAX_THREADS)?.unwrap_or(1),
         })
     }
 }

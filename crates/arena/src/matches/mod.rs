@@ -15,7 +15,7 @@ use makool_model::matches::{FORMAT, GameRow};
 use makool_rules::{History, Outcome, Side};
 use rand::prelude::*;
 
-use crate::agents::{Agent, Blueprint, Clock};
+use crate::agents::{Agent, AgentFactory, Clock};
 use crate::{ArenaError, Progress, rng_for};
 pub use pace::Pace;
 use pace::Timings;
@@ -24,7 +24,7 @@ use sprt::Sprt;
 /// A match that is ready to be played.
 pub struct Match<'a, G: Learnable> {
     /// The agents a and b. The result is a's.
-    pub agents: [&'a Blueprint<G>; 2],
+    pub agents: [&'a AgentFactory<G>; 2],
     /// Each is played twice, once with each agent moving first.
     pub openings: &'a [History<G>],
     /// Decides all that is random in the agents.
@@ -35,7 +35,7 @@ pub struct Match<'a, G: Learnable> {
 
 /// A finished match.
 #[derive(Clone, Debug)]
-pub struct Played {
+pub struct PlayedMatch {
     /// Two for each opening, in order.
     pub games: Vec<GameRow>,
     /// How each agent used its time.
@@ -66,7 +66,7 @@ impl Ledger {
 
 impl<G: Learnable> Match<'_, G> {
     /// Plays one game at a time on each thread. `progress` counts games.
-    pub fn play(&self, progress: Progress) -> Result<Played, ArenaError> {
+    pub fn play(&self, progress: Progress) -> Result<PlayedMatch, ArenaError> {
         let next = AtomicUsize::new(0);
         let ledger = Mutex::new(Ledger::default());
         let timings = rayon::broadcast(|thread| {
@@ -91,7 +91,7 @@ impl<G: Learnable> Match<'_, G> {
         });
         let timings = timings.into_iter().collect::<Result<Vec<_>, ArenaError>>()?;
         let pace = [0, 1].map(|agent| Pace::of(timings.iter().map(|thread| &thread[agent])));
-        Ok(Played { games: ledger.into_inner().unwrap_or_else(PoisonError::into_inner).games, pace })
+        Ok(PlayedMatch { games: ledger.into_inner().unwrap_or_else(PoisonError::into_inner).games, pace })
     }
 
     /// One game from opening `number`, in which a has `side`.

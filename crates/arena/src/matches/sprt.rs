@@ -22,7 +22,7 @@ pub struct Sprt {
 
 /// How a test stands.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Judgement {
+pub struct SprtStatus {
     /// The log-likelihood ratio.
     pub llr: f64,
     /// The test ends when the ratio is this far from zero.
@@ -33,13 +33,13 @@ pub struct Judgement {
 
 impl Sprt {
     /// Weighs the counts of pairs.
-    pub fn judge(&self, counts: [usize; 5]) -> Judgement {
+    pub fn judge(&self, counts: [usize; 5]) -> SprtStatus {
         let counts = counts.map(|count| (count as f64).max(UNSEEN));
         let seen = counts.map(|count| count / counts.iter().sum::<f64>());
         let [null, other] = self.bounds.map(|elo| self.likeliest(seen, elo));
         let llr: f64 = (0..5).map(|result| counts[result] * (other[result] / null[result]).ln()).sum();
         let limit = ((1.0 - RISK) / RISK).ln();
-        Judgement { llr, limit, passed: (llr.abs() >= limit).then_some(llr > 0.0) }
+        SprtStatus { llr, limit, passed: (llr.abs() >= limit).then_some(llr > 0.0) }
     }
 
     /// Of all distributions with this Elo, the one that best explains what was `seen`.

@@ -26,7 +26,7 @@ pub struct Turn {
 }
 
 /// One game of an agent against itself.
-pub struct Played<G: Learnable> {
+pub struct SelfPlayGame<G: Learnable> {
     pub history: History<G>,
     /// The turns after the opening at which the game was still open.
     pub open: Vec<Turn>,
@@ -34,14 +34,14 @@ pub struct Played<G: Learnable> {
     pub result: i8,
 }
 
-impl<G: Learnable> Played<G> {
+impl<G: Learnable> SelfPlayGame<G> {
     /// Plays until the game is over or, unless that holds from the start, a search knows who wins.
     pub fn new(
         game: G,
         agent: &mut dyn Agent<G>,
         limits: Limits,
         rng: &mut Rng,
-    ) -> Result<Played<G>, ArenaError> {
+    ) -> Result<SelfPlayGame<G>, ArenaError> {
         agent.new_game(Side::First, rng.random());
         let mut history = History::start(game);
         let mut open = Vec::new();
@@ -65,7 +65,7 @@ impl<G: Learnable> Played<G> {
             }
             history.play(mv);
         };
-        Ok(Played { history, open, result })
+        Ok(SelfPlayGame { history, open, result })
     }
 }
 
@@ -76,7 +76,7 @@ pub fn draw_positions<G: Learnable>(
     count: usize,
     rng: &mut Rng,
 ) -> Result<Vec<History<G>>, ArenaError> {
-    let played = Played::new(game, agent, Limits::depth(super::shallow_depth::<G>()), rng)?;
+    let played = SelfPlayGame::new(game, agent, Limits::depth(super::shallow_depth::<G>()), rng)?;
     let mut plies: Vec<usize> = played.open.sample(rng, count).map(|turn| turn.ply).collect();
     plies.sort_unstable();
     Ok(plies.into_iter().map(|ply| played.history.until(ply)).collect())

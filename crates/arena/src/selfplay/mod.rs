@@ -7,20 +7,20 @@ mod game;
 mod moves;
 mod positions;
 mod resources;
-mod sheet;
+mod writer;
 
 use std::str::FromStr;
 
 use makool_engine::features::{FeatureSet, Learnable};
 use makool_engine::{cost, move_features};
-use makool_model::{Kind, Origin, Table};
+use makool_model::{DataSet, Kind, Origin};
 use rayon::prelude::*;
 
-use crate::agents::{Blueprint, Limits};
+use crate::agents::{AgentFactory, Limits};
 use crate::{ArenaError, Progress, Rng, rng_for};
 pub(crate) use game::draw_positions;
 pub use moves::Label;
-pub use sheet::Sheet;
+pub use writer::RowWriter;
 
 /// A chunk gives up after this many games in a row without a row.
 const MAX_BARREN_GAMES: usize = 2000;
@@ -66,7 +66,7 @@ pub fn shallow_depth<G: Learnable>() -> u8 {
 /// What to generate.
 pub struct Generator<'a, G: Learnable> {
     /// Who plays, and whose searches label the rows.
-    pub agent: &'a Blueprint<G>,
+    pub agent: &'a AgentFactory<G>,
     /// What the rows are.
     pub kind: Kind,
     /// For positions: their features.
@@ -81,8 +81,8 @@ pub struct Generator<'a, G: Learnable> {
     pub seed: u32,
 }
 
-/// Adds the rows of one game to a sheet.
-type Recorder<'a> = Box<dyn FnMut(&mut Rng, &mut Sheet) -> Result<(), ArenaError> + 'a>;
+/// Adds the rows of one game to a writer.
+type Recorder<'a> = Box<dyn FnMut(&mut Rng, &mut RowWriter) -> Result<(), ArenaError> + 'a>;
 
 impl<G: Learnable> Generator<'_, G> {
     fn chunk_rows(&self) -> usize {
@@ -130,7 +130,7 @@ impl<G: Learnable> Generator<'_, G> {
         };
         Origin {
             kind: self.kind,
-            game: self.agent.game.essence().to_string(),
+            game: self.agent.game.base_rules().to_string(),
             features: features.into(),
             network,
             label,
@@ -138,47 +138,47 @@ impl<G: Learnable> Generator<'_, G> {
     }
 
     /// The data set and the number of games in it. `progress` counts rows.
-    pub fn run(&self, progress: Progress) -> Result<(Table, usize), ArenaError> {
+    pub fn run(&self, progress: Progress) -> Result<(DataSet, usize), ArenaError> {
         self.check_memory()?;
-        let mut all = Sheet::default();
+        let mut all = RowWriter::default();
         let chunks = self.chunks();
         // A few chunks at a time, so that the rows are never in memory twice.
         for some in chunks.chunks(32 * rayon::current_num_threads()) {
-            let sheets = some
+            let writers = some
                 .par_iter()
                 .with_max_len(1)
                 .map(|rows| self.chunk(rows.clone()).inspect(|_| progress(rows.len())));
-            sheets.collect::<Result<Vec<_>, _>>()?.into_iter().for_each(|sheet| all.append(sheet));
+            writers.collect::<Result<Vec<_>, _>>()?.into_iter().for_each(|writer| all.append(writer));
         }
         if chunks.is_empty() {
             all = self.chunk(0..1)?;
             all.truncate(0);
         }
         let games = all.games();
-        Ok((Table { origin: Some(self.origin()), ..all.into_table() }, games))
+        Ok((DataSet { origin: Some(self.origin()), ..all.into_data_set() }, games))
     }
 
-    fn chunk(&self, rows: std::ops::Range<usize>) -> Result<Sheet, ArenaError> {
-        let mut blueprint = self.agent.clone();
-        blueprint.spec.limits = self.limits();
+    fn chunk(&self, rows: std::ops::Range<usize>) -> Result<RowWriter, ArenaError> {
+        let mut factory = self.agent.clone();
+        factory.spec.limits = self.limits();
         let mut record: Recorder = match self.kind {
-            Kind::Positions => positions::recorder(&blueprint, self.features)?,
-            Kind::Moves => moves::recorder(&blueprint, self.label)?,
-            Kind::Resources => resources::recorder(&blueprint)?,
+            Kind::Positions => positions::recorder(&factory, self.features)?,
+            Kind::Moves => moves::recorder(&factory, self.label)?,
+            Kind::Resources => resources::recorder(&factory)?,
         };
         let mut rng = rng_for(self.seed, rows.start);
-        let mut sheet = Sheet::default();
+        let mut writer = RowWriter::default();
         let mut barren = 0;
-        while sheet.rows() < rows.len() {
-            let before = sheet.rows();
-            sheet.start_game(i64::from(self.seed) << 31 | (rows.start + before) as i64);
-            record(&mut rng, &mut sheet)?;
-            barren = if sheet.rows() == before { barren + 1 } else { 0 };
+        while writer.rows() < rows.len() {
+            let before = writer.rows();
+            writer.start_game(i64::from(self.seed) << 31 | (rows.start + before) as i64);
+            record(&mut rng, &mut writer)?;
+            barren = if writer.rows() == before { barren + 1 } else { 0 };
             if barren == MAX_BARREN_GAMES {
                 return Err(ArenaError::Barren(self.agent.spec.to_string()));
             }
         }
-        sheet.truncate(rows.len());
-        Ok(sheet)
+        writer.truncate(rows.len());
+        Ok(writer)
     }
 }

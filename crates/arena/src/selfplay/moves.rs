@@ -3,14 +3,14 @@
 use std::fmt;
 
 use makool_engine::features::Learnable;
-use makool_engine::move_features::{self, Glance};
+use makool_engine::move_features::{self, MoveLookahead};
 use makool_engine::score::expected_result;
 use makool_model::Kind;
 use makool_rules::with_cpu;
 
 use super::{Recorder, draw_positions};
 use crate::ArenaError;
-use crate::agents::{Agent, Blueprint, Clock, Limits};
+use crate::agents::{Agent, AgentFactory, Clock, Limits};
 
 /// The positions drawn from one game.
 const POSITIONS: usize = 12;
@@ -39,14 +39,14 @@ impl fmt::Display for Label {
 }
 
 /// A row for each move of some positions of a game, but for positions whose moves are all alike.
-pub fn recorder<G: Learnable>(blueprint: &Blueprint<G>, label: Label) -> Result<Recorder<'_>, ArenaError> {
-    let mut searcher = blueprint.searcher().ok_or(ArenaError::NotSearching("data sets of moves"))?;
-    let game = blueprint.game;
-    let mut evaluator = blueprint.knowledge.value.clone();
+pub fn recorder<G: Learnable>(factory: &AgentFactory<G>, label: Label) -> Result<Recorder<'_>, ArenaError> {
+    let mut searcher = factory.searcher().ok_or(ArenaError::NotSearching("data sets of moves"))?;
+    let game = factory.game;
+    let mut evaluator = factory.knowledge.value.clone();
     let columns = move_features::columns();
-    Ok(Box::new(move |rng, sheet| {
+    Ok(Box::new(move |rng, writer| {
         for history in draw_positions(game, &mut searcher, POSITIONS, rng)? {
-            let depth = searcher.search(&history, &Clock::start(blueprint.limits()), &mut |_| {}).depth;
+            let depth = searcher.search(&history, &Clock::start(factory.limits()), &mut |_| {}).depth;
             let values: Vec<f32> = searcher
                 .score_moves(&history, depth.max(1), &Clock::start(Limits::default()))
                 .into_iter()
@@ -63,17 +63,17 @@ pub fn recorder<G: Learnable>(blueprint: &Blueprint<G>, label: Label) -> Result<
             }
 
             let position = history.position();
-            let mut room = G::per_move(Glance::default());
-            let glances =
-                with_cpu!(|cpu| Glance::at_all(cpu, &game, &mut evaluator, position, room.as_mut()));
+            let mut room = G::per_move(MoveLookahead::default());
+            let lookaheads =
+                with_cpu!(|cpu| MoveLookahead::at_all(cpu, &game, &mut evaluator, position, room.as_mut()));
             for (index, (text, value)) in history.legal_text().into_iter().zip(&values).enumerate() {
-                sheet.start_row(game.position_text(position));
-                sheet.text("move", text);
-                sheet.features(&columns, |row| {
-                    move_features::write(glances, index, game.material(position), row)
+                writer.start_row(game.position_text(position));
+                writer.text("move", text);
+                writer.features(&columns, |row| {
+                    move_features::write(lookaheads, index, game.material(position), row)
                 });
-                sheet.real("score", *value);
-                sheet.text(Kind::Moves.target(), if is_good(value) { "good" } else { "bad" }.into());
+                writer.real("score", *value);
+                writer.text(Kind::Moves.target(), if is_good(value) { "good" } else { "bad" }.into());
             }
         }
         Ok(())

@@ -8,15 +8,15 @@ use std::collections::HashMap;
 
 use makool_engine::features::{FeatureSet, Learnable};
 use makool_engine::score::expected_result;
-use makool_engine::textbook::{Method, Textbook};
+use makool_engine::textbook::{Backup, Textbook};
 use makool_engine::{HandWritten, Root};
 use makool_model::Kind;
 use makool_rules::History;
 
 use super::Recorder;
-use super::game::{Played, Turn, sign};
+use super::game::{SelfPlayGame, Turn, sign};
 use crate::ArenaError;
-use crate::agents::Blueprint;
+use crate::agents::AgentFactory;
 
 /// The share of the position's own score in its target.
 const SCORE_SHARE: f32 = 0.3;
@@ -27,22 +27,22 @@ const DECAY: f32 = 0.95;
 fn solve<G: Learnable>(history: &History<G>, plies: u8) -> i8 {
     let mut root = Root::of(history);
     let mut evaluator = HandWritten;
-    let found = Textbook::new(&mut root, &mut evaluator, Method::AlphaBeta, |_| false).search(plies);
+    let found = Textbook::new(&mut root, &mut evaluator, Backup::AlphaBeta, |_| false).search(plies);
     found.map_or(0, |(_, score)| score.signum() as i8)
 }
 
 /// A row for each open position of a game. Where the agent's table has the position, the table
 /// alone gives the target. In a game that a search can solve, result and target are exact.
 pub fn recorder<'a, G: Learnable>(
-    blueprint: &'a Blueprint<G>,
+    factory: &'a AgentFactory<G>,
     features: &'static FeatureSet<G>,
 ) -> Result<Recorder<'a>, ArenaError> {
-    let game = blueprint.game;
-    let mut agent = blueprint.agent()?;
-    let columns = features.columns(&blueprint.game);
+    let game = factory.game;
+    let mut agent = factory.agent()?;
+    let columns = features.columns(&factory.game);
     let mut solved = HashMap::new();
-    Ok(Box::new(move |rng, sheet| {
-        let played = Played::new(game, &mut *agent, blueprint.limits(), rng)?;
+    Ok(Box::new(move |rng, writer| {
+        let played = SelfPlayGame::new(game, &mut *agent, factory.limits(), rng)?;
         // The next position's λ-return, for its mover.
         let mut later: Option<f32> = None;
         let label = |&Turn { ply, score, followed }: &Turn| {
@@ -55,7 +55,7 @@ pub fn recorder<'a, G: Learnable>(
                     .or_insert_with(|| solve(&played.history.until(ply), plies));
                 return (position, score, exact, exact.into());
             }
-            let table = blueprint.knowledge.table.as_ref();
+            let table = factory.knowledge.table.as_ref();
             let known = table
                 .and_then(|table| table.prove(position, 0).or_else(|| table.appraise(position, 0)))
                 .map(expected_result);
@@ -67,12 +67,12 @@ pub fn recorder<'a, G: Learnable>(
         };
         let backwards: Vec<_> = played.open.iter().rev().map(label).collect();
         for (position, score, result, target) in backwards.into_iter().rev() {
-            sheet.start_row(game.position_text(position));
-            sheet.features(&columns, |row| (features.write)(&game, position, row));
-            sheet.integer("lead", game.lead(position).into());
-            sheet.real("score", score);
-            sheet.integer("result", result.into());
-            sheet.real(Kind::Positions.target(), target);
+            writer.start_row(game.position_text(position));
+            writer.features(&columns, |row| (features.write)(&game, position, row));
+            writer.integer("lead", game.lead(position).into());
+            writer.real("score", score);
+            writer.integer("result", result.into());
+            writer.real(Kind::Positions.target(), target);
         }
         Ok(())
     }))

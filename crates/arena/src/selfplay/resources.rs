@@ -1,14 +1,14 @@
 //! Searches and their costs, for the resource estimator.
 
 use makool_engine::cost::{self, WARM_ITERATIONS};
-use makool_engine::features::{Column, Learnable};
+use makool_engine::features::{Feature, Learnable};
 use makool_model::Kind;
 use makool_rules::History;
 use rand::prelude::*;
 
-use super::{Recorder, Sheet, draw_positions};
+use super::{Recorder, RowWriter, draw_positions};
 use crate::ArenaError;
-use crate::agents::{Blueprint, Clock, Limits, Searcher};
+use crate::agents::{AgentFactory, Clock, Limits, Searcher};
 
 /// The positions searched in one game.
 const POSITIONS: usize = 2;
@@ -21,20 +21,20 @@ const OWN_SHARE: f64 = 0.5;
 
 /// Each search stops at a depth that is drawn beforehand, from half the agent's depth to all of
 /// it. Stopping by cost instead would leave only cheap positions at the great depths.
-pub fn recorder<G: Learnable>(blueprint: &Blueprint<G>) -> Result<Recorder<'_>, ArenaError> {
-    let mut plain = blueprint.clone();
+pub fn recorder<G: Learnable>(factory: &AgentFactory<G>) -> Result<Recorder<'_>, ArenaError> {
+    let mut plain = factory.clone();
     plain.knowledge.value = None;
     plain.knowledge.table = None;
     plain.knowledge.classifier = None;
-    let searchers = blueprint.searcher().zip(plain.searcher());
+    let searchers = factory.searcher().zip(plain.searcher());
     let (mut own, mut plain) = searchers.ok_or(ArenaError::NotSearching("data sets of resources"))?;
-    let family = blueprint.game.family();
+    let family = factory.game.family();
     let columns = cost::columns();
-    let limits = blueprint.limits();
-    Ok(Box::new(move |rng, sheet| {
+    let limits = factory.limits();
+    Ok(Box::new(move |rng, writer| {
         let (game, searcher) = match family.choose(rng) {
             Some(&game) if !rng.random_bool(OWN_SHARE) => (game, &mut plain),
-            _ => (blueprint.game, &mut own),
+            _ => (factory.game, &mut own),
         };
         for history in draw_positions(game, searcher, POSITIONS, rng)? {
             let depth = limits.depth.map(|depth| rng.random_range(depth.div_ceil(2)..=depth));
@@ -44,7 +44,7 @@ pub fn recorder<G: Learnable>(blueprint: &Blueprint<G>) -> Result<Recorder<'_>, 
                 Limits { depth, ..limits },
                 rng.random_range(0..COLD_STRIDE),
                 &columns,
-                sheet,
+                writer,
             );
         }
         Ok(())
@@ -58,13 +58,13 @@ fn record<G: Learnable>(
     history: &History<G>,
     limits: Limits,
     phase: u8,
-    columns: &[Column],
-    sheet: &mut Sheet,
+    columns: &[Feature],
+    writer: &mut RowWriter,
 ) {
     searcher.clear();
     let choice = searcher.search(history, &Clock::start(limits), &mut |_| {});
     let bytes_per_node = searcher.bytes_used() as f64 / choice.counts.nodes.max(1) as f64;
-    let prospect = searcher.prospect(history);
+    let cost_features = searcher.cost_features(history);
     let finished = searcher.finished();
     let Some(last) = finished.last() else { return };
 
@@ -76,10 +76,10 @@ fn record<G: Learnable>(
             .get(..usize::from(depth) - 1)
             .filter(|earlier| earlier.len() >= WARM_ITERATIONS && depth <= last.depth);
         for known in [(depth % COLD_STRIDE == phase).then_some(&[][..]), earlier].into_iter().flatten() {
-            sheet.start_row(history.game().position_text(history.position()));
-            sheet.features(columns, |row| prospect.write(depth, known, row));
-            sheet.real("bytes_per_node", bytes_per_node);
-            sheet.real(Kind::Resources.target(), (nodes as f64).ln());
+            writer.start_row(history.game().position_text(history.position()));
+            writer.features(columns, |row| cost_features.write(depth, known, row));
+            writer.real("bytes_per_node", bytes_per_node);
+            writer.real(Kind::Resources.target(), (nodes as f64).ln());
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use makool_engine::endgame::{Endgame, Record, index, record_in};
+use makool_engine::endgame::{Endgame, EndgameEntry, entry_in, index};
 use makool_model::memory::free_bytes;
 use makool_rules::cpu::Cpu;
 use makool_rules::with_cpu;
@@ -35,7 +35,7 @@ pub fn check_size<G: Endgame>(game: &G, seeds: u32) -> Result<(), ArenaError> {
     }
     let largest = stages(game, seeds).iter().map(|stage| stage.0.len()).max().unwrap_or(0) as f64;
     let working = size_of::<Node>() as f64 + size_of::<u32>() as f64 * (2.0 + INNER_MOVES);
-    let needed = positions(game, seeds) as f64 * G::RECORD_BYTES as f64 + largest * working;
+    let needed = positions(game, seeds) as f64 * G::ENTRY_BYTES as f64 + largest * working;
     let free = free_bytes();
     if needed > free {
         Err(ArenaError::TableTooLarge { seeds, needed, free })
@@ -50,16 +50,15 @@ pub fn check_size<G: Endgame>(game: &G, seeds: u32) -> Result<(), ArenaError> {
 pub fn build<G: Endgame>(game: &G, seeds: u32, progress: Progress) -> Result<Vec<u8>, ArenaError> {
     check_size(game, seeds)?;
     let game = &game.table_rules();
-    let mut bytes = vec![0; positions(game, seeds) * G::RECORD_BYTES];
+    let mut bytes = vec![0; positions(game, seeds) * G::ENTRY_BYTES];
     for (range, largest) in stages(game, seeds) {
-        let (solved, fresh) =
-            bytes[..range.end * G::RECORD_BYTES].split_at_mut(range.start * G::RECORD_BYTES);
+        let (solved, fresh) = bytes[..range.end * G::ENTRY_BYTES].split_at_mut(range.start * G::ENTRY_BYTES);
         let parents = Parents::new(game, range.clone());
         let third = range.len() / 3;
         progress(third);
 
         let nodes = analyse(game, &range, solved, &parents, largest, Prize::Own);
-        let fits = update::<G>(fresh, &nodes, |_, node| Record {
+        let fits = update::<G>(fresh, &nodes, |_, node| EndgameEntry {
             forced: node.forced(),
             distance: node.distance(),
             estimate: 0,
@@ -76,7 +75,7 @@ pub fn build<G: Endgame>(game: &G, seeds: u32, progress: Progress) -> Result<Vec
 
         if G::SCORES_CAPTURES {
             let nodes = analyse(game, &range, solved, &parents, largest, Prize::Lead);
-            update::<G>(fresh, &nodes, |record, node| Record {
+            update::<G>(fresh, &nodes, |record, node| EndgameEntry {
                 estimate: node.forced()[0] as i8 - node.forced()[1] as i8,
                 ..record
             });
@@ -97,7 +96,7 @@ enum Prize {
 
 impl Prize {
     /// The mover's and the opponent's prize for taking `taken` and leaving the opponent `rest`.
-    fn of(self, taken: [u8; 2], rest: Record) -> [u8; 2] {
+    fn of(self, taken: [u8; 2], rest: EndgameEntry) -> [u8; 2] {
         let lead = taken[0] as i8 - taken[1] as i8 - rest.estimate;
         match self {
             Prize::Own => [taken[0] + rest.forced[1], taken[1] + rest.forced[0]],
@@ -129,12 +128,12 @@ fn node<G: Endgame>(cpu: impl Cpu, game: &G, position: &G::Position, solved: &[u
             let moves = game.moves(cpu, position);
             let mut node = Node::new();
             if moves.len() == 0 {
-                node.add_exit(prize.of(game.last_prizes(position), Record::default()));
+                node.add_exit(prize.of(game.last_prizes(position), EndgameEntry::default()));
             }
             for mv in moves {
                 let child = game.play(cpu, position, mv);
                 if G::SCORES_CAPTURES && game.is_irreversible(position, &child) {
-                    let rest = record_in::<G>(solved, game.index(&child));
+                    let rest = entry_in::<G>(solved, game.index(&child));
                     node.add_exit(prize.of([game.gain(position, &child) as u8, 0], rest));
                 } else {
                     node.add_inner_move();
@@ -149,10 +148,10 @@ fn node<G: Endgame>(cpu: impl Cpu, game: &G, position: &G::Position, solved: &[u
 fn update<G: Endgame>(
     records: &mut [u8],
     nodes: &[Node],
-    change: impl Fn(Record, &Node) -> Record + Sync,
+    change: impl Fn(EndgameEntry, &Node) -> EndgameEntry + Sync,
 ) -> bool {
-    records.par_chunks_exact_mut(G::RECORD_BYTES).zip(nodes).all(|(bytes, node)| {
-        let word = G::pack(change(record_in::<G>(bytes, 0), node));
-        word.map(|word| bytes.copy_from_slice(&word.to_le_bytes()[..G::RECORD_BYTES])).is_some()
+    records.par_chunks_exact_mut(G::ENTRY_BYTES).zip(nodes).all(|(bytes, node)| {
+        let word = G::pack(change(entry_in::<G>(bytes, 0), node));
+        word.map(|word| bytes.copy_from_slice(&word.to_le_bytes()[..G::ENTRY_BYTES])).is_some()
     })
 }

@@ -7,7 +7,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use makool_engine::endgame::{Endgame, Oracle, Table};
+use makool_engine::endgame::{Endgame, EndgameTable, Oracle};
 use makool_engine::features::Learnable;
 use makool_engine::with_tabled_game;
 use makool_model::files::{self, FileError};
@@ -32,7 +32,7 @@ pub fn save<G: Endgame>(game: &G, seeds: u32, records: &[u8], path: &Path) -> Re
 }
 
 /// A mapped file whose size and checksum are right.
-pub struct TableFile {
+pub struct EndgameFile {
     path: PathBuf,
     map: Mmap,
     /// The rules that it was built under.
@@ -42,9 +42,9 @@ pub struct TableFile {
     checksum: String,
 }
 
-impl TableFile {
+impl EndgameFile {
     /// Maps the file and reads it through once.
-    pub fn open(path: &Path) -> Result<TableFile, ArenaError> {
+    pub fn open(path: &Path) -> Result<EndgameFile, ArenaError> {
         let refuse = |reason: String| ArenaError::BadTable { path: path.into(), reason };
         let file = File::open(path).map_err(FileError::reading(path))?;
         if !file.metadata().is_ok_and(|found| found.is_file()) {
@@ -54,7 +54,7 @@ impl TableFile {
         // and never writes to one in place.
         let map = unsafe { Mmap::map(&file) }.map_err(FileError::reading(path))?;
         let (game, seeds, checksum) = check(&map).map_err(refuse)?;
-        Ok(TableFile { path: path.into(), map, game, seeds, checksum })
+        Ok(EndgameFile { path: path.into(), map, game, seeds, checksum })
     }
 
     /// The hash of the records.
@@ -63,15 +63,15 @@ impl TableFile {
     }
 
     /// The table for use under these rules.
-    pub fn for_game<G: Endgame>(self, game: &G) -> Result<Table<G>, ArenaError> {
+    pub fn for_game<G: Endgame>(self, game: &G) -> Result<EndgameTable<G>, ArenaError> {
         if self.game.to_string() != game.table_rules().to_string() {
-            let made_for = with_game!(self.game, |rules| rules.essence().to_string());
+            let made_for = with_game!(self.game, |rules| rules.base_rules().to_string());
             return Err(ArenaError::BadTable {
                 path: self.path,
                 reason: format!("it was built for {made_for}, not for {game}"),
             });
         }
-        Ok(Table::new(*game, self.seeds, Arc::new(self)))
+        Ok(EndgameTable::new(*game, self.seeds, Arc::new(self)))
     }
 
     /// The same for a player of any game.
@@ -82,7 +82,7 @@ impl TableFile {
     }
 }
 
-impl AsRef<[u8]> for TableFile {
+impl AsRef<[u8]> for EndgameFile {
     fn as_ref(&self) -> &[u8] {
         &self.map[HEADER_BYTES..]
     }
@@ -90,7 +90,7 @@ impl AsRef<[u8]> for TableFile {
 
 fn check(bytes: &[u8]) -> Result<(AnyGame, u32, String), String> {
     fn size<G: Endgame>(game: &G, seeds: u32) -> Option<usize> {
-        (seeds <= G::MAX_SEEDS).then(|| positions(game, seeds) * G::RECORD_BYTES)
+        (seeds <= G::MAX_SEEDS).then(|| positions(game, seeds) * G::ENTRY_BYTES)
     }
     if !bytes.starts_with(MAGIC.as_bytes()) {
         return Err("it was not made by `makool tables build`".into());

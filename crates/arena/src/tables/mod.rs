@@ -9,7 +9,7 @@ mod verify;
 use makool_engine::endgame::{Endgame, index};
 
 pub use build::{build, check_size};
-pub use file::{TableFile, save};
+pub use file::{EndgameFile, save};
 pub use verify::verify;
 
 /// The positions of a table that holds up to `seeds` seeds.

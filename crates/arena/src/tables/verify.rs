@@ -3,7 +3,7 @@
 //! Each record must follow from those after its moves. Prizes alone could agree all round a cycle
 //! and still be false; the distances, which must fall, rule that out.
 
-use makool_engine::endgame::{Endgame, Record, Table};
+use makool_engine::endgame::{Endgame, EndgameEntry, EndgameTable};
 use makool_rules::cpu::Portable;
 use rayon::prelude::*;
 
@@ -13,7 +13,7 @@ use crate::Progress;
 const BATCH: usize = 1 << 16;
 
 /// Says what is wrong with the first record that does not follow. `progress` counts positions.
-pub fn verify<G: Endgame>(game: &G, table: &Table<G>, progress: Progress) -> Result<(), String> {
+pub fn verify<G: Endgame>(game: &G, table: &EndgameTable<G>, progress: Progress) -> Result<(), String> {
     let game = &game.table_rules();
     let count = positions(game, table.seeds());
     let fault = |index| {
@@ -31,7 +31,7 @@ pub fn verify<G: Endgame>(game: &G, table: &Table<G>, progress: Progress) -> Res
     (0..count).into_par_iter().step_by(BATCH).find_map_first(batch).map_or(Ok(()), Err)
 }
 
-fn implied<G: Endgame>(game: &G, table: &Table<G>, position: &G::Position) -> Record {
+fn implied<G: Endgame>(game: &G, table: &EndgameTable<G>, position: &G::Position) -> EndgameEntry {
     // Each side's prize and the negated distance, which makes more better; then the estimate.
     let outcome = |mv| {
         let child = game.play(Portable, position, mv);
@@ -48,5 +48,5 @@ fn implied<G: Endgame>(game: &G, table: &Table<G>, position: &G::Position) -> Re
         ((own, 0), (other, 0), own as i8 - other as i8)
     });
     let distance = [own, other].map(|(prize, nearness)| if prize == 0 { 0 } else { -nearness as u16 });
-    Record { forced: [own.0, other.0], distance, estimate }
+    EndgameEntry { forced: [own.0, other.0], distance, estimate }
 }

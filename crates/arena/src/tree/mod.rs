@@ -3,8 +3,8 @@
 pub mod tictactoe;
 
 use makool_engine::score::INFINITE;
-use makool_engine::textbook::{Method, Textbook};
-use makool_engine::{Evaluator, HandWritten, Heuristics, Recall, Root, Score, Search, Selectivity};
+use makool_engine::textbook::{Backup, Textbook};
+use makool_engine::{Evaluator, HandWritten, Heuristics, Root, Score, Search, SearchTables, Selectivity};
 use makool_model::search::{Branch, Growth};
 use makool_rules::cpu::Portable;
 use makool_rules::{History, Notation, perft, with_cpu};
@@ -23,14 +23,14 @@ pub fn growth<G: Heuristics>(history: &History<G>, deepest: u8, most_nodes: u64)
         };
         (1..=deepest).map_while(count).collect::<Vec<u64>>()
     };
-    let (minimax, alpha_beta) = rayon::join(|| textbook(Method::Minimax), || textbook(Method::AlphaBeta));
+    let (minimax, alpha_beta) = rayon::join(|| textbook(Backup::Minimax), || textbook(Backup::AlphaBeta));
     let known = minimax.len().max(1) as u32;
     let branching =
         (with_cpu!(|cpu| perft(cpu, &game, &root, known)).max(1) as f64).powf(1.0 / f64::from(known));
 
     let mut root = Root::of(history);
     let mut evaluator = HandWritten;
-    let mut memory = Recall::new(1 << 24);
+    let mut memory = SearchTables::new(1 << 24);
     let mut search =
         Search::new(&mut root, &mut evaluator, &mut memory, Selectivity::FULL, |nodes| nodes > most_nodes);
     let row = |depth: u8| Growth {

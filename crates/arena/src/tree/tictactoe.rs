@@ -91,7 +91,7 @@ pub fn solve(root: &Position, switches: &[Switch], trials: usize, seed: u32) -> 
     let mut value = 0;
     let mut nodes = 0;
     for trial in 0..trials {
-        let mut solver = Solver { switches, rng: rng_for(seed, trial), bounds: HashMap::new(), nodes: 0 };
+        let mut solver = TreeSolver { switches, rng: rng_for(seed, trial), bounds: HashMap::new(), nodes: 0 };
         value = solver.value(root, -UNBOUNDED, UNBOUNDED);
         nodes += solver.nodes;
     }
@@ -101,7 +101,7 @@ pub fn solve(root: &Position, switches: &[Switch], trials: usize, seed: u32) -> 
 /// Beyond a win, so that alpha-beta alone does not stop at one.
 const UNBOUNDED: i8 = 2;
 
-struct Solver<'a> {
+struct TreeSolver<'a> {
     switches: &'a [Switch],
     rng: Rng,
     /// The least and the most that a position can be worth.
@@ -109,7 +109,7 @@ struct Solver<'a> {
     nodes: u64,
 }
 
-impl Solver<'_> {
+impl TreeSolver<'_> {
     fn has(&self, switch: Switch) -> bool {
         self.switches.contains(&switch)
     }

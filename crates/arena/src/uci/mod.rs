@@ -13,7 +13,7 @@ use makool_engine::features::Learnable;
 use makool_rules::{History, Side};
 
 use crate::ArenaError;
-use crate::agents::{Agent, Blueprint, Choice, Clock, Limits, Tuning};
+use crate::agents::{Agent, AgentFactory, Choice, Clock, Limits, SearchOptions};
 use command::Go;
 
 /// The hash table's size in MiB, unless the agent's spec or the controller gives one.
@@ -35,7 +35,7 @@ struct Thinking<'scope, G> {
 struct Engine<'scope, 'env, G: Learnable> {
     scope: &'scope Scope<'scope, 'env>,
     say: Say<'env>,
-    blueprint: Blueprint<G>,
+    factory: AgentFactory<G>,
     history: History<G>,
     /// Lent to the thread while it searches, and made anew after an option has changed.
     agent: Option<Box<dyn Agent<G>>>,
@@ -45,20 +45,20 @@ struct Engine<'scope, 'env, G: Learnable> {
 
 /// Answers commands until `quit` or the last line. A bad one gets an `info string` and changes nothing.
 pub fn serve<G: Learnable>(
-    mut blueprint: Blueprint<G>,
+    mut factory: AgentFactory<G>,
     seed: u32,
     lines: impl Iterator<Item = String>,
     say: Say,
 ) -> Result<(), ArenaError> {
-    if let Some(tuning) = blueprint.spec.tuning() {
+    if let Some(tuning) = factory.spec.tuning() {
         tuning.hash.get_or_insert(DEFAULT_HASH);
     }
-    let mut agent = blueprint.agent()?;
-    let history = History::start(blueprint.game);
+    let mut agent = factory.agent()?;
+    let history = History::start(factory.game);
     agent.new_game(Side::First, seed.into());
     std::thread::scope(|scope| {
         let mut engine =
-            Engine { scope, say, blueprint, history, agent: Some(agent), thinking: None, seed: seed.into() };
+            Engine { scope, say, factory, history, agent: Some(agent), thinking: None, seed: seed.into() };
         for line in lines {
             match line.trim_start_matches('\u{feff}').split_whitespace().collect::<Vec<_>>()[..] {
                 [] => {}
@@ -82,15 +82,15 @@ impl<'scope, G: Learnable> Engine<'scope, '_, G> {
             "setoption" => self.set_option(words)?,
             "ucinewgame" => {
                 self.finish();
-                self.history = History::start(self.blueprint.game);
+                self.history = History::start(self.factory.game);
                 self.seed += 1;
                 self.agent.iter_mut().for_each(|agent| agent.new_game(Side::First, self.seed));
             }
-            "position" => self.history = command::position(self.blueprint.game, words)?,
+            "position" => self.history = command::position(self.factory.game, words)?,
             "go" => self.go(Go::parse(
                 words,
-                self.blueprint.game.to_move(self.history.position()),
-                self.blueprint.limits(),
+                self.factory.game.to_move(self.history.position()),
+                self.factory.limits(),
             )?)?,
             "stop" => self.stop(),
             "ponderhit" => {
@@ -110,15 +110,15 @@ impl<'scope, G: Learnable> Engine<'scope, '_, G> {
     fn introduce(&mut self) {
         (self.say)(concat!("id name Makool ", env!("CARGO_PKG_VERSION")));
         (self.say)("id author the Makool project");
-        if let Some(Tuning { hash, threads, .. }) = self.blueprint.spec.tuning() {
+        if let Some(SearchOptions { hash, threads, .. }) = self.factory.spec.tuning() {
             (self.say)(&format!(
                 "option name Hash type spin default {} min 1 max {}",
                 hash.unwrap_or(DEFAULT_HASH).ceil(),
-                Tuning::MAX_HASH
+                SearchOptions::MAX_HASH
             ));
             (self.say)(&format!(
                 "option name Threads type spin default {threads} min 1 max {}",
-                Tuning::MAX_THREADS
+                SearchOptions::MAX_THREADS
             ));
         }
         (self.say)("option name Ponder type check default false");
@@ -136,25 +136,24 @@ impl<'scope, G: Learnable> Engine<'scope, '_, G> {
                 .filter(|number| range.contains(number))
                 .ok_or_else(|| format!("{name} must be from 1 to {}", range.end()))
         };
-        match (name.to_lowercase().as_str(), self.blueprint.spec.tuning()) {
-            ("hash", Some(tuning)) => tuning.hash = Some(within(1..=Tuning::MAX_HASH as usize)? as f64),
-            ("threads", Some(tuning)) => tuning.threads = within(1..=Tuning::MAX_THREADS)?,
+        match (name.to_lowercase().as_str(), self.factory.spec.tuning()) {
+            ("hash", Some(tuning)) => {
+                tuning.hash = Some(within(1..=SearchOptions::MAX_HASH as usize)? as f64)
+            }
+            ("threads", Some(tuning)) => tuning.threads = within(1..=SearchOptions::MAX_THREADS)?,
             // The controller decides when to ponder, and no side is treated differently.
             ("ponder" | "engineturn", _) => return Ok(()),
             _ => return Err(format!("unknown option {name:?}")),
         }
         self.finish();
-        self.agent = Some(self.blueprint.agent().map_err(|error| error.to_string())?);
+        self.agent = Some(self.factory.agent().map_err(|error| error.to_string())?);
         Ok(())
     }
 
     fn go(&mut self, go: Go) -> Result<(), String> {
         self.finish();
-        let mut agent = self
-            .agent
-            .take()
-            .map_or_else(|| self.blueprint.agent(), Ok)
-            .map_err(|error| error.to_string())?;
+        let mut agent =
+            self.agent.take().map_or_else(|| self.factory.agent(), Ok).map_err(|error| error.to_string())?;
         let clock =
             Arc::new(Clock::start(Limits { ms: go.limits.ms.filter(|_| !go.open_ended), ..go.limits }));
         let (hold, held) = channel();

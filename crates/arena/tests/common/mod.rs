@@ -1,18 +1,18 @@
 //! What the arena's tests share.
 #![allow(dead_code, reason = "each test uses its own part")]
 
-use makool_arena::agents::Blueprint;
+use makool_arena::agents::AgentFactory;
 use makool_arena::matches::{Match, elo, openings};
 use makool_engine::features::Learnable;
 use makool_model::matches::{GameRow, MatchSummary};
 use makool_rules::{Game, History};
 
-pub fn blueprint<G: Learnable>(game: G, spec: &str) -> Blueprint<G> {
-    Blueprint::new(game, &spec.parse().unwrap()).unwrap()
+pub fn factory<G: Learnable>(game: G, spec: &str) -> AgentFactory<G> {
+    AgentFactory::new(game, &spec.parse().unwrap()).unwrap()
 }
 
 pub fn games<G: Learnable>(game: G, a: &str, b: &str, count: usize) -> Vec<GameRow> {
-    let agents = [&blueprint(game, a), &blueprint(game, b)];
+    let agents = [&factory(game, a), &factory(game, b)];
     let openings = &openings::random(game, count / 2, None, 1).unwrap();
     Match { agents, openings, seed: 1, sprt: None }.play(&|_| {}).unwrap().games
 }

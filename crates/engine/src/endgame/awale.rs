@@ -3,7 +3,7 @@
 use makool_rules::awale::{MAJORITY, PITS, Position, SEEDS};
 use makool_rules::{Awale, Side};
 
-use super::{Endgame, Record, index};
+use super::{Endgame, EndgameEntry, index};
 use crate::games::by_margin;
 use crate::score::{MAX_EVALUATION, Score, TABLE_WIN};
 
@@ -11,7 +11,7 @@ use crate::score::{MAX_EVALUATION, Score, TABLE_WIN};
 const SEED_OF_MARGIN: Score = 400;
 
 impl Endgame for Awale {
-    const RECORD_BYTES: usize = 4;
+    const ENTRY_BYTES: usize = 4;
     const MAX_SEEDS: u32 = 24;
     const SCORES_CAPTURES: bool = true;
 
@@ -41,15 +41,15 @@ impl Endgame for Awale {
     }
 
     /// From the lowest bit: 5 and 5 bits of seeds, 6 of the estimate, 8 and 8 of distance.
-    fn pack(Record { forced, distance, estimate }: Record) -> Option<u32> {
+    fn pack(EndgameEntry { forced, distance, estimate }: EndgameEntry) -> Option<u32> {
         let values = u16::from(forced[0]) | u16::from(forced[1]) << 5 | (estimate as u16) << 10;
         let [low, high] = values.to_le_bytes();
         Some(u32::from_le_bytes([low, high, distance[0].try_into().ok()?, distance[1].try_into().ok()?]))
     }
 
     #[inline(always)]
-    fn unpack(word: u32) -> Record {
-        Record {
+    fn unpack(word: u32) -> EndgameEntry {
+        EndgameEntry {
             forced: [word as u8 & 31, (word >> 5) as u8 & 31],
             distance: [(word >> 16) as u16 & 255, (word >> 24) as u16],
             estimate: (word as i16 >> 10) as i8,
@@ -57,7 +57,7 @@ impl Endgame for Awale {
     }
 
     #[inline(always)]
-    fn proof(&self, position: &Position, record: Record, plies: usize) -> Option<Score> {
+    fn proof(&self, position: &Position, record: EndgameEntry, plies: usize) -> Option<Score> {
         let sure = [0, 1].map(|side| position.stores()[side] + record.forced[side]);
         match sure {
             [own, other] if self.playout => (own + other == SEEDS).then(|| by_margin(sure)),
@@ -68,7 +68,7 @@ impl Endgame for Awale {
     }
 
     #[inline(always)]
-    fn appraisal(&self, position: &Position, record: Record, prior: Score) -> Score {
+    fn appraisal(&self, position: &Position, record: EndgameEntry, prior: Score) -> Score {
         let [own, other] = position.stores().map(Score::from);
         let margin = own - other + Score::from(record.estimate);
         if prior.abs() > MAX_EVALUATION {

@@ -3,11 +3,11 @@
 use makool_rules::hawalees::{MAX_HOLES, Position, SEEDS};
 use makool_rules::{Game, Hawalees, Side};
 
-use super::{Endgame, Record, index};
+use super::{Endgame, EndgameEntry, index};
 use crate::score::{MAX_EVALUATION, MAX_PLIES_TO_END, Score, WIN};
 
 impl Endgame for Hawalees {
-    const RECORD_BYTES: usize = 2;
+    const ENTRY_BYTES: usize = 2;
     /// One side's seeds on the smallest board, so that every index is a position.
     const MAX_SEEDS: u32 = 16;
     const SCORES_CAPTURES: bool = false;
@@ -42,28 +42,28 @@ impl Endgame for Hawalees {
     }
 
     /// From the lowest bit: whether the mover wins, whether the opponent does, 14 bits of plies.
-    fn pack(Record { forced, distance, .. }: Record) -> Option<u32> {
+    fn pack(EndgameEntry { forced, distance, .. }: EndgameEntry) -> Option<u32> {
         let plies = distance[0].max(distance[1]);
         (Score::from(plies) <= MAX_PLIES_TO_END)
             .then(|| u32::from(forced[0] | forced[1] << 1) | u32::from(plies) << 2)
     }
 
     #[inline(always)]
-    fn unpack(word: u32) -> Record {
+    fn unpack(word: u32) -> EndgameEntry {
         let forced = [word as u8 & 1, (word >> 1) as u8 & 1];
         let distance = forced.map(|wins| u16::from(wins) * (word >> 2) as u16);
-        Record { forced, distance, estimate: forced[0] as i8 - forced[1] as i8 }
+        EndgameEntry { forced, distance, estimate: forced[0] as i8 - forced[1] as i8 }
     }
 
     #[inline(always)]
-    fn proof(&self, _: &Position, record: Record, plies: usize) -> Option<Score> {
+    fn proof(&self, _: &Position, record: EndgameEntry, plies: usize) -> Option<Score> {
         let to_end = plies as Score + Score::from(record.distance[0] + record.distance[1]);
         Some(Score::from(record.estimate) * (WIN - to_end))
     }
 
     /// A drawn position keeps a little of its prior, since an opponent without the table may err.
     #[inline(always)]
-    fn appraisal(&self, _: &Position, record: Record, prior: Score) -> Score {
+    fn appraisal(&self, _: &Position, record: EndgameEntry, prior: Score) -> Score {
         match record.estimate {
             0 => prior / 8,
             sign => {

@@ -28,7 +28,7 @@ macro_rules! with_tabled_game {
 
 /// What a table knows about a position that has no history. Pairs start with the mover.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Record {
+pub struct EndgameEntry {
     /// The prize that each side can force, if endless play earns nothing.
     pub forced: [u8; 2],
     /// For each side, a count of plies that falls with every move that keeps its prize.
@@ -39,8 +39,8 @@ pub struct Record {
 
 /// A game whose endings can be tabled. Its *prize* is what the table counts: seeds, or a win.
 pub trait Endgame: Learnable {
-    /// The size of a packed [`Record`].
-    const RECORD_BYTES: usize;
+    /// The size of a packed [`EndgameEntry`].
+    const ENTRY_BYTES: usize;
     /// The most seeds that a table can hold.
     const MAX_SEEDS: u32;
     /// Whether captured seeds are the prize, so that distances run only to the next capture.
@@ -63,30 +63,30 @@ pub trait Endgame: Learnable {
     fn banked(&self, position: &Self::Position) -> [u8; 2];
 
     /// The record in its stored form; `None` if a distance does not fit.
-    fn pack(record: Record) -> Option<u32>;
+    fn pack(record: EndgameEntry) -> Option<u32>;
 
     /// The reverse of [`Endgame::pack`].
-    fn unpack(word: u32) -> Record;
+    fn unpack(word: u32) -> EndgameEntry;
 
     /// The mover's score, `plies` from the root, if the record proves the result.
-    fn proof(&self, position: &Self::Position, record: Record, plies: usize) -> Option<Score>;
+    fn proof(&self, position: &Self::Position, record: EndgameEntry, plies: usize) -> Option<Score>;
 
     /// The mover's evaluation by the record, given the `prior` one without it.
-    fn appraisal(&self, position: &Self::Position, record: Record, prior: Score) -> Score;
+    fn appraisal(&self, position: &Self::Position, record: EndgameEntry, prior: Score) -> Score;
 }
 
 /// The records of all positions up to some number of seeds. Clones share them.
 #[derive(Clone)]
-pub struct Table<G> {
+pub struct EndgameTable<G> {
     game: G,
     seeds: u32,
     bytes: Arc<dyn AsRef<[u8]> + Send + Sync>,
 }
 
-impl<G: Endgame> Table<G> {
+impl<G: Endgame> EndgameTable<G> {
     /// `bytes` starts with a packed little-endian record for each index.
     pub fn new(game: G, seeds: u32, bytes: Arc<dyn AsRef<[u8]> + Send + Sync>) -> Self {
-        Table { game, seeds, bytes }
+        EndgameTable { game, seeds, bytes }
     }
 
     /// The most seeds of a position in the table.
@@ -96,13 +96,13 @@ impl<G: Endgame> Table<G> {
 
     /// The record at an index.
     #[inline]
-    pub fn record(&self, index: usize) -> Record {
-        record_in::<G>((*self.bytes).as_ref(), index)
+    pub fn record(&self, index: usize) -> EndgameEntry {
+        entry_in::<G>((*self.bytes).as_ref(), index)
     }
 
     /// The record of a position, unless it has too many seeds.
     #[inline(always)]
-    pub fn probe(&self, position: &G::Position) -> Option<Record> {
+    pub fn probe(&self, position: &G::Position) -> Option<EndgameEntry> {
         (self.game.material(position) <= self.seeds).then(|| self.record(self.game.index(position)))
     }
 
@@ -146,8 +146,8 @@ impl<G: Endgame> Table<G> {
 
 /// The record at an index of packed records.
 #[inline(always)]
-pub fn record_in<G: Endgame>(bytes: &[u8], index: usize) -> Record {
+pub fn entry_in<G: Endgame>(bytes: &[u8], index: usize) -> EndgameEntry {
     let mut word = [0; 4];
-    word[..G::RECORD_BYTES].copy_from_slice(&bytes[index * G::RECORD_BYTES..][..G::RECORD_BYTES]);
+    word[..G::ENTRY_BYTES].copy_from_slice(&bytes[index * G::ENTRY_BYTES..][..G::ENTRY_BYTES]);
     G::unpack(u32::from_le_bytes(word))
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use makool_rules::History;
 
-use super::{Endgame, Table};
+use super::{Endgame, EndgameTable};
 use crate::Score;
 use crate::features::Learnable;
 
@@ -14,7 +14,7 @@ trait Lookup<G: Learnable>: Send + Sync {
     fn winning_move(&self, history: &History<G>) -> Option<(G::Move, Score)>;
 }
 
-impl<G: Endgame> Lookup<G> for Table<G> {
+impl<G: Endgame> Lookup<G> for EndgameTable<G> {
     fn prove(&self, position: &G::Position, plies: usize) -> Option<Score> {
         self.game.proof(position, self.probe(position)?, plies)
     }
@@ -24,11 +24,11 @@ impl<G: Endgame> Lookup<G> for Table<G> {
     }
 
     fn winning_move(&self, history: &History<G>) -> Option<(G::Move, Score)> {
-        Table::winning_move(self, history)
+        EndgameTable::winning_move(self, history)
     }
 }
 
-/// Answers for the positions of a [`Table`], and with `None` for all others. Clones share it.
+/// Answers for the positions of a [`EndgameTable`], and with `None` for all others. Clones share it.
 #[derive(Clone)]
 pub struct Oracle<G: Learnable> {
     game: G,
@@ -36,8 +36,8 @@ pub struct Oracle<G: Learnable> {
     table: Arc<dyn Lookup<G>>,
 }
 
-impl<G: Endgame> From<Table<G>> for Oracle<G> {
-    fn from(table: Table<G>) -> Self {
+impl<G: Endgame> From<EndgameTable<G>> for Oracle<G> {
+    fn from(table: EndgameTable<G>) -> Self {
         Oracle { game: table.game, seeds: table.seeds, table: Arc::new(table) }
     }
 }
@@ -61,7 +61,7 @@ impl<G: Learnable> Oracle<G> {
         self.reaching(position)?.appraise(position, prior)
     }
 
-    /// See [`Table::winning_move`].
+    /// See [`EndgameTable::winning_move`].
     pub fn winning_move(&self, history: &History<G>) -> Option<(G::Move, Score)> {
         self.table.winning_move(history)
     }

@@ -100,7 +100,7 @@ mod features {
             PITS as u32
         }
 
-        fn essence(&self) -> Awale {
+        fn base_rules(&self) -> Awale {
             Awale::default()
         }
     }

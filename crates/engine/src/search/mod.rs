@@ -19,16 +19,16 @@ pub struct Selectivity {
     /// Where there are many moves, the latest are left out.
     pub reductions: bool,
     /// A stored result of a deeper search stands in for a shallower one.
-    pub grafting: bool,
+    pub deeper_hits: bool,
     /// From this depth on, moves are ordered by the evaluator's own view of them, which is costly.
     pub rate_from: u8,
 }
 
 impl Selectivity {
     /// Everything that gains in matches.
-    pub const FULL: Selectivity = Selectivity { reductions: true, grafting: true, rate_from: 14 };
+    pub const FULL: Selectivity = Selectivity { reductions: true, deeper_hits: true, rate_from: 14 };
     /// Nothing: the score is that of plain minimax to the same depth.
-    pub const NONE: Selectivity = Selectivity { reductions: false, grafting: false, rate_from: 14 };
+    pub const NONE: Selectivity = Selectivity { reductions: false, deeper_hits: false, rate_from: 14 };
 }
 
 /// The work of a search so far.

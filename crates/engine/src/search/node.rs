@@ -5,7 +5,7 @@ use makool_rules::cpu::Cpu;
 use super::Search;
 use super::order::Candidate;
 use crate::score::{self, INFINITE, Score};
-use crate::{Bound, Entry, Evaluator, Heuristics, Memory};
+use crate::{Bound, Evaluator, Heuristics, Memory, Transposition};
 
 /// Nodes between two looks at the stop signal.
 const POLL_INTERVAL: u64 = 128;
@@ -121,7 +121,7 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_
                         _ => Bound::Exact,
                     };
                     let score = score::delayed(score, -Score::from(frame.ply));
-                    self.memory.store(key, Entry { score, bound, depth: frame.depth as u8, best });
+                    self.memory.store(key, Transposition { score, bound, depth: frame.depth as u8, best });
                 }
                 score
             },
@@ -130,9 +130,9 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_
 
     /// The stored score, if it settles this node. The principal variation is always searched.
     #[inline(always)]
-    fn cutoff(&self, entry: Entry, frame: Frame, alpha: Score, beta: Score) -> Option<Score> {
+    fn cutoff(&self, entry: Transposition, frame: Frame, alpha: Score, beta: Score) -> Option<Score> {
         let depth = i16::from(entry.depth);
-        let deep_enough = depth == frame.depth || depth > frame.depth && self.selectivity.grafting;
+        let deep_enough = depth == frame.depth || depth > frame.depth && self.selectivity.deeper_hits;
         let score = score::delayed(entry.score, frame.ply.into());
         let decisive = if score >= beta { entry.bound != Bound::Upper } else { entry.bound != Bound::Lower };
         (deep_enough && decisive && beta - alpha == 1).then_some(score)

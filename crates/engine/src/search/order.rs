@@ -57,15 +57,15 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_
         for sorted in 0..list.len() {
             let mut candidate = list[sorted];
             let child = self.game.play(cpu, position, candidate.mv);
-            let merit = self.memory.merit(self.game.move_slot(position, candidate.mv));
+            let history = self.memory.history(self.game.move_slot(position, candidate.mv));
             candidate.rank = if frame.depth < EVALUATE_FROM {
-                self.game.gain(position, &child) * 1024 + merit
+                self.game.gain(position, &child) * 1024 + history
             } else if self.game.is_over(cpu, &child) {
                 -self.game.final_score(&child, 0)
             } else if let Some(ratings) = &mut ratings {
-                merit / 32 + (1000.0 * ratings.as_mut()[usize::from(candidate.index)]) as i32
+                history / 32 + (1000.0 * ratings.as_mut()[usize::from(candidate.index)]) as i32
             } else {
-                merit / 16 - self.evaluator.evaluate(cpu, &self.game, &child)
+                history / 16 - self.evaluator.evaluate(cpu, &self.game, &child)
             };
 
             let mut place = sorted;

@@ -41,7 +41,7 @@ fn usual_width(sample: &[Record]) -> usize {
 }
 
 /// The top of a file.
-pub struct Layout {
+pub struct FileLayout {
     /// One for each column; numbers from 1 if there is no header.
     pub names: Vec<String>,
     /// The index of the first record of data.
@@ -50,8 +50,8 @@ pub struct Layout {
     pub doubtful_header: Option<String>,
 }
 
-impl Layout {
-    pub fn find(records: &Records, dialect: &Dialect, notes: &mut Vec<String>) -> Result<Layout, String> {
+impl FileLayout {
+    pub fn find(records: &Records, dialect: &Dialect, notes: &mut Vec<String>) -> Result<FileLayout, String> {
         let sample: Vec<Record> = records.iter().take(SAMPLE).collect();
         let width = usual_width(&sample);
         let first_full = sample.iter().position(|record| as_header(record, width).is_some());
@@ -84,7 +84,7 @@ impl Layout {
         let doubtful_header = (names.is_none() && dialect.header.is_none())
             .then(|| format!("there seems to be no header, so columns go by number, 1 to {width}; --header yes overrules that"));
         let names = names.unwrap_or_else(|| (1..=width).map(|number| number.to_string()).collect());
-        Ok(Layout { names, data_from, doubtful_header })
+        Ok(FileLayout { names, data_from, doubtful_header })
     }
 }
 

@@ -1,14 +1,14 @@
-//! Text tables as people save them.
+//! Text data sets as people save them.
 
 mod cells;
 mod layout;
 mod number;
 mod records;
 
-use makool_model::{Column, Table, files};
+use makool_model::{Column, DataSet, files};
 
 use cells::Cells;
-use layout::Layout;
+use layout::FileLayout;
 pub use number::Decimal;
 pub use records::Delimiter;
 use records::Records;
@@ -28,7 +28,7 @@ pub struct Dialect {
     pub missing: Vec<String>,
 }
 
-pub fn read(bytes: &[u8], dialect: &Dialect, notes: &mut Vec<String>) -> Result<Table, String> {
+pub fn read(bytes: &[u8], dialect: &Dialect, notes: &mut Vec<String>) -> Result<DataSet, String> {
     let text = files::decode(bytes).ok_or("it is neither text nor Parquet")?;
     let (announced, skip) = match text.lines().next().and_then(|line| line.strip_prefix("sep=")) {
         Some(mark) => (mark.parse().ok(), dialect.skip.max(1)),
@@ -36,7 +36,7 @@ pub fn read(bytes: &[u8], dialect: &Dialect, notes: &mut Vec<String>) -> Result<
     };
     let delimiter = dialect.delimiter.or(announced).unwrap_or_else(|| layout::guess_delimiter(&text, skip));
     let records = Records::new(&text, delimiter, skip);
-    let Layout { names, data_from, doubtful_header } = Layout::find(&records, dialect, notes)?;
+    let FileLayout { names, data_from, doubtful_header } = FileLayout::find(&records, dialect, notes)?;
 
     let mut cells = vec![Cells::default(); names.len()];
     let mut lines = Vec::new();
@@ -68,5 +68,5 @@ pub fn read(bytes: &[u8], dialect: &Dialect, notes: &mut Vec<String>) -> Result<
         }
         columns.push(cells.into_column(name, &lines, in_file, dialect));
     }
-    Ok(Table { columns, origin: None })
+    Ok(DataSet { columns, origin: None })
 }

@@ -30,7 +30,7 @@ pub enum Refine {
 
 /// The choices of a fit.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Settings {
+pub struct ClassifierSettings {
     /// From 0, each class's own covariance, to 1, the pooled one. By default validation decides.
     pub shrinkage: Option<f64>,
     /// Whether to cluster.
@@ -103,7 +103,7 @@ fn best_threshold(mut turns: Vec<(f64, i32)>) -> f64 {
 pub fn fit(
     train: &Samples,
     validation: &Samples,
-    settings: Settings,
+    settings: ClassifierSettings,
 ) -> Result<(Classifier, Option<Refinement>), LearnError> {
     let rows = train.rows as f64;
     let width = train.inputs() as f64;

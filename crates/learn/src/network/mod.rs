@@ -23,7 +23,7 @@ pub use start::initialise;
 pub use trainer::{Sampling, Trainer};
 
 /// The squared error of a network on the first rows of some samples.
-pub struct Regression<'a> {
+pub struct SquaredError<'a> {
     layers: Vec<Layer>,
     layout: Layout,
     samples: &'a Samples,
@@ -32,11 +32,11 @@ pub struct Regression<'a> {
     curvature: Option<Range<usize>>,
 }
 
-impl<'a> Regression<'a> {
+impl<'a> SquaredError<'a> {
     /// On all rows. Only the network's shape counts, not its weights.
-    pub fn new(network: &Network, samples: &'a Samples) -> Regression<'a> {
+    pub fn new(network: &Network, samples: &'a Samples) -> SquaredError<'a> {
         let layers = network.layers();
-        Regression {
+        SquaredError {
             layout: Layout::new(&layers, samples.one_hot_inputs),
             layers,
             samples,
@@ -100,7 +100,7 @@ impl<'a> Regression<'a> {
     }
 }
 
-impl Objective for Regression<'_> {
+impl Objective for SquaredError<'_> {
     fn rows(&self) -> usize {
         self.rows
     }

@@ -3,7 +3,7 @@
 use makool_model::training::{Optimiser, Step, Stop};
 use makool_model::{Network, Samples};
 
-use super::Regression;
+use super::SquaredError;
 use crate::lm::{Form, Lm, Objective, Settings};
 
 /// The rows for each weight that the first epoch of a cold start uses.
@@ -28,7 +28,7 @@ pub enum Sampling {
 
 /// See the [module](self).
 pub struct Trainer<'a> {
-    regression: Regression<'a>,
+    regression: SquaredError<'a>,
     sampling: Sampling,
     lm: Lm,
 }
@@ -41,7 +41,7 @@ impl<'a> Trainer<'a> {
         settings: Settings,
         sampling: Sampling,
     ) -> Trainer<'a> {
-        let mut regression = Regression::new(network, samples);
+        let mut regression = SquaredError::new(network, samples);
         let (residuals, weights) = (regression.residuals(), network.weight_count());
         if sampling == Sampling::Growing {
             regression.rows = samples.rows.min(FIRST_ROWS * weights);
@@ -53,7 +53,7 @@ impl<'a> Trainer<'a> {
 
 impl Optimiser for Trainer<'_> {
     fn epoch(&mut self, weights: &mut [f64]) -> Result<Step, Stop> {
-        let Regression { rows, curvature, .. } = &mut self.regression;
+        let SquaredError { rows, curvature, .. } = &mut self.regression;
         let length = CURVATURE_ROWS * weights.len();
         if self.sampling != Sampling::None && *rows > length {
             let start =

@@ -7,8 +7,8 @@ use std::sync::{Mutex, PoisonError};
 
 use clap::Args;
 use makool_arena::ArenaError;
-use makool_arena::agents::{AgentSpec, Blueprint, Limits, Source};
-use makool_arena::tables::TableFile;
+use makool_arena::agents::{AgentFactory, AgentSpec, Limits, Source};
+use makool_arena::tables::EndgameFile;
 use makool_engine::features::Learnable;
 use makool_pipeline::Observer;
 use makool_pipeline::run::Folder;
@@ -17,7 +17,7 @@ use makool_study::Roster;
 use super::Console;
 use super::arguments::RUNS;
 
-type Loaded<G> = Result<Blueprint<G>, ArenaError>;
+type Loaded<G> = Result<AgentFactory<G>, ArenaError>;
 
 #[derive(Args)]
 pub struct AgentChoice {
@@ -40,8 +40,8 @@ impl AgentChoice {
 
 /// The agent named. By default that is `net`, or `alphabeta` where no shipped model covers the rules.
 fn load<G: Learnable>(game: G, spec: Option<&AgentSpec>, console: &Console) -> Loaded<G> {
-    let default = |model| Blueprint::new(game, &AgentSpec::searching(model, Limits::default()));
-    match spec.map_or_else(|| default(Source::Shipped), |spec| Blueprint::new(game, spec)) {
+    let default = |model| AgentFactory::new(game, &AgentSpec::searching(model, Limits::default()));
+    match spec.map_or_else(|| default(Source::Shipped), |spec| AgentFactory::new(game, spec)) {
         Err(ArenaError::NotShipped { .. }) if spec.is_none() => {
             console.note(&format!("no shipped model covers {game}, so the agent is alphabeta"));
             default(Source::None)
@@ -63,14 +63,14 @@ impl<'a> ForPeople<'a> {
         ForPeople { threads, console, loaded: Mutex::default() }
     }
 
-    fn equip<G: Learnable>(&self, agent: &mut Blueprint<G>) {
+    fn equip<G: Learnable>(&self, agent: &mut AgentFactory<G>) {
         if let Some((tuning, threads)) = agent.spec.tuning().zip(self.threads) {
             tuning.threads = threads;
         }
         let runs = std::env::var_os("MAKOOL_RUNS").map_or(RUNS.into(), PathBuf::from);
-        let path = Folder::new(&runs, &agent.game.essence()).table();
+        let path = Folder::new(&runs, &agent.game.base_rules()).table();
         if agent.spec.tables == Source::Unnamed && path.exists() {
-            match TableFile::open(&path).and_then(|file| file.oracle(agent.game)) {
+            match EndgameFile::open(&path).and_then(|file| file.oracle(agent.game)) {
                 Ok(table) => {
                     self.console.note(&format!(
                         "using the endgame table {}; tables=none does without",
@@ -88,7 +88,7 @@ impl Roster for ForPeople<'_> {
     fn load<G: Learnable>(&self, game: G, spec: Option<&AgentSpec>) -> Loaded<G> {
         let key = format!("{game} {}", spec.map(AgentSpec::to_string).unwrap_or_default());
         let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(agent) = loaded.get(&key).and_then(|agent| agent.downcast_ref::<Blueprint<G>>()) {
+        if let Some(agent) = loaded.get(&key).and_then(|agent| agent.downcast_ref::<AgentFactory<G>>()) {
             return Ok(agent.clone());
         }
         let mut agent = load(game, spec, self.console)?;

@@ -5,23 +5,23 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use makool_engine::features::Learnable;
 use makool_model::text::grouped;
-use makool_model::{Model, Table, Values, export, files};
+use makool_model::{DataSet, Model, Values, export, files};
 use makool_pipeline::data::{Data, feature_set};
 use makool_pipeline::{features, predict};
 use makool_rules::History;
 use serde_json::json;
 
-use super::arguments::{GameChoice, Reading, check_not_input};
+use super::arguments::{GameChoice, ReadingFlags, check_not_input};
 use super::{Console, Output, Result, wrong_call};
 
-/// Writes the table to `out`, or else gives it as CSV, or as JSON with a list for each column.
-fn deliver(table: &Table, out: Option<&Path>, as_json: bool) -> Result<Output> {
-    let mut output = Output { json: json!({ "rows": table.rows() }), text: String::new() };
+/// Writes the data set to `out`, or else gives it as CSV, or as JSON with a list for each column.
+fn deliver(data_set: &DataSet, out: Option<&Path>, as_json: bool) -> Result<Output> {
+    let mut output = Output { json: json!({ "rows": data_set.rows() }), text: String::new() };
     if let Some(out) = out {
-        makool_frames::write(table, out)?;
-        output.text = format!("{} rows: {}", grouped(table.rows()), out.display());
+        makool_frames::write(data_set, out)?;
+        output.text = format!("{} rows: {}", grouped(data_set.rows()), out.display());
     } else if as_json {
-        for column in &table.columns {
+        for column in &data_set.columns {
             output.json["columns"][&column.name] = match &column.values {
                 Values::Integer(cells) => json!(cells),
                 Values::Real(cells) => json!(cells),
@@ -30,7 +30,7 @@ fn deliver(table: &Table, out: Option<&Path>, as_json: bool) -> Result<Output> {
         }
     } else {
         let mut bytes = Vec::new();
-        makool_frames::write_csv(table, &mut bytes)?;
+        makool_frames::write_csv(data_set, &mut bytes)?;
         output.text = String::from_utf8(bytes)?;
     }
     Ok(output)
@@ -48,7 +48,7 @@ pub struct Predict {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadingFlags,
 }
 
 impl Predict {
@@ -67,7 +67,7 @@ pub struct Features {
     /// The feature set, such as onehot or dense [default: the game's first]
     #[arg(long, value_name = "SET")]
     features: Option<String>,
-    /// A table with a column `position`. Its other columns are kept, but for older features
+    /// A data set with a column `position`. Its other columns are kept, but for older features
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["position", "moves"])]
     data: Vec<PathBuf>,
     /// Or one position [default: the start]
@@ -80,7 +80,7 @@ pub struct Features {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadingFlags,
 }
 
 impl Features {
@@ -88,14 +88,14 @@ impl Features {
         self.out.iter().try_for_each(|out| check_not_input(out, &self.data))?;
         let set =
             feature_set(&game, self.features.as_deref()).or_else(|error| wrong_call(error.to_string()))?;
-        let table = if self.data.is_empty() {
+        let data_set = if self.data.is_empty() {
             let history =
                 History::parse(game, self.position.as_deref(), self.moves.as_deref().unwrap_or_default())?;
             features::single(game.position_text(history.position()))
         } else {
-            Data::read(&self.data, &self.reading.dialect(), console)?.table
+            Data::read(&self.data, &self.reading.dialect(), console)?.data_set
         };
-        deliver(&features::replace(game, &table, set)?, self.out.as_deref(), as_json)
+        deliver(&features::replace(game, &data_set, set)?, self.out.as_deref(), as_json)
     }
 }
 

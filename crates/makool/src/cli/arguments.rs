@@ -103,8 +103,8 @@ impl Moment {
 
 /// How to read text tables. Each of these is worked out from the file unless it is given.
 #[derive(Args)]
-#[command(next_help_heading = "Reading text tables (worked out from the file unless given)")]
-pub struct Reading {
+#[command(next_help_heading = "ReadingFlags text tables (worked out from the file unless given)")]
+pub struct ReadingFlags {
     /// comma, semicolon, tab, spaces, or one character
     #[arg(long)]
     delimiter: Option<Delimiter>,
@@ -122,7 +122,7 @@ pub struct Reading {
     missing: Vec<String>,
 }
 
-impl Reading {
+impl ReadingFlags {
     pub fn dialect(&self) -> Dialect {
         Dialect {
             delimiter: self.delimiter,

@@ -1,7 +1,7 @@
 //! `bench`.
 
 use clap::Args;
-use makool_arena::agents::{AgentSpec, Blueprint, Clock, Limits, Source};
+use makool_arena::agents::{AgentFactory, AgentSpec, Clock, Limits, Source};
 use makool_arena::matches::openings;
 use makool_engine::features::Learnable;
 use makool_model::text::grouped;
@@ -32,7 +32,7 @@ fn usual_depth<G: Learnable>(_: G) -> u8 {
 
 /// One agent's nodes and seconds on all positions.
 fn measure<G: Learnable>(game: G, spec: &AgentSpec, console: &Console) -> Result<(u64, f64)> {
-    let (mut agent, mut nodes, mut seconds) = (Blueprint::new(game, spec)?.agent()?, 0, 0.0);
+    let (mut agent, mut nodes, mut seconds) = (AgentFactory::new(game, spec)?.agent()?, 0, 0.0);
     for history in openings::random(game, POSITIONS.0, Some(POSITIONS.1), 0)? {
         agent.new_game(Side::First, 0);
         let clock = Clock::start(spec.limits);

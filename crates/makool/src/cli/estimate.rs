@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
 use makool_arena::estimator;
-use makool_arena::forecast::Forecaster;
+use makool_arena::forecast::CostPredictor;
 use makool_engine::MAX_DEPTH;
 use makool_engine::features::Learnable;
 use makool_model::search::Trial;
@@ -48,14 +48,14 @@ pub struct Estimate {
 impl Estimate {
     pub fn run<G: Learnable>(&self, game: G, console: &Console) -> Result<Output> {
         let history = self.at.open_history(game)?;
-        let mut forecaster = Forecaster::new(&self.agent.load(game, console)?)?;
+        let mut predictor = CostPredictor::new(&self.agent.load(game, console)?)?;
         if let Some(count) = self.trials {
             console.begin("searching", count);
-            return self.check(game, forecaster.trials(count, self.seed, &|trials| console.advance(trials))?);
+            return self.check(game, predictor.trials(count, self.seed, &|trials| console.advance(trials))?);
         }
         let forecast = match self.depth {
-            Some(depth) => forecaster.at(&history, depth),
-            None => forecaster.within(
+            Some(depth) => predictor.at(&history, depth),
+            None => predictor.within(
                 &history,
                 self.ms.unwrap_or(f64::INFINITY),
                 self.memory.map_or(f64::INFINITY, |mib| mib * 1_048_576.0),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use makool_learn::classifier::{Refine, Settings};
+use makool_learn::classifier::{ClassifierSettings, Refine};
 use makool_learn::selection::Selection;
 use makool_model::files;
 use makool_model::text::{grouped, significant};
@@ -11,13 +11,13 @@ use makool_pipeline::data::{Data, SplitChoice};
 use makool_pipeline::fit::{Fitted, Task};
 use makool_report::sections::listings;
 
-use super::arguments::{Reading, check_not_input, one_of, typed, within};
+use super::arguments::{ReadingFlags, check_not_input, one_of, typed, within};
 use super::{Console, Output, Result, wrong_call};
 
-/// The table, its columns and its split. Columns go by name, or by number from 1.
+/// The data set, its columns and its split. Columns go by name, or by number from 1.
 #[derive(Args)]
 pub struct Fitting {
-    /// Tables with the same columns: Parquet, or text such as CSV
+    /// Data sets with the same columns: Parquet, or text such as CSV
     #[arg(long, value_name = "FILE", required = true, num_args = 1..)]
     data: Vec<PathBuf>,
     /// The model's file, usually .safetensors
@@ -51,7 +51,7 @@ pub struct Fitting {
     #[arg(long, value_name = "COLUMN", conflicts_with_all = ["split", "split_seed", "group"], help_heading = "Split")]
     split_column: Option<String>,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadingFlags,
 }
 
 fn shares(text: &str) -> std::result::Result<[f64; 3], &'static str> {
@@ -77,7 +77,7 @@ impl Fitting {
         // A comma separates columns, unless it is part of a column's name.
         let columns = |given: &[String]| {
             let pieces = |word: &String| {
-                if data.table.find(word).is_some() {
+                if data.data_set.find(word).is_some() {
                     vec![word.clone()]
                 } else {
                     word.split(',').map(String::from).collect()
@@ -160,7 +160,7 @@ pub struct Classify {
 impl Classify {
     pub fn run(&self, console: &Console) -> Result<Output> {
         let data = self.fitting.read(console)?;
-        let settings = Settings { shrinkage: self.shrinkage, refine: self.clustering };
+        let settings = ClassifierSettings { shrinkage: self.shrinkage, refine: self.clustering };
         self.fitting.save(&self.fitting.task(&data).classify(settings, console)?)
     }
 }

@@ -80,9 +80,9 @@ impl Generate {
 
         let start = Instant::now();
         console.begin(&format!("self-play for {}", self.kind.name()), generator.shard_rows());
-        let (table, games) = generator.run(&|rows| console.advance(rows))?;
-        makool_frames::write(&table, &self.out)?;
-        let rows = table.rows();
+        let (data_set, games) = generator.run(&|rows| console.advance(rows))?;
+        makool_frames::write(&data_set, &self.out)?;
+        let rows = data_set.rows();
         let seconds = start.elapsed().as_secs_f64();
         let out = self.out.display().to_string();
         Ok(Output {

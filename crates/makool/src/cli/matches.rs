@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use makool_arena::agents::{AgentSpec, Blueprint};
+use makool_arena::agents::{AgentFactory, AgentSpec};
 use makool_arena::matches::sprt::Sprt;
 use makool_arena::matches::{Match, Pace, elo, openings, ratings};
 use makool_engine::features::Learnable;
@@ -87,7 +87,7 @@ fn bounds(text: &str) -> std::result::Result<[f64; 2], &'static str> {
 
 impl Duel {
     pub fn run<G: Learnable>(&self, game: G, console: &Console) -> Result<Output> {
-        let agents = [&Blueprint::new(game, &self.a)?, &Blueprint::new(game, &self.b)?];
+        let agents = [&AgentFactory::new(game, &self.a)?, &AgentFactory::new(game, &self.b)?];
         let openings = &self.games.prepare(game, console)?;
         let sprt = self.sprt.map(|bounds| Sprt { bounds, normalised: self.normalised });
         console.begin("match", 2 * openings.len());
@@ -170,7 +170,7 @@ impl Tournament {
         let agents = self
             .agents
             .iter()
-            .map(|spec| Blueprint::new(game, spec))
+            .map(|spec| AgentFactory::new(game, spec))
             .collect::<std::result::Result<Vec<_>, _>>()?;
         agents.iter().try_for_each(|agent| agent.agent().map(drop))?;
         let openings = &self.games.prepare(game, console)?;

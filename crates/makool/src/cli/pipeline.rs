@@ -8,7 +8,7 @@ use makool_engine::features::Learnable;
 use makool_model::text::{percent, significant};
 use makool_pipeline::Observer;
 use makool_pipeline::run::{Folder, Preset, Run};
-use makool_report::{Entry, Report};
+use makool_report::{ModelEntry, Report};
 use makool_rules::{AnyGame, with_game};
 use serde_json::json;
 
@@ -90,7 +90,7 @@ impl Pipeline {
 
 /// A line for each model's test figures, and one for the match.
 fn headlines(report: &Report) -> String {
-    let model = |Entry { model, assessment, .. }: &Entry| {
+    let model = |ModelEntry { model, assessment, .. }: &ModelEntry| {
         let assessment = assessment.as_ref()?;
         let figures = match (
             assessment.regressions.first().map(|regression| &regression.parts.test),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args};
 use makool_pipeline::report::Sources;
 
-use super::arguments::Reading;
+use super::arguments::ReadingFlags;
 use super::{Console, Output, Result};
 
 #[derive(Args)]
@@ -24,7 +24,7 @@ pub struct Report {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadingFlags,
 }
 
 impl Report {

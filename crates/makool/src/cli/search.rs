@@ -1,8 +1,8 @@
 //! `search`.
 
 use clap::Args;
-use makool_arena::agents::{Blueprint, Clock, Limits};
-use makool_arena::forecast::Forecaster;
+use makool_arena::agents::{AgentFactory, Clock, Limits};
+use makool_arena::forecast::CostPredictor;
 use makool_arena::models::GameModel;
 use makool_engine::features::Learnable;
 use makool_engine::score;
@@ -29,7 +29,7 @@ pub struct Search {
 }
 
 /// D for each legal move, by the agent's classifier or else the shipped one, if that covers the game.
-fn ratings<G: Learnable>(agent: &Blueprint<G>, history: &History<G>) -> Option<Vec<f32>> {
+fn ratings<G: Learnable>(agent: &AgentFactory<G>, history: &History<G>) -> Option<Vec<f32>> {
     let shipped = || {
         GameModel::open(&agent.game, Kind::Moves, None)
             .and_then(|model| model.classifier(&agent.game, None))
@@ -42,10 +42,10 @@ fn ratings<G: Learnable>(agent: &Blueprint<G>, history: &History<G>) -> Option<V
 impl Search {
     pub fn run<G: Learnable>(&self, game: G, roster: &ForPeople) -> Result<Output> {
         let history = self.at.open_history(game)?;
-        let blueprint = self.agent.load_for_play(game, roster)?;
-        let mut agent = blueprint.agent()?;
+        let factory = self.agent.load_for_play(game, roster)?;
+        let mut agent = factory.agent()?;
         agent.new_game(game.to_move(history.position()), self.seed);
-        let clock = Clock::start(blueprint.limits());
+        let clock = Clock::start(factory.limits());
         let mut finished = None;
         let choice = agent.think(&history, &clock, &mut |so_far| {
             finished = Some((so_far.depth, so_far.counts.nodes, clock.elapsed_ms()))
@@ -59,7 +59,7 @@ impl Search {
         let allowance = Clock::start(Limits { ms: Some(20.0 * ms + 500.0), ..Limits::depth(depth.max(1)) });
         let scores = agent.weigh_moves(&history, &allowance).map(|(_, scores)| scores);
         let legal = history.legal_text();
-        let ratings = ratings(&blueprint, &history);
+        let ratings = ratings(&factory, &history);
         // A second search may differ from the first, and the chosen move keeps the score that chose it.
         let score = |index: usize| {
             if legal[index] == line[0] { choice.score } else { scores.as_ref().map(|scores| scores[index]) }
@@ -91,13 +91,13 @@ impl Search {
             ),
             json: json!({
                 "move": line[0], "score": choice.score, "depth": depth, "nodes": counts.nodes, "ms": ms, "line": line,
-                "hash_hits": counts.hash_hits, "table_hits": counts.table_hits, "agent": blueprint.in_full(),
+                "hash_hits": counts.hash_hits, "table_hits": counts.table_hits, "agent": factory.in_full(),
                 "moves": moves.iter().map(|(mv, score, d)| json!({ "move": mv, "score": score, "d": d })).collect::<Vec<_>>(),
             }),
         };
 
-        if let Some(((depth, nodes, ms), mut forecaster)) = finished.zip(Forecaster::new(&blueprint).ok()) {
-            let predicted = forecaster.at(&history, depth);
+        if let Some(((depth, nodes, ms), mut predictor)) = finished.zip(CostPredictor::new(&factory).ok()) {
+            let predicted = predictor.at(&history, depth);
             let [value, low, high] = [predicted.nodes.value, predicted.nodes.low, predicted.nodes.high]
                 .map(|nodes| grouped(nodes.round()));
             output.text += &format!(

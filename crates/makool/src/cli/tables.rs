@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use clap::Subcommand;
 use makool_arena::ArenaError;
-use makool_arena::tables::{self, TableFile};
+use makool_arena::tables::{self, EndgameFile};
 use makool_engine::endgame::Endgame;
 use makool_engine::with_tabled_game;
 use makool_model::files;
@@ -51,11 +51,11 @@ impl Tables {
                 (game.game, with_tabled_game!(game.game, |game| build(game, *seeds, out, console)))
             }
             Tables::Probe { table, position } => {
-                let file = TableFile::open(table)?;
+                let file = EndgameFile::open(table)?;
                 (file.game, with_tabled_game!(file.game, |game| probe(game, file, position)))
             }
             Tables::Verify { table } => {
-                let file = TableFile::open(table)?;
+                let file = EndgameFile::open(table)?;
                 (file.game, with_tabled_game!(file.game, |game| verify(game, file, table, console)))
             }
         };
@@ -83,7 +83,7 @@ fn build<G: Endgame>(game: G, seeds: u32, out: &Path, console: &Console) -> Resu
     })
 }
 
-fn probe<G: Endgame>(game: G, file: TableFile, text: &str) -> Result<Output> {
+fn probe<G: Endgame>(game: G, file: EndgameFile, text: &str) -> Result<Output> {
     let table = file.for_game(&game)?;
     let position = game.parse_position(text)?;
     let seeds = game.material(&position);
@@ -113,7 +113,7 @@ fn probe<G: Endgame>(game: G, file: TableFile, text: &str) -> Result<Output> {
     })
 }
 
-fn verify<G: Endgame>(game: G, file: TableFile, path: &Path, console: &Console) -> Result<Output> {
+fn verify<G: Endgame>(game: G, file: EndgameFile, path: &Path, console: &Console) -> Result<Output> {
     let positions = tables::positions(&game, file.seeds);
     let table = file.for_game(&game)?;
     console.begin("verifying", positions);

@@ -50,7 +50,7 @@ pub struct Train {
     #[command(flatten)]
     fitting: Fitting,
     #[command(flatten)]
-    stopping: Stopping,
+    stopping: StoppingFlags,
     #[command(flatten)]
     damping: Damping,
     #[command(flatten)]
@@ -58,8 +58,8 @@ pub struct Train {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Stopping (Ctrl-C also stops, and keeps the best so far)")]
-struct Stopping {
+#[command(next_help_heading = "StoppingFlags (Ctrl-C also stops, and keeps the best so far)")]
+struct StoppingFlags {
     /// After this many epochs [default: 1000]
     #[arg(long, value_name = "N")]
     epochs: Option<usize>,
@@ -145,7 +145,7 @@ impl Train {
         let start = self.warm_start.as_deref().map(Model::load).transpose()?;
         let data = self.fitting.read(console)?;
         let mut training =
-            Training::defaults(self.method, data.table.origin.as_ref().map(|origin| origin.kind));
+            Training::defaults(self.method, data.data_set.origin.as_ref().map(|origin| origin.kind));
         self.overrule(&mut training);
         console.catch_interrupt()?;
         self.fitting.save(&self.fitting.task(&data).train(

@@ -25,7 +25,7 @@ struct File {
     #[prost(string, tag = 6)]
     doc: String,
     #[prost(message, required, tag = 7)]
-    graph: Graph,
+    graph: OnnxGraph,
     #[prost(message, required, tag = 8)]
     opset: Opset,
     #[prost(message, repeated, tag = 14)]
@@ -47,7 +47,7 @@ struct Property {
 }
 
 #[derive(Message)]
-pub struct Graph {
+pub struct OnnxGraph {
     #[prost(message, repeated, tag = 1)]
     nodes: Vec<Node>,
     #[prost(string, tag = 2)]
@@ -143,7 +143,7 @@ fn port(name: &str, columns: usize) -> Port {
 }
 
 /// Each method that adds a value returns that value's name.
-impl Graph {
+impl OnnxGraph {
     /// Adds the input, and gives it in double precision.
     pub fn input(&mut self, columns: usize) -> String {
         self.inputs.push(port("input", columns));

@@ -5,13 +5,13 @@
 
 use serde_json::Value;
 
-use super::graph::{Element, Graph};
+use super::graph::{Element, OnnxGraph};
 use crate::{Activation, Body, Classifier, Cluster, Coding, Input, Model, Network};
 
 /// The bytes of the ONNX file.
 pub fn onnx(model: &Model) -> Vec<u8> {
     let coding = &model.card.coding;
-    let mut graph = Graph::default();
+    let mut graph = OnnxGraph::default();
     let input = graph.input(coding.inputs.len());
     let output = match &model.body {
         Body::Network(network) => network_outputs(&mut graph, &input, coding, network),
@@ -23,7 +23,7 @@ pub fn onnx(model: &Model) -> Vec<u8> {
     graph.finish(&output, coding.target.outputs().len(), model.meaning(), metadata.collect())
 }
 
-fn network_outputs(graph: &mut Graph, input: &str, coding: &Coding, network: &Network) -> String {
+fn network_outputs(graph: &mut OnnxGraph, input: &str, coding: &Coding, network: &Network) -> String {
     let mut value = input.to_owned();
     for layer in network.layers() {
         let (weights, biases) = layer.split(&network.weights);
@@ -42,7 +42,7 @@ fn network_outputs(graph: &mut Graph, input: &str, coding: &Coding, network: &Ne
 }
 
 /// Whitening is one linear layer, with a unit for each class and input.
-fn class_scores(graph: &mut Graph, input: &str, coding: &Coding, classifier: &Classifier) -> String {
+fn class_scores(graph: &mut OnnxGraph, input: &str, coding: &Coding, classifier: &Classifier) -> String {
     let width = coding.width();
     let classes = classifier.clusters.len();
     let axes = || {
@@ -69,7 +69,13 @@ fn class_scores(graph: &mut Graph, input: &str, coding: &Coding, classifier: &Cl
 }
 
 /// The weighted sums of a layer that reads the table's columns.
-fn first_layer(graph: &mut Graph, input: &str, coding: &Coding, weights: &[f64], biases: &[f64]) -> String {
+fn first_layer(
+    graph: &mut OnnxGraph,
+    input: &str,
+    coding: &Coding,
+    weights: &[f64],
+    biases: &[f64],
+) -> String {
     let units = biases.len();
     let (one_hot_weights, plain_weights) = weights.split_at(coding.one_hot_inputs() * units);
     let mut sums = graph.doubles(&[units], biases.to_vec());
@@ -99,7 +105,7 @@ fn first_layer(graph: &mut Graph, input: &str, coding: &Coding, weights: &[f64],
 
 /// The columns for which `property` gives something, and what it gives; `None` if there are none.
 fn select<T>(
-    graph: &mut Graph,
+    graph: &mut OnnxGraph,
     input: &str,
     coding: &Coding,
     property: fn(&Input) -> Option<T>,
@@ -112,12 +118,12 @@ fn select<T>(
     })
 }
 
-fn multiply(graph: &mut Graph, value: &str, matrix: &[f64], columns: usize) -> String {
+fn multiply(graph: &mut OnnxGraph, value: &str, matrix: &[f64], columns: usize) -> String {
     let matrix = graph.doubles(&[matrix.len() / columns, columns], matrix.to_vec());
     graph.apply("MatMul", &[value, &matrix], &[])
 }
 
-fn activate(graph: &mut Graph, sums: String, activation: Activation) -> String {
+fn activate(graph: &mut OnnxGraph, sums: String, activation: Activation) -> String {
     match activation {
         Activation::Linear => sums,
         Activation::Tanh => graph.apply("Tanh", &[&sums], &[]),

@@ -11,7 +11,7 @@ use makool_engine::endgame::Endgame;
 use makool_engine::features::Learnable;
 use makool_engine::with_tabled_game;
 use makool_model::Kind;
-use makool_report::{Entry, Report};
+use makool_report::{ModelEntry, Report};
 
 use crate::fit::Fitted;
 use crate::{Error, Observer, games};
@@ -69,7 +69,7 @@ impl Run<'_> {
         makool_model::files::check_writable(&folder.reports().join("index.html"))?;
         let mut keep = |kind: Kind, Fitted { model, assessment, .. }| {
             model.save(&folder.model(kind))?;
-            report.models.push(Entry { name: kind.stem().into(), model, assessment: Some(assessment) });
+            report.models.push(ModelEntry { name: kind.stem().into(), model, assessment: Some(assessment) });
             Ok::<_, Error>(())
         };
 
@@ -96,7 +96,7 @@ impl Run<'_> {
     fn build_table<G: Endgame>(&self, game: &G, path: &Path) -> Result<(), Error> {
         let fits = |&seeds: &u32| tables::positions(game, seeds) <= self.preset.table_positions;
         let seeds = (0..=G::MAX_SEEDS).take_while(fits).last().unwrap_or(0);
-        if tables::TableFile::open(path)
+        if tables::EndgameFile::open(path)
             .and_then(|file| file.for_game(game))
             .is_ok_and(|table| table.seeds() >= seeds)
         {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use makool_arena::agents::{AgentSpec, Blueprint, Limits, Source};
+use makool_arena::agents::{AgentFactory, AgentSpec, Limits, Source};
 use makool_arena::matches::sprt::Sprt;
 use makool_arena::matches::{Match, openings};
 use makool_arena::selfplay::{Generator, Label, Shard};
@@ -24,9 +24,9 @@ pub struct Stages<'a, G> {
 
 impl<G: Learnable> Stages<'_, G> {
     /// `net` with that network, or else `alphabeta`.
-    fn agent(&self, network: Option<&Path>, limits: Limits) -> Result<Blueprint<G>, Error> {
+    fn agent(&self, network: Option<&Path>, limits: Limits) -> Result<AgentFactory<G>, Error> {
         let model = network.map_or(Source::None, |path| Source::File(path.into()));
-        Ok(Blueprint::new(self.game, &AgentSpec::searching(model, limits))?)
+        Ok(AgentFactory::new(self.game, &AgentSpec::searching(model, limits))?)
     }
 
     /// A seed of its own for each kind of data or match in each generation.
@@ -54,9 +54,9 @@ impl<G: Learnable> Stages<'_, G> {
             seed: self.seed(kind as u32, generation),
         };
         observer.begin(&format!("self-play for {}", kind.name()), effort.rows);
-        let (table, _) = generator.run(&|rows| observer.advance(rows))?;
-        makool_frames::write(&table, path)?;
-        Ok(Data { table, paths: vec![path.into()] })
+        let (data_set, _) = generator.run(&|rows| observer.advance(rows))?;
+        makool_frames::write(&data_set, path)?;
+        Ok(Data { data_set, paths: vec![path.into()] })
     }
 
     fn task<'a>(&self, data: &'a Data) -> Task<'a> {
@@ -68,7 +68,7 @@ impl<G: Learnable> Stages<'_, G> {
     /// Fits the network that the data are for, by Levenberg-Marquardt.
     pub fn train(&self, data: &Data, start: Option<&Model>) -> Result<Fitted, Error> {
         let preset = &self.run.preset;
-        let kind = data.table.origin.as_ref().map(|origin| origin.kind);
+        let kind = data.data_set.origin.as_ref().map(|origin| origin.kind);
         let mut training = Training::defaults(Method::Lm, kind);
         training.limits.epochs = kind.map_or(0, |kind| preset.effort(kind, start.is_some()).epochs);
         if let Some(mu) = start.and_then(|start| start.card.history.as_ref()?.epochs.last()?.step.mu) {

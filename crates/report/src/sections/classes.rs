@@ -6,7 +6,7 @@ use makool_model::assessment::{Classification, Cloud, ClusterView, Roc, Verdicts
 use makool_model::text::{grouped, percent};
 
 use super::{figure, listings};
-use crate::figure::{Cell, Chart, GREY, Grid, INK, Mark, Panel, Scale, colour, thinned};
+use crate::figure::{Chart, GREY, Grid, GridCell, INK, Mark, Panel, Scale, colour, thinned};
 use crate::page::Block;
 
 pub fn blocks(name: &str, classification: &Classification) -> Vec<Block> {
@@ -32,11 +32,11 @@ pub fn blocks(name: &str, classification: &Classification) -> Vec<Block> {
 }
 
 fn confusion(part: &str, classes: &[String], verdicts: &Verdicts) -> Panel {
-    let margin = |value: f64| Cell { text: percent(value), value, colour: GREY, strength: 0.1 };
+    let margin = |value: f64| GridCell { text: percent(value), value, colour: GREY, strength: 0.1 };
     let largest = verdicts.confusion.iter().flatten().max().map_or(1.0, |&count| count as f64);
     let mut cells = Vec::new();
     for (truth, counts) in verdicts.confusion.iter().enumerate() {
-        cells.extend(counts.iter().enumerate().map(|(predicted, &count)| Cell {
+        cells.extend(counts.iter().enumerate().map(|(predicted, &count)| GridCell {
             text: format!("{}\n{}", grouped(count), percent(count as f64 / verdicts.rows as f64)),
             value: count as f64,
             colour: colour(if predicted == truth { 1 } else { 2 }),
@@ -45,7 +45,7 @@ fn confusion(part: &str, classes: &[String], verdicts: &Verdicts) -> Panel {
         cells.push(margin(verdicts.recall(truth)));
     }
     cells.extend((0..classes.len()).map(|class| margin(verdicts.precision(class))));
-    cells.push(Cell {
+    cells.push(GridCell {
         text: format!("{}\naccuracy", percent(verdicts.accuracy)),
         strength: 0.4,
         ..margin(verdicts.accuracy)

@@ -5,7 +5,7 @@ use makool_model::text::percent;
 
 use super::{figure, listings};
 use crate::Listing;
-use crate::figure::{Cell, Chart, GREY, Grid, Mark, Panel, Scale, colour};
+use crate::figure::{Chart, GREY, Grid, GridCell, Mark, Panel, Scale, colour};
 use crate::page::Block;
 
 /// Named strengths from the top down, each as its low end, its estimate and its high end.
@@ -72,7 +72,7 @@ pub fn ratings(tournament: &Tournament) -> Vec<Block> {
     let cell = |score: Option<f64>| {
         let value = score.unwrap_or(f64::NAN);
         let shade = score.map_or(GREY, |score| colour(if score < 0.5 { 2 } else { 1 }));
-        Cell {
+        GridCell {
             text: score.map(percent).unwrap_or_default(),
             value,
             colour: shade,

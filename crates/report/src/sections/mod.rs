@@ -16,7 +16,7 @@ use makool_model::{Body, Kind};
 
 use crate::figure::{Figure, Panel};
 use crate::page::{Block, Section};
-use crate::{Entry, Report};
+use crate::{ModelEntry, Report};
 
 fn figure(
     name: impl Into<String>,
@@ -53,7 +53,7 @@ pub(crate) fn all(report: &Report) -> Vec<Section> {
     sections
 }
 
-fn model(Entry { name, model, assessment }: &Entry) -> Section {
+fn model(ModelEntry { name, model, assessment }: &ModelEntry) -> Section {
     let sort = if matches!(model.body, Body::Network(_)) { "Network" } else { "Classifier" };
     let mut blocks = vec![
         Block::Text(format!("{} It gives {}.", listings::description(model), model.meaning())),

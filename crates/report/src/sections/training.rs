@@ -2,17 +2,17 @@
 
 use makool_model::assessment::Assessment;
 use makool_model::text::significant;
-use makool_model::training::{Epoch, History};
+use makool_model::training::{Epoch, TrainingHistory};
 
 use super::figure;
 use crate::figure::{Chart, GREY, INK, Mark, Scale, colour, thinned};
 use crate::page::Block;
-use crate::{Entry, Listing};
+use crate::{Listing, ModelEntry};
 
-type Reading = fn(&Epoch) -> Option<f64>;
+type Measure = fn(&Epoch) -> Option<f64>;
 
 /// A reading against the epoch or the time.
-fn curve(history: &History, across: fn(&Epoch) -> f64, reading: Reading) -> Vec<[f64; 2]> {
+fn curve(history: &TrainingHistory, across: fn(&Epoch) -> f64, reading: Measure) -> Vec<[f64; 2]> {
     thinned(
         &history.epochs.iter().filter_map(|epoch| Some([across(epoch), reading(epoch)?])).collect::<Vec<_>>(),
         2000,
@@ -21,10 +21,10 @@ fn curve(history: &History, across: fn(&Epoch) -> f64, reading: Reading) -> Vec<
 
 const BY_EPOCH: fn(&Epoch) -> f64 = |epoch| epoch.epoch as f64;
 /// What the best epoch is chosen by.
-const MERIT: Reading = |epoch| epoch.validation.or(Some(epoch.train));
+const MERIT: Measure = |epoch| epoch.validation.or(Some(epoch.train));
 
-pub fn progress(name: &str, history: &History, assessment: Option<&Assessment>) -> Vec<Block> {
-    let errors: [(&str, Reading); 3] = [
+pub fn progress(name: &str, history: &TrainingHistory, assessment: Option<&Assessment>) -> Vec<Block> {
+    let errors: [(&str, Measure); 3] = [
         ("training", |epoch| Some(epoch.train)),
         ("validation", |epoch| epoch.validation),
         ("test", |epoch| epoch.test),
@@ -44,13 +44,13 @@ pub fn progress(name: &str, history: &History, assessment: Option<&Assessment>) 
     let performance =
         Chart::panel(title, Scale::Whole.axis("epoch"), Scale::Log.axis("mean squared error"), series);
 
-    let states: [(&str, Scale, Reading); 4] = [
+    let states: [(&str, Scale, Measure); 4] = [
         ("gradient", Scale::Log, |epoch| epoch.step.gradient),
         ("mu", Scale::Log, |epoch| epoch.step.mu),
         ("validation checks", Scale::Whole, |epoch| epoch.validation.map(|_| epoch.failures as f64)),
         ("effective weights", Scale::Linear, |epoch| epoch.step.effective_weights),
     ];
-    let state = |(label, scale, reading): (&str, Scale, Reading)| {
+    let state = |(label, scale, reading): (&str, Scale, Measure)| {
         let points = curve(history, BY_EPOCH, reading);
         let [epoch, last] = *points.last()?;
         let title = format!(
@@ -82,18 +82,19 @@ pub fn progress(name: &str, history: &History, assessment: Option<&Assessment>) 
 }
 
 /// Networks that predict the same thing, against the clock and by epoch.
-pub fn comparison(models: &[Entry]) -> Vec<Block> {
-    let trained: Vec<(&Entry, &History)> =
+pub fn comparison(models: &[ModelEntry]) -> Vec<Block> {
+    let trained: Vec<(&ModelEntry, &TrainingHistory)> =
         models.iter().filter_map(|entry| Some((entry, entry.model.card.history.as_ref()?))).collect();
-    let alike =
-        |a: &Entry, b: &Entry| a.model.card.coding.target.columns() == b.model.card.coding.target.columns();
+    let alike = |a: &ModelEntry, b: &ModelEntry| {
+        a.model.card.coding.target.columns() == b.model.card.coding.target.columns()
+    };
     let mut blocks = Vec::new();
     for (place, (first, _)) in trained.iter().enumerate() {
         let group: Vec<_> = trained.iter().filter(|other| alike(first, other.0)).collect();
         if group.len() < 2 || trained[..place].iter().any(|earlier| alike(first, earlier.0)) {
             continue;
         }
-        let row = |(entry, history): &&(&Entry, &History)| {
+        let row = |(entry, history): &&(&ModelEntry, &TrainingHistory)| {
             let best = history.epochs.get(history.best_epoch);
             let [validation, test] = best
                 .map_or([None; 2], |best| [best.validation, best.test])
@@ -112,7 +113,7 @@ pub fn comparison(models: &[Entry]) -> Vec<Block> {
             group.iter().map(row),
         )));
         let panel = |label: &str, across: fn(&Epoch) -> f64| {
-            let line = |(number, (entry, history)): (usize, &&(&Entry, &History))| {
+            let line = |(number, (entry, history)): (usize, &&(&ModelEntry, &TrainingHistory))| {
                 Mark::Line.series(&entry.name, colour(number), curve(history, across, MERIT))
             };
             let series = group.iter().enumerate().map(line).collect();

@@ -19,7 +19,7 @@ impl Move {
 
 /// A rank, file or diagonal, as seen from one square on it.
 #[derive(Clone, Copy)]
-struct Line {
+struct Ray {
     /// Its squares with lower numbers.
     below: Squares,
     /// Those with higher ones.
@@ -28,7 +28,7 @@ struct Line {
     at: [Squares; 8],
 }
 
-static LINES: [[Line; 4]; 64] = {
+static LINES: [[Ray; 4]; 64] = {
     const STEPS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
     const fn bit(square: usize, (files, ranks): (i32, i32), steps: i32) -> Squares {
         match (square as i32 % 8 + files * steps, square as i32 / 8 + ranks * steps) {
@@ -36,7 +36,7 @@ static LINES: [[Line; 4]; 64] = {
             _ => 0,
         }
     }
-    let mut lines = [[Line { below: 0, above: 0, at: [0; 8] }; 4]; 64];
+    let mut lines = [[Ray { below: 0, above: 0, at: [0; 8] }; 4]; 64];
     let mut entry = 0;
     while entry < 64 * 4 * 8 {
         let square = entry / 32;

@@ -8,7 +8,7 @@ mod replay;
 mod tokens;
 mod write;
 
-pub use read::{Entry, MAX_BYTES, MAX_GAMES, MAX_NESTING, load, read};
+pub use read::{MAX_BYTES, MAX_GAMES, MAX_NESTING, RecordText, load, read};
 pub use replay::Replay;
 
 /// The version of the format, which a record states in the tag [`FORMAT_TAG`].

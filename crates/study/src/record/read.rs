@@ -21,7 +21,7 @@ const MAX_TAGS: usize = 100;
 
 /// One game of a file.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct RecordText {
     /// Its text.
     pub source: String,
     /// What that says, or why it cannot be read.
@@ -29,7 +29,7 @@ pub struct Entry {
 }
 
 /// Reads the games of a file.
-pub fn load(path: &Path) -> Result<Vec<Entry>, String> {
+pub fn load(path: &Path) -> Result<Vec<RecordText>, String> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
@@ -38,7 +38,7 @@ pub fn load(path: &Path) -> Result<Vec<Entry>, String> {
 }
 
 /// The games in these bytes: at least one.
-pub fn read(bytes: &[u8]) -> Result<Vec<Entry>, String> {
+pub fn read(bytes: &[u8]) -> Result<Vec<RecordText>, String> {
     if bytes.len() > MAX_BYTES {
         return Err(format!("it is larger than {} MiB; split it", MAX_BYTES >> 20));
     }
@@ -150,11 +150,11 @@ impl Draft {
         Ok(())
     }
 
-    fn finish(self, source: &str) -> Entry {
+    fn finish(self, source: &str) -> RecordText {
         let version =
             self.record.tag(FORMAT_TAG).and_then(|version| version.parse().ok()).unwrap_or_default();
         let flaw = self.flaw.or((!self.open.is_empty()).then(|| "a variation is not closed".into()));
         let record = files::check_format(version, FORMAT).and(flaw.map_or(Ok(self.record), Err));
-        Entry { source: source.trim().into(), record }
+        RecordText { source: source.trim().into(), record }
     }
 }

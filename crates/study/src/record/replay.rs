@@ -6,7 +6,7 @@ use chrono::DateTime;
 use makool_rules::{AnyGame, Awale, Hawalees, History, Loa, Notation, NotationError, TicTacToe, with_game};
 
 use super::{FORMAT, FORMAT_TAG, Line, Ply, Record, move_number};
-use crate::exhibit::Exhibit;
+use crate::view::BoardView;
 
 /// The tag that holds a game's spec, where its options are not the standard ones.
 const RULES_TAG: &str = "MakoolRules";
@@ -21,7 +21,7 @@ pub struct Replay<G: Notation> {
 
 impl Ply {
     /// A move as a record has it.
-    pub fn of<G: Exhibit>(game: &G, position: &G::Position, mv: G::Move) -> Ply {
+    pub fn of<G: BoardView>(game: &G, position: &G::Position, mv: G::Move) -> Ply {
         Ply { text: game.move_text(position, mv), marks: game.marks(position, mv), ..Ply::default() }
     }
 }
@@ -59,7 +59,7 @@ impl Line {
 
 impl Record {
     /// The record of a game between the first and the second player, dated today in UTC.
-    pub fn of<G: Exhibit>(history: &History<G>, names: [&str; 2]) -> Record {
+    pub fn of<G: BoardView>(history: &History<G>, names: [&str; 2]) -> Record {
         let game = history.game();
         let mut record = Record::default();
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
@@ -93,7 +93,7 @@ impl Record {
     }
 
     /// Adds the tags that tell a reader the rules and the format.
-    pub fn state_rules<G: Exhibit>(&mut self, game: &G) {
+    pub fn state_rules<G: BoardView>(&mut self, game: &G) {
         if self.tag("Variant").is_none() {
             self.set_tag("Variant", G::VARIANT);
         }

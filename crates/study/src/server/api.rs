@@ -4,7 +4,7 @@
 use std::fmt::Display;
 
 use hyper::StatusCode;
-use makool_arena::agents::{AgentSpec, Blueprint, Limits};
+use makool_arena::agents::{AgentFactory, AgentSpec, Limits};
 use makool_arena::models::GameModel;
 use makool_arena::selfplay::Label;
 use makool_engine::score::{expected_result, plies_to_end};
@@ -16,14 +16,14 @@ use serde_json::{Value, json};
 
 use super::http::Refusal;
 use super::view::{catalogue, view};
-use crate::analysis::Weighing;
-use crate::exhibit::Exhibit;
+use crate::analysis::MoveScores;
 use crate::record::{self, Record};
+use crate::view::BoardView;
 use crate::{Level, Roster};
 
 /// The longest search for one request.
 const MAX_MS: f64 = 5000.0;
-/// The time for weighing all moves.
+/// The time for scores all moves.
 const HINT_MS: f64 = 300.0;
 /// The agents that the page offers besides the levels.
 const KINDS: [&str; 7] = ["random", "greedy", "minimax", "expectimax", "hybrid", "mcts", "alphabeta"];
@@ -91,7 +91,7 @@ impl<R: Roster> Api<'_, R> {
         }
     }
 
-    fn about<G: Exhibit>(&mut self, game: G, route: &str, question: &Question) -> Result<Value, Refusal> {
+    fn about<G: BoardView>(&mut self, game: G, route: &str, question: &Question) -> Result<Value, Refusal> {
         let to_move = if question.second_to_move { Side::Second } else { Side::First };
         let arranged = (route == "arrange").then(|| G::arranged(&question.cells, to_move));
         let position = arranged.as_deref().or(question.position.as_deref());
@@ -121,7 +121,7 @@ impl<R: Roster> Api<'_, R> {
         }
     }
 
-    fn opponent<G: Exhibit>(&self, game: G, name: &str) -> Result<Blueprint<G>, Refusal> {
+    fn opponent<G: BoardView>(&self, game: G, name: &str) -> Result<AgentFactory<G>, Refusal> {
         match (Level::named(name), KINDS.into_iter().find(|&kind| kind == name)) {
             (Some(level), _) => level.opponent(game, self.roster),
             (_, Some(kind)) => self.roster.load(game, Some(&kind.parse().map_err(bad)?)),
@@ -132,21 +132,21 @@ impl<R: Roster> Api<'_, R> {
     }
 
     /// Each move's value and class by a search, and its class by the classifier if one covers the game.
-    fn weigh<G: Exhibit>(&self, history: &History<G>) -> Result<Value, Refusal> {
+    fn weigh<G: BoardView>(&self, history: &History<G>) -> Result<Value, Refusal> {
         let game = history.game();
         let position = history.position();
         let limits = Limits::ms(HINT_MS);
         let mut adviser = self.roster.adviser(*game, limits).map_err(bad)?;
-        let weighing = Weighing::new(&mut *adviser, history, limits).map_err(bad)?;
+        let scores = MoveScores::new(&mut *adviser, history, limits).map_err(bad)?;
 
         let model = GameModel::open(game, Kind::Moves, None).ok();
         let mut ratings = model
             .as_ref()
             .and_then(|model| Some(model.classifier(game, None).ok()?.rate(Portable, game, position)));
         let legal = history.legal();
-        let best = expected_result(weighing.moves[0].1);
+        let best = expected_result(scores.moves[0].1);
         let class = |is_good| if is_good { "good" } else { "bad" };
-        let moves = weighing.moves.iter().map(|&(mv, score)| {
+        let moves = scores.moves.iter().map(|&(mv, score)| {
             let d = legal.iter().position(|&other| other == mv).zip(ratings.as_mut()).map(|(place, all)| f64::from(all.as_mut()[place]));
             json!({
                 "move": game.move_text(position, mv),
@@ -157,7 +157,7 @@ impl<R: Roster> Api<'_, R> {
                 "classifier": d.zip(model.as_ref()).map(|(d, model)| class(model.model.class(&[1.0 - d, d]) == 1)),
             })
         });
-        Ok(json!({ "depth": weighing.depth, "moves": moves.collect::<Vec<_>>() }))
+        Ok(json!({ "depth": scores.depth, "moves": moves.collect::<Vec<_>>() }))
     }
 }
 

@@ -4,12 +4,12 @@ use makool_rules::hawalees::{COLUMNS, SEEDS};
 use makool_rules::{AnyGame, History, Outcome, with_game};
 use serde_json::{Value, json};
 
-use crate::exhibit::Exhibit;
 use crate::record::Ply;
+use crate::view::BoardView;
 
 /// Each game, with the options that a player may choose.
 pub fn catalogue() -> Vec<Value> {
-    fn entry<G: Exhibit>(_: G, options: Value) -> Value {
+    fn entry<G: BoardView>(_: G, options: Value) -> Value {
         json!({ "name": G::NAME, "title": G::TITLE, "sides": G::SIDES, "options": options })
     }
     let option = |key, label, values: &[String], default: &str| json!({ "key": key, "label": label, "values": values, "default": default });
@@ -34,7 +34,7 @@ pub fn catalogue() -> Vec<Value> {
 }
 
 /// All that there is to see of a game. Sides are 0 and 1.
-pub fn view<G: Exhibit>(history: &History<G>) -> Value {
+pub fn view<G: BoardView>(history: &History<G>) -> Value {
     let game = history.game();
     let position = history.position();
     let mover = game.to_move(position) as usize;

@@ -27,7 +27,7 @@ impl Learnable for Loa {
         64
     }
 
-    fn essence(&self) -> Loa {
+    fn base_rules(&self) -> Loa {
         Loa::default()
     }
 }

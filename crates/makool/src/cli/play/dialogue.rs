@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use makool_arena::agents::Limits;
 use makool_engine::score::meaning;
 use makool_model::text::quoted;
-use makool_study::analysis::Weighing;
-use makool_study::exhibit::Exhibit;
-use makool_study::{Roster, Sitting};
+use makool_study::analysis::MoveScores;
+use makool_study::view::BoardView;
+use makool_study::{GameInProgress, Roster};
 
 use super::Saving;
 use crate::cli::agents::ForPeople;
@@ -18,14 +18,14 @@ const HINT_MS: f64 = 500.0;
 /// The moves that a hint lists.
 const HINTS: usize = 3;
 
-pub struct Dialogue<'a, G: Exhibit> {
-    pub sitting: &'a mut Sitting<G>,
+pub struct Dialogue<'a, G: BoardView> {
+    pub sitting: &'a mut GameInProgress<G>,
     pub saving: &'a mut Saving,
     pub roster: &'a ForPeople<'a>,
     pub to_stderr: bool,
 }
 
-impl<G: Exhibit> Dialogue<'_, G> {
+impl<G: BoardView> Dialogue<'_, G> {
     fn write(&self, text: &str) -> io::Result<()> {
         let out: &mut dyn Write = if self.to_stderr { &mut io::stderr() } else { &mut io::stdout() };
         out.write_all(text.as_bytes()).and_then(|()| out.flush())
@@ -115,8 +115,8 @@ impl<G: Exhibit> Dialogue<'_, G> {
             return Ok(self.say("The game is over.")?);
         }
         let game = history.game();
-        let weighing = Weighing::new(&mut *self.roster.adviser(*game, limits)?, history, limits)?;
-        let best = weighing.moves.iter().take(HINTS);
+        let scores = MoveScores::new(&mut *self.roster.adviser(*game, limits)?, history, limits)?;
+        let best = scores.moves.iter().take(HINTS);
         let lines = best.map(|&(mv, score)| {
             format!("\n  {}  {}", game.move_text(history.position(), mv), meaning(score))
         });

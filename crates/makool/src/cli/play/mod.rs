@@ -8,9 +8,9 @@ use std::path::PathBuf;
 use clap::Args;
 use makool_arena::agents::AgentSpec;
 use makool_rules::{AnyGame, Hawalees, History, Outcome, Side, with_game};
-use makool_study::exhibit::Exhibit;
-use makool_study::record::{self, Entry, Record};
-use makool_study::{Level, Roster, Sitting};
+use makool_study::record::{self, Record, RecordText};
+use makool_study::view::BoardView;
+use makool_study::{GameInProgress, Level, Roster};
 use serde_json::json;
 
 use super::agents::ForPeople;
@@ -62,7 +62,7 @@ impl Play {
         };
         let refuse = |reason| format!("cannot resume {}: {reason}", path.display());
         let record = match &record::load(path)?[..] {
-            [Entry { record, .. }] => record.clone().map_err(refuse)?,
+            [RecordText { record, .. }] => record.clone().map_err(refuse)?,
             several => {
                 return Err(refuse(format!(
                     "it holds {} games; `analyse` gives each its own file",
@@ -78,7 +78,7 @@ impl Play {
         })
     }
 
-    fn sit<G: Exhibit>(
+    fn sit<G: BoardView>(
         &self,
         history: History<G>,
         resumed: Option<&Record>,
@@ -102,7 +102,7 @@ impl Play {
         let opponent = level
             .map_or_else(|| roster.load(game, self.agent.as_ref()), |level| level.opponent(game, roster))?;
         let mut sitting =
-            Sitting::new(history, person, &opponent, level, self.seed.unwrap_or_else(fresh_seed))?;
+            GameInProgress::new(history, person, &opponent, level, self.seed.unwrap_or_else(fresh_seed))?;
         let mut saving = Saving::new(&sitting.record(), self.resume.as_deref().zip(resumed));
         Dialogue { sitting: &mut sitting, saving: &mut saving, roster, to_stderr: as_json }.run()?;
 

@@ -4,9 +4,9 @@ use makool_rules::loa::squares::is_connected;
 use makool_rules::loa::{Move, Position};
 use makool_rules::{Game, Loa, Notation, Side};
 
-use super::{Cell, Exhibit, Look, Step, Story, counted};
+use super::{BoardView, Cell, Look, MoveStep, Story, counted};
 
-impl Exhibit for Loa {
+impl BoardView for Loa {
     const TITLE: &'static str = "Lines of Action";
     const LOOK: Look = Look::Pieces;
 
@@ -52,10 +52,10 @@ impl Exhibit for Loa {
         let from = mv.from.into();
         let to = mv.to.into();
         let captures = position.owner(mv.to.into()).is_some();
-        let capture = captures.then(|| Step::Capture { cells: vec![to], name: "Capture".into() });
+        let capture = captures.then(|| MoveStep::Capture { cells: vec![to], name: "Capture".into() });
         let [start, end] = [mv.from, mv.to].map(Loa::square_name);
         Story {
-            steps: capture.into_iter().chain([Step::Slide { from, to }]).collect(),
+            steps: capture.into_iter().chain([MoveStep::Slide { from, to }]).collect(),
             text: format!(
                 "{mover} moves from {start} to {end}{}.",
                 if captures { " and captures" } else { "" }

@@ -1,4 +1,4 @@
-//! A table as plain columns.
+//! A data set as plain columns.
 
 use std::borrow::Cow;
 
@@ -7,10 +7,10 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::Origin;
 use crate::text::listed;
 
-/// A table that lacks what is asked of it.
+/// A data set that lacks what is asked of it.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say what each field is")]
-pub enum TableError {
+pub enum DataError {
     #[error("the table has no column {name:?}; its columns are {known}")]
     NoColumn { name: String, known: String },
     #[error("column {name:?} must hold numbers, but row {row} has {cell:?}")]
@@ -119,16 +119,16 @@ impl Column {
     }
 
     /// Fails if the column is in doubt.
-    pub fn settled(&self) -> Result<&Values, TableError> {
-        self.doubt.clone().map_or(Ok(&self.values), |doubt| Err(TableError::Doubtful(doubt)))
+    pub fn settled(&self) -> Result<&Values, DataError> {
+        self.doubt.clone().map_or(Ok(&self.values), |doubt| Err(DataError::Doubtful(doubt)))
     }
 
     /// Fails unless every cell is a number or missing.
-    pub fn numeric(&self) -> Result<&Values, TableError> {
+    pub fn numeric(&self) -> Result<&Values, DataError> {
         if let Values::Text(cells) = self.settled()?
             && let Some(row) = cells.iter().position(|cell| !cell.is_empty())
         {
-            return Err(TableError::NotNumbers {
+            return Err(DataError::NotNumbers {
                 name: self.name.clone(),
                 row: row + 1,
                 cell: cells[row].clone(),
@@ -140,14 +140,14 @@ impl Column {
 
 /// Columns of one length.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Table {
+pub struct DataSet {
     /// From left to right.
     pub columns: Vec<Column>,
     /// Present in a data set that Makool generated.
     pub origin: Option<Origin>,
 }
 
-impl Table {
+impl DataSet {
     /// The number of rows.
     pub fn rows(&self) -> usize {
         self.columns.first().map_or(0, |column| column.values.len())
@@ -165,33 +165,33 @@ impl Table {
         exact.or_else(|| self.columns.iter().find(|column| column.name.trim().to_lowercase() == folded))
     }
 
-    /// As [`Table::find`], with an error that lists the columns.
-    pub fn column(&self, name: &str) -> Result<&Column, TableError> {
-        self.find(name).ok_or_else(|| TableError::NoColumn { name: name.into(), known: listed(self.names()) })
+    /// As [`DataSet::find`], with an error that lists the columns.
+    pub fn column(&self, name: &str) -> Result<&Column, DataError> {
+        self.find(name).ok_or_else(|| DataError::NoColumn { name: name.into(), known: listed(self.names()) })
     }
 
     /// The column that a user means by a name, or else by a number from 1.
-    pub fn pick(&self, name: &str) -> Result<&Column, TableError> {
+    pub fn pick(&self, name: &str) -> Result<&Column, DataError> {
         let numbered = || self.columns.get(name.trim().parse::<usize>().ok()?.checked_sub(1)?);
         self.column(name).or_else(|error| numbered().ok_or(error))
     }
 
-    /// Adds the rows of a table that has the same columns, in any order.
-    pub fn append(&mut self, more: Table) -> Result<(), TableError> {
+    /// Adds the rows of a data set that has the same columns, in any order.
+    pub fn append(&mut self, more: DataSet) -> Result<(), DataError> {
         if self.columns.is_empty() {
             *self = more;
             return Ok(());
         }
         if self.origin != more.origin {
-            let text = |table: &Table| table.origin.as_ref().map_or("none".into(), Origin::to_string);
-            return Err(TableError::Unlike {
+            let text = |data_set: &DataSet| data_set.origin.as_ref().map_or("none".into(), Origin::to_string);
+            return Err(DataError::Unlike {
                 what: "game, kind or features",
                 this: text(&more),
                 before: text(self),
             });
         }
         if more.columns.len() != self.columns.len() || self.names().any(|name| more.find(name).is_none()) {
-            return Err(TableError::Unlike {
+            return Err(DataError::Unlike {
                 what: "columns",
                 this: listed(more.names()),
                 before: listed(self.names()),
@@ -206,7 +206,7 @@ impl Table {
     }
 
     /// A hash of the named columns that does not depend on the file's format.
-    pub fn fingerprint<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Result<String, TableError> {
+    pub fn fingerprint<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Result<String, DataError> {
         let mut hasher = Xxh3::new();
         for name in names {
             match &self.column(name)?.values {

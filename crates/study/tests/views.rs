@@ -1,25 +1,27 @@
 //! What the page is told of a move is what the rules do.
 
 use makool_rules::{AnyGame, Awale, Hawalees, History, with_game};
-use makool_study::exhibit::{Exhibit, Look, Step, Story};
+use makool_study::view::{BoardView, Look, MoveStep, Story};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
-fn values<G: Exhibit>(history: &History<G>) -> Vec<u8> {
+fn values<G: BoardView>(history: &History<G>) -> Vec<u8> {
     history.game().cells(history.position()).iter().map(|cell| cell.value).collect()
 }
 
 /// Acts the steps out as the page does.
-fn act(mut values: Vec<u8>, steps: &[Step]) -> Vec<u8> {
+fn act(mut values: Vec<u8>, steps: &[MoveStep]) -> Vec<u8> {
     let mut hand = 0;
     for step in steps {
         match step {
-            Step::Lift { cell } => {
+            MoveStep::Lift { cell } => {
                 assert_eq!(std::mem::replace(&mut hand, std::mem::take(&mut values[*cell])), 0)
             }
-            Step::Drop { cell } => (values[*cell], hand) = (values[*cell] + 1, hand.checked_sub(1).unwrap()),
-            Step::Slide { from, to } => values.swap(*from, *to),
-            Step::Capture { cells, .. } => {
+            MoveStep::Drop { cell } => {
+                (values[*cell], hand) = (values[*cell] + 1, hand.checked_sub(1).unwrap())
+            }
+            MoveStep::Slide { from, to } => values.swap(*from, *to),
+            MoveStep::Capture { cells, .. } => {
                 cells.iter().for_each(|&cell| assert_ne!(std::mem::take(&mut values[cell]), 0))
             }
         }
@@ -27,7 +29,7 @@ fn act(mut values: Vec<u8>, steps: &[Step]) -> Vec<u8> {
     values
 }
 
-fn check<G: Exhibit>(game: G, rng: &mut impl Rng) {
+fn check<G: BoardView>(game: G, rng: &mut impl Rng) {
     let mut history = History::start(game);
     while let Some(&mv) = history.legal().choose(rng) {
         let position = *history.position();
@@ -58,7 +60,7 @@ fn the_steps_of_a_move_lead_to_its_position() {
     }
 }
 
-fn told<G: Exhibit>(game: G, position: Option<&str>, moves: &str) -> String {
+fn told<G: BoardView>(game: G, position: Option<&str>, moves: &str) -> String {
     G::last_story(&History::parse(game, position, moves).unwrap()).unwrap().text
 }
 

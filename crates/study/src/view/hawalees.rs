@@ -4,9 +4,9 @@ use makool_rules::cpu::Portable;
 use makool_rules::hawalees::{Position, Rules};
 use makool_rules::{Game, Hawalees, Hole, Notation, Side, Sowing, hole_letter, write_counts};
 
-use super::{Cell, Exhibit, Look, Step, Story, counted, gain_mark};
+use super::{BoardView, Cell, Look, MoveStep, Story, counted, gain_mark};
 
-impl Exhibit for Hawalees {
+impl BoardView for Hawalees {
     const TITLE: &'static str = "Al-Hawalees";
     const LOOK: Look = Look::Seeds;
 
@@ -87,7 +87,7 @@ impl Exhibit for Hawalees {
                 let names: Vec<&str> = emptied.iter().map(|&cell| cells[cell].name.as_str()).collect();
                 story.text +=
                     &format!(" Akel: the makool is {} from {}.", counted(taken, "seed"), names.join(" and "));
-                story.steps.push(Step::Capture {
+                story.steps.push(MoveStep::Capture {
                     cells: emptied,
                     name: format!("Akel: {}", counted(taken, "seed")),
                 });

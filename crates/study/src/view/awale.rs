@@ -3,14 +3,14 @@
 use makool_rules::awale::{MAJORITY, PITS, Position, ROW};
 use makool_rules::{Awale, Game, Hole, Notation, Outcome, Side, hole_letter, write_counts};
 
-use super::{Cell, Exhibit, Look, Step, Story, counted, gain_mark};
+use super::{BoardView, Cell, Look, MoveStep, Story, counted, gain_mark};
 
 /// The cell of a pit that is counted from the mover's first, and the reverse.
 fn cell(mover: Side, pit: usize) -> usize {
     (pit + ROW * mover as usize) % PITS
 }
 
-impl Exhibit for Awale {
+impl BoardView for Awale {
     const TITLE: &'static str = "Awale";
     const VARIANT: &'static str = "Oware Abapa";
     const LOOK: Look = Look::Seeds;
@@ -66,7 +66,7 @@ impl Exhibit for Awale {
             .steps
             .iter()
             .rev()
-            .filter_map(|step| if let Step::Drop { cell } = step { Some(*cell) } else { None })
+            .filter_map(|step| if let MoveStep::Drop { cell } = step { Some(*cell) } else { None })
             .peekable();
         let is_ripe = sown.peek().is_some_and(|&last| {
             left[last].side != Some(mover as usize) && matches!(left[last].value, 2 | 3)
@@ -82,7 +82,7 @@ impl Exhibit for Awale {
             seeds => {
                 let names: Vec<&str> = cells.iter().map(|&cell| before[cell].name.as_str()).collect();
                 story.text += &format!(" and captures {seeds} in {}.", names.join(", "));
-                story.steps.push(Step::Capture { cells, name: format!("Capture: {seeds} seeds") });
+                story.steps.push(MoveStep::Capture { cells, name: format!("Capture: {seeds} seeds") });
             }
         }
         story

@@ -6,18 +6,18 @@ use makool_model::Kind;
 
 use super::hybrid::Hybrid;
 use super::mcts::Mcts;
-use super::outside::Outside;
-use super::plain::{Careless, Greedy, Random, Unpruned};
-use super::spec::Style;
+use super::outside::UciEngine;
+use super::plain::{Blundering, Greedy, Random, TextbookAgent};
+use super::spec::Strategy;
 use super::{Agent, AgentSpec, Limits, Searcher, Source};
 use crate::estimator::Estimator;
 use crate::models::GameModel;
-use crate::tables::TableFile;
+use crate::tables::EndgameFile;
 use crate::{ArenaError, rng_for};
 
 /// Makes agents of one spec for one game.
 #[derive(Clone)]
-pub struct Blueprint<G: Learnable> {
+pub struct AgentFactory<G: Learnable> {
     /// The rules.
     pub game: G,
     /// As it was named.
@@ -40,7 +40,7 @@ fn variant<G: Learnable>(name: &str) -> Result<usize, ArenaError> {
     })
 }
 
-impl<G: Learnable> Blueprint<G> {
+impl<G: Learnable> AgentFactory<G> {
     /// Loads and checks every file that the spec names.
     pub fn new(game: G, spec: &AgentSpec) -> Result<Self, ArenaError> {
         let open = |kind, source: &Source| match source {
@@ -51,13 +51,13 @@ impl<G: Learnable> Blueprint<G> {
         let value = open(Kind::Positions, &spec.model)?;
         let classifier = open(Kind::Moves, &spec.classifier)?;
         let estimator = open(Kind::Resources, &spec.estimator)?;
-        let table = if let Source::File(path) = &spec.tables { Some(TableFile::open(path)?) } else { None };
+        let table = if let Source::File(path) = &spec.tables { Some(EndgameFile::open(path)?) } else { None };
 
         let models = [("model", &value), ("classifier", &classifier), ("estimator", &estimator)];
         let hashes = models
             .into_iter()
             .filter_map(|(key, model)| Some(format!("{key}=#{}", model.as_ref()?.model.hash())));
-        Ok(Blueprint {
+        Ok(AgentFactory {
             game,
             spec: spec.clone(),
             hashes: hashes
@@ -86,7 +86,7 @@ impl<G: Learnable> Blueprint<G> {
 
     /// A new agent, if it is one that does the full search.
     pub fn searcher(&self) -> Option<Searcher<G>> {
-        let Style::Search(tuning) = self.spec.style else { return None };
+        let Strategy::Search(tuning) = self.spec.style else { return None };
         Some(Searcher::new(self.knowledge.clone(), self.estimator.clone(), tuning, self.limits()))
     }
 
@@ -95,19 +95,19 @@ impl<G: Learnable> Blueprint<G> {
         let knowledge = self.knowledge.clone();
         let rng = rng_for(0, 0);
         let agent: Box<dyn Agent<G>> = match &self.spec.style {
-            Style::Random => Box::new(Random(rng)),
-            Style::Greedy(cost) => Box::new(Greedy { cost: *cost, value: knowledge.value }),
-            Style::Textbook(method) => Box::new(Unpruned { method: *method, knowledge }),
-            Style::Search(tuning) => {
+            Strategy::Random => Box::new(Random(rng)),
+            Strategy::Greedy(cost) => Box::new(Greedy { cost: *cost, value: knowledge.value }),
+            Strategy::Textbook(method) => Box::new(TextbookAgent { method: *method, knowledge }),
+            Strategy::Search(tuning) => {
                 Box::new(Searcher::new(knowledge, self.estimator.clone(), *tuning, self.limits()))
             }
-            Style::Hybrid => Box::new(Hybrid::new(knowledge, rng)),
-            Style::Mcts => Box::new(Mcts { table: knowledge.table, rng }),
-            Style::Outside(launch) => Box::new(Outside::start(launch.clone())?),
+            Strategy::Hybrid => Box::new(Hybrid::new(knowledge, rng)),
+            Strategy::Mcts => Box::new(Mcts { table: knowledge.table, rng }),
+            Strategy::UciEngine(launch) => Box::new(UciEngine::start(launch.clone())?),
         };
         Ok(match self.spec.blunder {
             0.0 => agent,
-            blunder => Box::new(Careless { agent, blunder, chance: Random(rng_for(0, 1)) }),
+            blunder => Box::new(Blundering { agent, blunder, chance: Random(rng_for(0, 1)) }),
         })
     }
 }

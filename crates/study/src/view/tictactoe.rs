@@ -3,9 +3,9 @@
 use makool_rules::tictactoe::{CELLS, Position, completed};
 use makool_rules::{Game, Hole, Notation, Side, TicTacToe};
 
-use super::{Cell, Exhibit, Look, Story};
+use super::{BoardView, Cell, Look, Story};
 
-impl Exhibit for TicTacToe {
+impl BoardView for TicTacToe {
     const TITLE: &'static str = "Tic-tac-toe";
     const LOOK: Look = Look::Marks;
 

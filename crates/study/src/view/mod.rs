@@ -41,11 +41,11 @@ pub struct Cell {
     pub value: u8,
 }
 
-/// One thing to be seen in a move. Cells go by their place in [`Exhibit::cells`].
+/// One thing to be seen in a move. Cells go by their place in [`BoardView::cells`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 #[allow(missing_docs, reason = "the variants say what each field is")]
-pub enum Step {
+pub enum MoveStep {
     /// The seeds of a cell are taken in hand.
     Lift { cell: usize },
     /// One of them falls into a cell.
@@ -60,7 +60,7 @@ pub enum Step {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Story {
     /// Its steps. Those of a very long relay stop after [`Story::MAX_SOWING`].
-    pub steps: Vec<Step>,
+    pub steps: Vec<MoveStep>,
     /// The same in a sentence or two.
     pub text: String,
 }
@@ -73,15 +73,15 @@ impl Story {
     fn sow(&mut self, sowing: Sowing, cell: impl Fn(usize) -> usize) {
         if self.steps.len() < Story::MAX_SOWING {
             self.steps.push(match sowing {
-                Sowing::Lift(hole) => Step::Lift { cell: cell(hole) },
-                Sowing::Drop(hole) => Step::Drop { cell: cell(hole) },
+                Sowing::Lift(hole) => MoveStep::Lift { cell: cell(hole) },
+                Sowing::Drop(hole) => MoveStep::Drop { cell: cell(hole) },
             });
         }
     }
 }
 
 /// A game that people can play.
-pub trait Exhibit: Learnable {
+pub trait BoardView: Learnable {
     /// Its name for people.
     const TITLE: &'static str;
     /// Its name in a record's `Variant` tag.
@@ -148,7 +148,7 @@ fn counted(count: impl Into<i64>, noun: &str) -> String {
 }
 
 /// `+n` after a mancala move that captures.
-fn gain_mark<G: Exhibit>(game: &G, position: &G::Position, mv: G::Move) -> String {
+fn gain_mark<G: BoardView>(game: &G, position: &G::Position, mv: G::Move) -> String {
     match game.gain(position, &game.play(Portable, position, mv)) {
         ..=0 => String::new(),
         seeds => format!("+{seeds}"),

@@ -1,21 +1,21 @@
-//! A table that is filled cell by cell.
+//! A data set that is filled cell by cell.
 
 use makool_engine::features::{self, Row};
-use makool_model::{Column, Table, Values};
+use makool_model::{Column, DataSet, Values};
 
 /// Every row must be given the same cells in the same order. The first row names the columns.
 #[derive(Clone, Debug, Default)]
-pub struct Sheet {
-    table: Table,
+pub struct RowWriter {
+    data_set: DataSet,
     /// The column of the next cell.
     next: usize,
     game_id: Option<i64>,
 }
 
-impl Sheet {
+impl RowWriter {
     /// The rows that were started.
     pub fn rows(&self) -> usize {
-        self.table.rows()
+        self.data_set.rows()
     }
 
     /// From now on, rows start with this `game_id`.
@@ -25,7 +25,7 @@ impl Sheet {
 
     /// The different `game_id`s.
     pub(super) fn games(&self) -> usize {
-        match self.table.columns.first().map(|column| &column.values) {
+        match self.data_set.columns.first().map(|column| &column.values) {
             Some(Values::Integer(ids)) => ids.chunk_by(i64::eq).count(),
             _ => 0,
         }
@@ -41,11 +41,11 @@ impl Sheet {
     }
 
     fn column(&mut self, name: &str, empty: Values) -> &mut Values {
-        if self.next == self.table.columns.len() {
-            self.table.columns.push(Column::new(name, empty));
+        if self.next == self.data_set.columns.len() {
+            self.data_set.columns.push(Column::new(name, empty));
         }
         self.next += 1;
-        &mut self.table.columns[self.next - 1].values
+        &mut self.data_set.columns[self.next - 1].values
     }
 
     /// Adds a whole number.
@@ -70,7 +70,7 @@ impl Sheet {
     }
 
     /// Adds what `write` puts in a row, which has these `columns`.
-    pub fn features(&mut self, columns: &[features::Column], write: impl FnOnce(&mut Row)) {
+    pub fn features(&mut self, columns: &[features::Feature], write: impl FnOnce(&mut Row)) {
         let mut row = Row::default();
         write(&mut row);
         let (counts, numbers) = row.values();
@@ -83,23 +83,23 @@ impl Sheet {
 
     /// Keeps the first `rows` rows.
     pub(super) fn truncate(&mut self, rows: usize) {
-        self.table.columns.iter_mut().for_each(|column| column.values.truncate(rows));
+        self.data_set.columns.iter_mut().for_each(|column| column.values.truncate(rows));
     }
 
-    /// Adds the rows of a sheet that was filled in the same way.
-    pub(super) fn append(&mut self, more: Sheet) {
-        if self.table.columns.is_empty() {
+    /// Adds the rows of a writer that was filled in the same way.
+    pub(super) fn append(&mut self, more: RowWriter) {
+        if self.data_set.columns.is_empty() {
             return *self = more;
         }
-        self.table
+        self.data_set
             .columns
             .iter_mut()
-            .zip(more.table.columns)
+            .zip(more.data_set.columns)
             .for_each(|(own, more)| own.values.append(more.values));
     }
 
-    /// The finished table.
-    pub fn into_table(self) -> Table {
-        self.table
+    /// The finished data set.
+    pub fn into_data_set(self) -> DataSet {
+        self.data_set
     }
 }
