@@ -6,7 +6,7 @@
 mod buttons;
 mod uno;
 
-use makool_engine::{HandWritten, NoMemory, Root, Search, Selectivity};
+use makool_engine::{Exact, HandWritten, NoClock, NoMemory, Root, Search};
 use makool_rules::cpu::Portable;
 use makool_rules::tictactoe::{CELLS, Position, completed};
 use makool_rules::{Game, Hole, Side, TicTacToe};
@@ -28,7 +28,7 @@ fn think(position: &Position) -> Hole {
     let mut root = Root { game: GAME, position: *position, path: [0; CELLS + 1], past: 0 };
     let mut evaluator = HandWritten;
     let mut memory = NoMemory;
-    let mut search = Search::new(&mut root, &mut evaluator, &mut memory, Selectivity::NONE, |_| false);
+    let mut search = Search::new(&mut root, &mut evaluator, &mut memory, Exact, &NoClock);
     search.iterate(Portable, CELLS as u8).best
 }
 

@@ -7,7 +7,7 @@ use makool_rules::History;
 use rand::prelude::*;
 use serde::Serialize;
 
-use crate::agents::{AgentFactory, Clock, Limits, Searcher};
+use crate::agents::{AgentFactory, Limits, MoveTimer, Searcher};
 use crate::estimator::{Budget, Estimate, Estimator};
 use crate::models::GameModel;
 use crate::selfplay::{default_depth, draw_positions};
@@ -57,9 +57,9 @@ impl<G: Learnable> CostPredictor<G> {
         let mut ms = 1e-4;
         for _ in 0..SPEED_TRIALS.0 {
             for history in draw_positions(game, &mut searcher, 1, &mut rng)? {
-                let clock = Clock::start(Limits { nodes: Some(SPEED_TRIALS.1), ..Limits::default() });
-                nodes += searcher.search(&history, &clock, &mut |_| {}).counts.nodes;
-                ms += clock.elapsed_ms();
+                let timer = MoveTimer::start(Limits { nodes: Some(SPEED_TRIALS.1), ..Limits::default() });
+                nodes += searcher.search(&history, &timer, &mut |_| {}).counts.nodes;
+                ms += timer.elapsed_ms();
             }
         }
         Ok(CostPredictor { game, searcher, estimator, nodes_per_ms: nodes as f64 / ms })
@@ -96,10 +96,10 @@ impl<G: Learnable> CostPredictor<G> {
                 let CostEstimate { depth, nodes, ms, bytes, .. } =
                     self.at(&history, rng.random_range(deepest / 2..=deepest));
                 self.searcher.clear();
-                let clock = Clock::start(Limits::depth(depth));
-                let visited = self.searcher.search(&history, &clock, &mut |_| {}).counts.nodes;
+                let timer = MoveTimer::start(Limits::depth(depth));
+                let visited = self.searcher.search(&history, &timer, &mut |_| {}).counts.nodes;
                 let measured =
-                    [visited.max(1) as f64, clock.elapsed_ms(), self.searcher.bytes_used().max(1) as f64];
+                    [visited.max(1) as f64, timer.elapsed_ms(), self.searcher.bytes_used().max(1) as f64];
                 let estimates = [nodes, ms, bytes];
                 let within = std::array::from_fn(|cost| {
                     (estimates[cost].low..=estimates[cost].high).contains(&measured[cost])

@@ -2,10 +2,11 @@
 //!
 //! Internal to Makool: the stable Rust API is the `makool` crate's.
 //!
-//! The engine owns no clock, thread or file. Its caller brings an [`Evaluator`], a [`Memory`] and
-//! a stop signal, and asks a [`Search`] for one depth after another.
+//! The engine owns no clock, thread or file. Its caller brings an [`Evaluator`], a [`Memory`], a
+//! [`Policy`] and a [`Clock`], and asks a [`Search`] to deepen.
 #![cfg_attr(not(feature = "std"), no_std)]
 
+mod clock;
 mod evaluator;
 mod games;
 mod memory;
@@ -21,8 +22,6 @@ pub mod endgame;
 #[cfg(feature = "std")]
 pub mod features;
 #[cfg(feature = "std")]
-mod hash_table;
-#[cfg(feature = "std")]
 pub mod inference;
 #[cfg(feature = "std")]
 mod knowledge;
@@ -32,17 +31,23 @@ mod learned;
 mod move_classifier;
 #[cfg(feature = "std")]
 pub mod move_features;
+#[cfg(feature = "std")]
+mod tables;
 
+pub use clock::{Clock, NoClock};
 pub use evaluator::{Captures, Evaluator, HandWritten, Heuristics};
 pub use memory::{Bound, Memory, NoMemory, Transposition};
 pub use root::Root;
 pub use score::Score;
-pub use search::{Counts, Iteration, MAX_DEPTH, Search, Selectivity};
+pub use search::{
+    Counts, Effort, Exact, Iteration, LateMove, MAX_DEPTH, Parameters, Policy, Promise, Search, Selective,
+    Trace,
+};
 
 #[cfg(feature = "std")]
 pub use {
-    hash_table::{SearchTables, TranspositionTable},
     knowledge::Knowledge,
     learned::ValueNetwork,
     move_classifier::{MoveClassifier, Whitening},
+    tables::{SearchTables, TranspositionTable},
 };

@@ -37,7 +37,7 @@ pub trait Memory {
     /// How often moves in this slot have refuted others of late: from -1024 to 1024.
     fn history(&self, slot: usize) -> i32;
 
-    /// Raises or lowers a slot's history.
+    /// Raises or lowers a slot's history score.
     fn reward(&mut self, slot: usize, bonus: i32);
 }
 

@@ -3,7 +3,7 @@
 use makool_rules::cpu::Portable;
 
 use crate::score::{INFINITE, MAX_EVALUATION, Score};
-use crate::{Evaluator, Heuristics, Root};
+use crate::{Clock, Evaluator, Heuristics, Root};
 
 /// What a decided game counts for in a mean.
 const CERTAIN: Score = MAX_EVALUATION;
@@ -23,24 +23,24 @@ pub enum Backup {
 }
 
 /// A fixed-depth search.
-pub struct Textbook<'a, G: Heuristics, E, S> {
+pub struct Textbook<'a, G: Heuristics, E, C> {
     game: G,
     root: G::Position,
     evaluator: &'a mut E,
     method: Backup,
     path: &'a mut [u64],
     past: usize,
-    stop: S,
+    clock: &'a C,
     nodes: u64,
 }
 
-impl<'a, G: Heuristics, E: Evaluator<G>, S: FnMut(u64) -> bool> Textbook<'a, G, E, S> {
-    /// `stop` is as for [`Search::new`](crate::Search::new).
+impl<'a, G: Heuristics, E: Evaluator<G>, C: Clock> Textbook<'a, G, E, C> {
+    /// A search that has visited nothing yet.
     pub fn new(
         root: &'a mut Root<G, impl AsMut<[u64]>>,
         evaluator: &'a mut E,
         method: Backup,
-        stop: S,
+        clock: &'a C,
     ) -> Self {
         Textbook {
             game: root.game,
@@ -49,7 +49,7 @@ impl<'a, G: Heuristics, E: Evaluator<G>, S: FnMut(u64) -> bool> Textbook<'a, G, 
             method,
             past: root.past,
             path: root.path.as_mut(),
-            stop,
+            clock,
             nodes: 0,
         }
     }
@@ -119,7 +119,7 @@ impl<'a, G: Heuristics, E: Evaluator<G>, S: FnMut(u64) -> bool> Textbook<'a, G, 
             Some(self.game.final_score(position, ply))
         } else if depth == 0 {
             Some(self.evaluator.evaluate(Portable, &self.game, position))
-        } else if depth > 1 && (self.stop)(self.nodes) {
+        } else if depth > 1 && self.clock.is_up(self.nodes) {
             None
         } else {
             Some(self.best_move(position, depth, ply, alpha, beta)?.1)

@@ -1,6 +1,6 @@
 //! Judging moves: each legal one of a position, and each played one of a record.
 
-use makool_arena::agents::{Agent, AgentSpec, Clock, Limits};
+use makool_arena::agents::{Agent, AgentSpec, Limits, MoveTimer};
 use makool_arena::{ArenaError, Progress};
 use makool_engine::Score;
 use makool_engine::score::expected_result;
@@ -28,7 +28,7 @@ impl<G: Game> MoveScores<G> {
     /// Searches a game that is not over. Fails for an agent that gives moves no scores.
     pub fn new(agent: &mut dyn Agent<G>, history: &History<G>, limits: Limits) -> Result<Self, ArenaError> {
         let (depth, scores) =
-            agent.weigh_moves(history, &Clock::start(limits)).ok_or(ArenaError::NotScoring)?;
+            agent.weigh_moves(history, &MoveTimer::start(limits)).ok_or(ArenaError::NotScoring)?;
         let mut moves: Vec<_> = history.legal().into_iter().zip(scores).collect();
         moves.sort_by_key(|&(_, score)| -score);
         Ok(MoveScores { depth, moves })

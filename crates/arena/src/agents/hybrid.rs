@@ -1,12 +1,12 @@
 //! The Awale paper's player: endgame table, minimax on captures, then the Mahalanobis classifier.
 
 use makool_engine::features::Learnable;
-use makool_engine::{Captures, Knowledge, Root, Score, Search, SearchTables, Selectivity};
+use makool_engine::{Captures, Clock, Knowledge, Parameters, Root, Score, Search, SearchTables, Selective};
 use makool_rules::cpu::Portable;
 use makool_rules::{History, Side, with_cpu};
 use rand::prelude::*;
 
-use super::{Agent, Choice, Clock, Forfeit, Watch, best_of};
+use super::{Agent, Choice, Forfeit, MoveTimer, Watch, best_of};
 use crate::Rng;
 
 /// Without a classifier, chance decides among the moves that the search keeps.
@@ -34,14 +34,20 @@ impl<G: Learnable> Hybrid<G> {
         &mut self,
         history: &History<G>,
         depth: u8,
-        clock: &Clock,
+        timer: &MoveTimer,
         nodes: &mut u64,
     ) -> Option<Vec<Score>> {
         let mut root = Root::of(history);
         let mut captures = Captures;
         let before = *nodes;
-        let stop = |nodes| clock.is_up(before + nodes);
-        let mut search = Search::new(&mut root, &mut captures, &mut self.memory, Selectivity::NONE, stop);
+        let stop = |nodes| timer.is_up(before + nodes);
+        let mut search = Search::new(
+            &mut root,
+            &mut captures,
+            &mut self.memory,
+            Selective::from(Parameters::EXACT),
+            &stop,
+        );
         let scores = history
             .legal()
             .into_iter()
@@ -52,10 +58,10 @@ impl<G: Learnable> Hybrid<G> {
     }
 
     /// The same at the greatest depth that the clock allows. Depth 1 is never stopped.
-    fn deepen(&mut self, history: &History<G>, clock: &Clock, choice: &mut Choice<G>) -> Vec<Score> {
+    fn deepen(&mut self, history: &History<G>, timer: &MoveTimer, choice: &mut Choice<G>) -> Vec<Score> {
         let attempt =
-            |depth| Some((depth, self.by_captures(history, depth, clock, &mut choice.counts.nodes)?));
-        let (depth, scores) = (1..=clock.max_depth()).map_while(attempt).last().unwrap_or_default();
+            |depth| Some((depth, self.by_captures(history, depth, timer, &mut choice.counts.nodes)?));
+        let (depth, scores) = (1..=timer.max_depth()).map_while(attempt).last().unwrap_or_default();
         choice.depth = depth;
         scores
     }
@@ -67,7 +73,7 @@ impl<G: Learnable> Agent<G> for Hybrid<G> {
         self.memory.clear();
     }
 
-    fn think(&mut self, history: &History<G>, clock: &Clock, _: Watch<G>) -> Result<Choice<G>, Forfeit> {
+    fn think(&mut self, history: &History<G>, timer: &MoveTimer, _: Watch<G>) -> Result<Choice<G>, Forfeit> {
         let moves = history.legal();
         let mut choice = Choice::bare(moves[0]);
         if moves.len() == 1 {
@@ -77,7 +83,7 @@ impl<G: Learnable> Agent<G> for Hybrid<G> {
         {
             return Ok(Choice { best, score: Some(score), ..choice });
         }
-        let scores = self.by_table(history).unwrap_or_else(|| self.deepen(history, clock, &mut choice));
+        let scores = self.by_table(history).unwrap_or_else(|| self.deepen(history, timer, &mut choice));
         let kept = best_of(&Vec::from_iter(0..moves.len()), |&index| scores[index]);
         let index = match &mut self.knowledge.classifier {
             // Of moves with the same D, the paper's "head" is played: the last.
@@ -91,7 +97,7 @@ impl<G: Learnable> Agent<G> for Hybrid<G> {
         Ok(Choice { best: moves[index], score: Some(scores[index]), ..choice })
     }
 
-    fn score_moves(&mut self, history: &History<G>, depth: u8, clock: &Clock) -> Option<Vec<Score>> {
-        self.by_table(history).or_else(|| self.by_captures(history, depth, clock, &mut 0))
+    fn score_moves(&mut self, history: &History<G>, depth: u8, timer: &MoveTimer) -> Option<Vec<Score>> {
+        self.by_table(history).or_else(|| self.by_captures(history, depth, timer, &mut 0))
     }
 }

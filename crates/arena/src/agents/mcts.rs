@@ -5,12 +5,12 @@ use std::ops::Range;
 use makool_engine::endgame::Oracle;
 use makool_engine::features::Learnable;
 use makool_engine::score::UNIT;
-use makool_engine::{Root, Score};
+use makool_engine::{Clock, Root, Score};
 use makool_rules::cpu::Cpu;
 use makool_rules::{History, Side, with_cpu};
 use rand::prelude::*;
 
-use super::{Agent, Choice, Clock, Forfeit, Watch};
+use super::{Agent, Choice, Forfeit, MoveTimer, Watch};
 use crate::Rng;
 
 /// The weight of exploration, for results from -1 to 1.
@@ -97,7 +97,7 @@ impl<G: Learnable> Mcts<G> {
                 keys.push(key)
             }
             position = next;
-            plies = plies + 1;
+            plies += 1;
         };
         for (ply, &node) in line.iter().enumerate() {
             tree[node].visits += 1;
@@ -122,17 +122,17 @@ impl<G: Learnable> Agent<G> for Mcts<G> {
         self.rng = Rng::seed_from_u64(seed);
     }
 
-    fn think(&mut self, history: &History<G>, clock: &Clock, _: Watch<G>) -> Result<Choice<G>, Forfeit> {
+    fn think(&mut self, history: &History<G>, timer: &MoveTimer, _: Watch<G>) -> Result<Choice<G>, Forfeit> {
         let only_depth =
-            clock.limits.depth.is_some() && clock.limits.nodes.is_none() && clock.limits.ms.is_none();
+            timer.limits.depth.is_some() && timer.limits.nodes.is_none() && timer.limits.ms.is_none();
         let most = if only_depth { DEFAULT_SIMULATIONS } else { u32::MAX.into() };
         let mut tree = vec![TreeNode::new(G::Move::default())];
         let mut choice = Choice::bare(G::Move::default());
         let root = Root::of(history);
-        while choice.counts.nodes == 0 || choice.counts.nodes < most && !clock.is_up(choice.counts.nodes) {
+        while choice.counts.nodes == 0 || choice.counts.nodes < most && !timer.is_up(choice.counts.nodes) {
             let depth = with_cpu!(|cpu| cpu.run(
                 #[inline(always)]
-                || self.simulate(cpu, &root, &mut tree, clock.max_depth().into())
+                || self.simulate(cpu, &root, &mut tree, timer.max_depth().into())
             ));
             choice.depth = choice.depth.max(depth as u8);
             choice.counts.nodes += 1;

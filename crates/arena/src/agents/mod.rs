@@ -3,7 +3,6 @@
 //! An [`AgentSpec`] is what the user typed. A [`AgentFactory`] is that with its models loaded for one
 //! game, and makes any number of [`Agent`]s, each with its own search state.
 
-mod clock;
 mod factory;
 mod hybrid;
 mod mcts;
@@ -11,15 +10,16 @@ mod outside;
 mod plain;
 mod searcher;
 mod spec;
+mod timer;
 
 use makool_engine::score::is_decided;
 use makool_engine::{Counts, Score};
 use makool_rules::{Game, History, Side};
 
-pub use clock::{Clock, Limits};
 pub use factory::AgentFactory;
 pub use searcher::Searcher;
 pub use spec::{AgentSpec, SearchOptions, Source};
+pub use timer::{Limits, MoveTimer};
 
 /// A move, and what the agent can say about it.
 #[derive(Clone, Debug)]
@@ -68,19 +68,24 @@ pub trait Agent<G: Game>: Send {
     fn new_game(&mut self, _side: Side, _seed: u64) {}
 
     /// Chooses a move in a game that is not over.
-    fn think(&mut self, history: &History<G>, clock: &Clock, watch: Watch<G>) -> Result<Choice<G>, Forfeit>;
+    fn think(
+        &mut self,
+        history: &History<G>,
+        timer: &MoveTimer,
+        watch: Watch<G>,
+    ) -> Result<Choice<G>, Forfeit>;
 
     /// The score of each legal move at `depth`, if the agent scores moves that way and the clock allows.
-    fn score_moves(&mut self, _history: &History<G>, _depth: u8, _clock: &Clock) -> Option<Vec<Score>> {
+    fn score_moves(&mut self, _history: &History<G>, _depth: u8, _clock: &MoveTimer) -> Option<Vec<Score>> {
         None
     }
 
     /// The deepest [`Agent::score_moves`] that the clock allows, and its depth. It goes no deeper
     /// once every move's result is known.
-    fn weigh_moves(&mut self, history: &History<G>, clock: &Clock) -> Option<(u8, Vec<Score>)> {
+    fn weigh_moves(&mut self, history: &History<G>, timer: &MoveTimer) -> Option<(u8, Vec<Score>)> {
         let mut deepest = None;
-        for depth in 1..=clock.max_depth().min(G::LONGEST.unwrap_or(u8::MAX)) {
-            let Some(scores) = self.score_moves(history, depth, clock) else { break };
+        for depth in 1..=timer.max_depth().min(G::LONGEST.unwrap_or(u8::MAX)) {
+            let Some(scores) = self.score_moves(history, depth, timer) else { break };
             if deepest.insert((depth, scores)).1.iter().copied().all(is_decided) {
                 break;
             }
@@ -90,7 +95,7 @@ pub trait Agent<G: Game>: Send {
 
     /// [`Agent::think`] from now on, with nobody watching.
     fn choose(&mut self, history: &History<G>, limits: Limits) -> Result<Choice<G>, Forfeit> {
-        self.think(history, &Clock::start(limits), &mut |_| {})
+        self.think(history, &MoveTimer::start(limits), &mut |_| {})
     }
 }
 

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use makool_rules::spec::{Spec, SpecError};
 use makool_rules::{History, Notation, Side};
 
-use super::{Agent, Choice, Clock, Forfeit, Limits, Watch};
+use super::{Agent, Choice, Forfeit, Limits, MoveTimer, Watch};
 use crate::ArenaError;
 
 /// The wait for an engine to start, and for a move that no clock limits.
@@ -205,9 +205,9 @@ impl<G: Notation> Agent<G> for UciEngine {
         }
     }
 
-    fn think(&mut self, history: &History<G>, clock: &Clock, _: Watch<G>) -> Result<Choice<G>, Forfeit> {
+    fn think(&mut self, history: &History<G>, timer: &MoveTimer, _: Watch<G>) -> Result<Choice<G>, Forfeit> {
         let process = self.process.as_mut().map_err(|reason| Forfeit(reason.clone()))?;
-        process.ask(history, clock.limits, self.launch.grace).map_err(|reason| {
+        process.ask(history, timer.limits, self.launch.grace).map_err(|reason| {
             self.process = Err(reason.clone());
             Forfeit(reason)
         })

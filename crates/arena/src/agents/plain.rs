@@ -9,7 +9,7 @@ use makool_rules::cpu::Portable;
 use makool_rules::{Game, History, Side};
 use rand::prelude::*;
 
-use super::{Agent, Choice, Clock, Forfeit, Watch, best_of};
+use super::{Agent, Choice, Forfeit, MoveTimer, Watch, best_of};
 use crate::Rng;
 
 /// A uniform choice.
@@ -20,7 +20,7 @@ impl<G: Game> Agent<G> for Random {
         self.0 = Rng::seed_from_u64(seed);
     }
 
-    fn think(&mut self, history: &History<G>, _: &Clock, _: Watch<G>) -> Result<Choice<G>, Forfeit> {
+    fn think(&mut self, history: &History<G>, _: &MoveTimer, _: Watch<G>) -> Result<Choice<G>, Forfeit> {
         Ok(Choice::bare(history.legal().choose(&mut self.0).copied().unwrap_or_default()))
     }
 }
@@ -38,16 +38,21 @@ impl<G: Game> Agent<G> for Blundering<G> {
         self.agent.new_game(side, seed);
     }
 
-    fn think(&mut self, history: &History<G>, clock: &Clock, watch: Watch<G>) -> Result<Choice<G>, Forfeit> {
+    fn think(
+        &mut self,
+        history: &History<G>,
+        timer: &MoveTimer,
+        watch: Watch<G>,
+    ) -> Result<Choice<G>, Forfeit> {
         if self.chance.0.random_bool(self.blunder) {
-            self.chance.think(history, clock, watch)
+            self.chance.think(history, timer, watch)
         } else {
-            self.agent.think(history, clock, watch)
+            self.agent.think(history, timer, watch)
         }
     }
 
-    fn score_moves(&mut self, history: &History<G>, depth: u8, clock: &Clock) -> Option<Vec<Score>> {
-        self.agent.score_moves(history, depth, clock)
+    fn score_moves(&mut self, history: &History<G>, depth: u8, timer: &MoveTimer) -> Option<Vec<Score>> {
+        self.agent.score_moves(history, depth, timer)
     }
 }
 
@@ -69,7 +74,7 @@ pub struct Greedy<G: Learnable> {
 }
 
 impl<G: Learnable> Agent<G> for Greedy<G> {
-    fn think(&mut self, history: &History<G>, _: &Clock, _: Watch<G>) -> Result<Choice<G>, Forfeit> {
+    fn think(&mut self, history: &History<G>, _: &MoveTimer, _: Watch<G>) -> Result<Choice<G>, Forfeit> {
         let game = history.game();
         let position = history.position();
         let best = best_of(&history.legal(), |&mv| {
@@ -97,13 +102,17 @@ pub struct TextbookAgent<G: Learnable> {
 }
 
 impl<G: Learnable> Agent<G> for TextbookAgent<G> {
-    fn think(&mut self, history: &History<G>, clock: &Clock, watch: Watch<G>) -> Result<Choice<G>, Forfeit> {
+    fn think(
+        &mut self,
+        history: &History<G>,
+        timer: &MoveTimer,
+        watch: Watch<G>,
+    ) -> Result<Choice<G>, Forfeit> {
         let mut root = Root::of(history);
-        let stop = |nodes| clock.is_up(nodes);
-        let mut search = Textbook::new(&mut root, &mut self.knowledge, self.method, stop);
-        let fixed = clock.limits.depth.filter(|_| clock.limits.nodes.is_none() && clock.limits.ms.is_none());
+        let mut search = Textbook::new(&mut root, &mut self.knowledge, self.method, timer);
+        let fixed = timer.limits.depth.filter(|_| timer.limits.nodes.is_none() && timer.limits.ms.is_none());
         let mut choice = Choice::bare(history.legal()[0]);
-        for depth in fixed.unwrap_or(1)..=clock.max_depth() {
+        for depth in fixed.unwrap_or(1)..=timer.max_depth() {
             let found = search.search(depth);
             choice.counts.nodes = search.nodes();
             let Some((best, score)) = found else { break };
@@ -116,10 +125,9 @@ impl<G: Learnable> Agent<G> for TextbookAgent<G> {
         Ok(choice)
     }
 
-    fn score_moves(&mut self, history: &History<G>, depth: u8, clock: &Clock) -> Option<Vec<Score>> {
+    fn score_moves(&mut self, history: &History<G>, depth: u8, timer: &MoveTimer) -> Option<Vec<Score>> {
         let mut root = Root::of(history);
-        let stop = |nodes| clock.is_up(nodes);
-        let mut search = Textbook::new(&mut root, &mut self.knowledge, self.method, stop);
+        let mut search = Textbook::new(&mut root, &mut self.knowledge, self.method, timer);
         history.legal().into_iter().map(|mv| search.score_move(mv, depth)).collect()
     }
 }

@@ -1,14 +1,14 @@
 //! `alphabeta` and `net`: iterative deepening around the engine's search.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
 use makool_engine::cost::{CostFeatures, WARM_ITERATIONS};
 use makool_engine::features::Learnable;
-use makool_engine::score::plies_to_end;
-use makool_engine::{Iteration, Knowledge, MAX_DEPTH, Root, Score, Search, SearchTables, Selectivity};
+
+use makool_engine::{
+    Clock, Iteration, Knowledge, MAX_DEPTH, Parameters, Root, Score, Search, SearchTables, Selective,
+};
 use makool_rules::{History, Side, with_cpu};
 
-use super::{Agent, Choice, Clock, Forfeit, Limits, SearchOptions, Watch};
+use super::{Agent, Choice, Forfeit, Limits, MoveTimer, SearchOptions, Watch};
 use crate::estimator::{Budget, Estimator};
 
 const MIB: f64 = 1024.0 * 1024.0;
@@ -85,7 +85,7 @@ impl<G: Learnable> Searcher<G> {
 
     /// Searches on as many threads as the tuning says. The helpers share nothing but the hash
     /// table, and what they leave in it speeds the main search up.
-    pub fn search(&mut self, history: &History<G>, clock: &Clock, watch: Watch<G>) -> Choice<G> {
+    pub fn search(&mut self, history: &History<G>, timer: &MoveTimer, watch: Watch<G>) -> Choice<G> {
         self.finished.clear();
         if let Some((best, score)) =
             self.knowledge.table.as_ref().and_then(|table| table.winning_move(history))
@@ -96,29 +96,29 @@ impl<G: Learnable> Searcher<G> {
         }
         let cost_features = self.estimator.is_some().then(|| self.cost_features(history));
         if let Some(cost_features) = &cost_features {
-            self.make_room(cost_features, clock);
+            self.make_room(cost_features, timer);
         }
-        let done = &AtomicBool::new(false);
+        let helpers_timer = &MoveTimer::start(Limits::default());
         std::thread::scope(|scope| {
             let spawn = |number| {
                 let knowledge = self.knowledge.clone();
                 let memory = self.memory.clone();
-                let selectivity = self.tuning.selectivity;
-                scope.spawn(move || help(history, knowledge, memory, selectivity, number, done))
+                let parameters = self.tuning.parameters;
+                scope.spawn(move || help(history, knowledge, memory, parameters, number, helpers_timer))
             };
             let helpers: Vec<_> = (1..self.tuning.threads).map(spawn).collect();
-            let mut choice = self.deepen(history, clock, cost_features, watch);
-            done.store(true, Relaxed);
+            let mut choice = self.deepen(history, timer, cost_features, watch);
+            helpers_timer.end_in(0.0);
             choice.counts.nodes += helpers.into_iter().filter_map(|helper| helper.join().ok()).sum::<u64>();
             choice
         })
     }
 
     /// Lets the hash table grow to what the deepest search within the budget needs.
-    fn make_room(&mut self, cost_features: &CostFeatures, clock: &Clock) {
+    fn make_room(&mut self, cost_features: &CostFeatures, timer: &MoveTimer) {
         let Some(estimator) = &mut self.estimator else { return };
-        let depth = estimator.plan(cost_features, budget(clock, &self.tuning, self.nodes_per_ms));
-        let nodes = estimator.nodes::<()>(cost_features, depth.min(clock.max_depth()), &[]);
+        let depth = estimator.plan(cost_features, budget(timer, &self.tuning, self.nodes_per_ms));
+        let nodes = estimator.nodes::<()>(cost_features, depth.min(timer.max_depth()), &[]);
         let allowed = self.tuning.hash.map_or(DEFAULT_MAX_HASH, |hash| hash * MIB) as usize;
         let wanted = (SEARCHES_KEPT * estimator.hash_bytes(nodes)).min(allowed);
         if wanted >= 2 * self.memory.table().bytes() {
@@ -129,60 +129,55 @@ impl<G: Learnable> Searcher<G> {
     fn deepen(
         &mut self,
         history: &History<G>,
-        clock: &Clock,
+        timer: &MoveTimer,
         cost_features: Option<CostFeatures>,
         watch: Watch<G>,
     ) -> Choice<G> {
         let mut root = Root::of(history);
-        let knowledge = &mut self.knowledge;
-        let memory = &mut self.memory;
-        let stop = |nodes| clock.is_up(nodes);
-        let mut search = Search::new(&mut root, knowledge, memory, self.tuning.selectivity, stop);
-        let no_choice = clock.limits.ms.is_some() && history.legal().len() == 1;
-        loop {
-            let depth = self.finished.len() as u8 + 1;
-            let iteration = with_cpu!(|cpu| search.iterate(cpu, depth));
-            let Iteration { best, score, counts, .. } = iteration;
-            let continuation = search.continuation(best).take(usize::from(depth) - 1).collect();
-            let choice = Choice {
-                best,
-                score: Some(score),
-                depth: depth - u8::from(search.stopped()),
-                counts,
-                continuation,
+        let policy = Selective::from(self.tuning.parameters);
+        let mut search = Search::new(&mut root, &mut self.knowledge, &mut self.memory, policy, timer);
+        let is_forced = timer.limits.ms.is_some() && history.legal().len() == 1;
+        let last = with_cpu!(|cpu| search.deepen(cpu, timer.max_depth(), |search, iteration| {
+            self.finished.push(*iteration);
+            watch(&choice_of(search, iteration));
+            let (Some(estimator), Some(features)) = (&mut self.estimator, &cost_features) else {
+                return !is_forced;
             };
-            if search.stopped() {
-                return choice;
+            if is_forced || self.finished.len() < WARM_ITERATIONS {
+                return !is_forced;
             }
-            self.finished.push(iteration);
-            watch(&choice);
-            let solved =
-                plies_to_end(score).is_some_and(|plies| plies <= depth.into()) || G::LONGEST == Some(depth);
-            if no_choice || solved || depth == clock.max_depth() {
-                return choice;
+            // A few nodes say more about the set-up than about the speed.
+            let nodes = iteration.counts.nodes as f64;
+            if nodes > 2000.0 {
+                self.nodes_per_ms = nodes / timer.elapsed_ms();
             }
-            if let (Some(estimator), Some(cost_features)) = (&mut self.estimator, &cost_features)
-                && self.finished.len() >= WARM_ITERATIONS
-            {
-                // A few nodes say more about the set-up than about the speed.
-                if counts.nodes > 2000 {
-                    self.nodes_per_ms = counts.nodes as f64 / clock.elapsed_ms();
-                }
-                // The estimator has learned from clear tables. In play, iterations that the table answers
-                // can make it predict a growth that never comes.
-                let estimate = estimator.nodes(cost_features, depth + 1, &self.finished).value;
-                let needed = estimate.min(MOST_GROWTH * counts.nodes as f64);
-                if !estimator.fits(needed, budget(clock, &self.tuning, self.nodes_per_ms)) {
-                    return choice;
-                }
-            }
-        }
+            // The estimator has learned from clear tables. In play, iterations that the table answers
+            // can make it predict a growth that never comes.
+            let estimate = estimator.nodes(features, iteration.depth + 1, &self.finished).value;
+            estimator.fits(estimate.min(MOST_GROWTH * nodes), budget(timer, &self.tuning, self.nodes_per_ms))
+        }));
+        choice_of(&search, &last)
     }
 }
 
-fn budget(clock: &Clock, tuning: &SearchOptions, nodes_per_ms: f64) -> Budget {
+/// The one form of the search that agents run.
+type FullSearch<'a, G> = Search<'a, G, Knowledge<G>, SearchTables, Selective<'a>, MoveTimer>;
+
+fn choice_of<G: Learnable>(search: &FullSearch<G>, iteration: &Iteration<G::Move>) -> Choice<G> {
+    let Iteration { best, score, depth, counts, .. } = *iteration;
+    let plies = usize::from(depth) - usize::from(!search.stopped());
+    Choice {
+        best,
+        score: Some(score),
+        depth,
+        counts,
+        continuation: search.continuation(best).take(plies).collect(),
+    }
+}
+
+fn budget(timer: &MoveTimer, tuning: &SearchOptions, nodes_per_ms: f64) -> Budget {
     let nodes =
-        [clock.limits.nodes.map(|nodes| nodes as f64), clock.allowed_ms().map(|ms| ms * nodes_per_ms)];
+        [timer.limits.nodes.map(|nodes| nodes as f64), timer.allowed_ms().map(|ms| ms * nodes_per_ms)];
     Budget {
         nodes: nodes.into_iter().flatten().fold(f64::INFINITY, f64::min),
         bytes: tuning.hash.map_or(f64::INFINITY, |hash| hash * MIB),
@@ -194,14 +189,14 @@ fn help<G: Learnable>(
     history: &History<G>,
     mut knowledge: Knowledge<G>,
     mut memory: SearchTables,
-    selectivity: Selectivity,
+    parameters: Parameters,
     number: usize,
-    done: &AtomicBool,
+    timer: &MoveTimer,
 ) -> u64 {
     let mut root = Root::of(history);
-    let mut search = Search::new(&mut root, &mut knowledge, &mut memory, selectivity, |_| done.load(Relaxed));
+    let mut search = Search::new(&mut root, &mut knowledge, &mut memory, Selective::from(parameters), timer);
     let mut nodes = 0;
-    for depth in (2..=MAX_DEPTH).step_by(1 + number % 2).take_while(|_| !done.load(Relaxed)) {
+    for depth in (2..=MAX_DEPTH).step_by(1 + number % 2).take_while(|_| !timer.is_up(0)) {
         nodes = with_cpu!(|cpu| search.iterate(cpu, depth)).counts.nodes;
     }
     nodes
@@ -216,16 +211,21 @@ impl<G: Learnable> Agent<G> for Searcher<G> {
         self.clear();
     }
 
-    fn think(&mut self, history: &History<G>, clock: &Clock, watch: Watch<G>) -> Result<Choice<G>, Forfeit> {
-        Ok(self.search(history, clock, watch))
+    fn think(
+        &mut self,
+        history: &History<G>,
+        timer: &MoveTimer,
+        watch: Watch<G>,
+    ) -> Result<Choice<G>, Forfeit> {
+        Ok(self.search(history, timer, watch))
     }
 
-    fn score_moves(&mut self, history: &History<G>, depth: u8, clock: &Clock) -> Option<Vec<Score>> {
+    fn score_moves(&mut self, history: &History<G>, depth: u8, timer: &MoveTimer) -> Option<Vec<Score>> {
         let mut root = Root::of(history);
         let knowledge = &mut self.knowledge;
         let memory = &mut self.memory;
         let mut search =
-            Search::new(&mut root, knowledge, memory, self.tuning.selectivity, |nodes| clock.is_up(nodes));
+            Search::new(&mut root, knowledge, memory, Selective::from(self.tuning.parameters), timer);
         history.legal().into_iter().map(|mv| with_cpu!(|cpu| search.score_move(cpu, mv, depth))).collect()
     }
 }

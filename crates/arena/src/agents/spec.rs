@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use makool_engine::textbook::Backup;
-use makool_engine::{MAX_DEPTH, Selectivity};
+use makool_engine::{MAX_DEPTH, Parameters};
 use makool_rules::spec::{Spec, SpecError};
 
 use super::Limits;
@@ -64,7 +64,7 @@ pub(super) enum Strategy {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SearchOptions {
     /// Where it spends more or less effort.
-    pub selectivity: Selectivity,
+    pub parameters: Parameters,
     /// The most hash memory, in MiB.
     pub hash: Option<f64>,
     /// The threads that search one position.
@@ -136,7 +136,7 @@ impl AgentSpec {
         let file =
             if let Source::File(path) = &model { Some(format!("model={}", path.display())) } else { None };
         let style =
-            Strategy::Search(SearchOptions { selectivity: Selectivity::FULL, hash: None, threads: 1 });
+            Strategy::Search(SearchOptions { parameters: Parameters::SELECTIVE, hash: None, threads: 1 });
         let text = joined(kind, file.into_iter().chain(limits.options()));
         AgentSpec {
             text,
@@ -244,10 +244,10 @@ impl AgentSpec {
             Strategy::Greedy(cost) => Some(format!("cost={cost:?}").to_lowercase()),
             Strategy::Textbook(Backup::Expectimax { slip }) => Some(format!("slip={slip}")),
             Strategy::UciEngine(launch) => Some(launch.to_string()),
-            Strategy::Search(SearchOptions { selectivity, hash, threads }) => Some(format!(
+            Strategy::Search(SearchOptions { parameters, hash, threads }) => Some(format!(
                 "reductions={},order_from={},threads={threads}{}",
-                switch(selectivity.reductions),
-                selectivity.rate_from,
+                switch(parameters.reductions),
+                parameters.rate_from,
                 hash.map_or(String::new(), |hash| format!(",hash={hash}"))
             )),
         };
@@ -271,12 +271,12 @@ impl SearchOptions {
     pub const MAX_THREADS: usize = 256;
 
     fn take(spec: &mut Spec) -> Result<SearchOptions, SpecError> {
-        let mut selectivity = Selectivity::FULL;
-        selectivity.reductions = spec.choice("reductions", &SWITCH)?.unwrap_or(selectivity.reductions);
-        selectivity.rate_from = spec.number("order_from", 3..=MAX_DEPTH)?.unwrap_or(selectivity.rate_from);
+        let mut parameters = Parameters::SELECTIVE;
+        parameters.reductions = spec.choice("reductions", &SWITCH)?.unwrap_or(parameters.reductions);
+        parameters.rate_from = spec.number("order_from", 3..=MAX_DEPTH)?.unwrap_or(parameters.rate_from);
         let hash = spec.number("hash", 0.001..=SearchOptions::MAX_HASH)?;
         Ok(SearchOptions {
-            selectivity,
+            parameters,
             hash,
             threads: spec.number("threads", 1..=SearchOptions::MAX_THREADS)?.unwrap_or(1),
         })

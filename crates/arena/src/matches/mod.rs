@@ -15,7 +15,7 @@ use makool_model::matches::{FORMAT, GameRow};
 use makool_rules::{History, Outcome, Side};
 use rand::prelude::*;
 
-use crate::agents::{Agent, AgentFactory, Clock};
+use crate::agents::{Agent, AgentFactory, MoveTimer};
 use crate::{ArenaError, Progress, rng_for};
 pub use pace::Pace;
 use pace::Timings;
@@ -113,10 +113,10 @@ impl<G: Learnable> Match<'_, G> {
                 break (outcome, String::new());
             }
             let agent = agent_to_move(&history);
-            let clock = Clock::start(self.agents[agent].limits());
-            match agents[agent].think(&history, &clock, &mut |_| {}) {
+            let timer = MoveTimer::start(self.agents[agent].limits());
+            match agents[agent].think(&history, &timer, &mut |_| {}) {
                 Ok(choice) => {
-                    timings[agent].add(clock.elapsed_ms(), choice.counts.nodes, choice.depth);
+                    timings[agent].add(timer.elapsed_ms(), choice.counts.nodes, choice.depth);
                     history.play(choice.best);
                 }
                 Err(forfeit) => break (Outcome::Win(!game.to_move(history.position())), forfeit.0),

@@ -10,7 +10,7 @@ use makool_rules::with_cpu;
 
 use super::{Recorder, draw_positions};
 use crate::ArenaError;
-use crate::agents::{Agent, AgentFactory, Clock, Limits};
+use crate::agents::{Agent, AgentFactory, Limits, MoveTimer};
 
 /// The positions drawn from one game.
 const POSITIONS: usize = 12;
@@ -46,9 +46,9 @@ pub fn recorder<G: Learnable>(factory: &AgentFactory<G>, label: Label) -> Result
     let columns = move_features::columns();
     Ok(Box::new(move |rng, writer| {
         for history in draw_positions(game, &mut searcher, POSITIONS, rng)? {
-            let depth = searcher.search(&history, &Clock::start(factory.limits()), &mut |_| {}).depth;
+            let depth = searcher.search(&history, &MoveTimer::start(factory.limits()), &mut |_| {}).depth;
             let values: Vec<f32> = searcher
-                .score_moves(&history, depth.max(1), &Clock::start(Limits::default()))
+                .score_moves(&history, depth.max(1), &MoveTimer::start(Limits::default()))
                 .into_iter()
                 .flatten()
                 .map(expected_result)

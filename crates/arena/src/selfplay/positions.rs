@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use makool_engine::features::{FeatureSet, Learnable};
 use makool_engine::score::expected_result;
 use makool_engine::textbook::{Backup, Textbook};
-use makool_engine::{HandWritten, Root};
+use makool_engine::{HandWritten, NoClock, Root};
 use makool_model::Kind;
 use makool_rules::History;
 
@@ -27,7 +27,7 @@ const DECAY: f32 = 0.95;
 fn solve<G: Learnable>(history: &History<G>, plies: u8) -> i8 {
     let mut root = Root::of(history);
     let mut evaluator = HandWritten;
-    let found = Textbook::new(&mut root, &mut evaluator, Backup::AlphaBeta, |_| false).search(plies);
+    let found = Textbook::new(&mut root, &mut evaluator, Backup::AlphaBeta, &NoClock).search(plies);
     found.map_or(0, |(_, score)| score.signum() as i8)
 }
 

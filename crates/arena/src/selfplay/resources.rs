@@ -8,7 +8,7 @@ use rand::prelude::*;
 
 use super::{Recorder, RowWriter, draw_positions};
 use crate::ArenaError;
-use crate::agents::{AgentFactory, Clock, Limits, Searcher};
+use crate::agents::{AgentFactory, Limits, MoveTimer, Searcher};
 
 /// The positions searched in one game.
 const POSITIONS: usize = 2;
@@ -62,7 +62,7 @@ fn record<G: Learnable>(
     writer: &mut RowWriter,
 ) {
     searcher.clear();
-    let choice = searcher.search(history, &Clock::start(limits), &mut |_| {});
+    let choice = searcher.search(history, &MoveTimer::start(limits), &mut |_| {});
     let bytes_per_node = searcher.bytes_used() as f64 / choice.counts.nodes.max(1) as f64;
     let cost_features = searcher.cost_features(history);
     let finished = searcher.finished();

@@ -4,7 +4,9 @@ pub mod tictactoe;
 
 use makool_engine::score::INFINITE;
 use makool_engine::textbook::{Backup, Textbook};
-use makool_engine::{Evaluator, HandWritten, Heuristics, Root, Score, Search, SearchTables, Selectivity};
+use makool_engine::{
+    Evaluator, HandWritten, Heuristics, Parameters, Root, Score, Search, SearchTables, Selective,
+};
 use makool_model::search::{Branch, Growth};
 use makool_rules::cpu::Portable;
 use makool_rules::{History, Notation, perft, with_cpu};
@@ -14,11 +16,12 @@ use makool_rules::{History, Notation, perft, with_cpu};
 pub fn growth<G: Heuristics>(history: &History<G>, deepest: u8, most_nodes: u64) -> Vec<Growth> {
     let game = *history.game();
     let root = *history.position();
+    let clock = |nodes| nodes > most_nodes;
     let textbook = |method| {
         let count = |depth| {
             let mut root = Root::of(history);
             let mut evaluator = HandWritten;
-            let mut search = Textbook::new(&mut root, &mut evaluator, method, |nodes| nodes > most_nodes);
+            let mut search = Textbook::new(&mut root, &mut evaluator, method, &clock);
             search.search(depth).map(|_| search.nodes())
         };
         (1..=deepest).map_while(count).collect::<Vec<u64>>()
@@ -32,7 +35,7 @@ pub fn growth<G: Heuristics>(history: &History<G>, deepest: u8, most_nodes: u64)
     let mut evaluator = HandWritten;
     let mut memory = SearchTables::new(1 << 24);
     let mut search =
-        Search::new(&mut root, &mut evaluator, &mut memory, Selectivity::FULL, |nodes| nodes > most_nodes);
+        Search::new(&mut root, &mut evaluator, &mut memory, Selective::from(Parameters::SELECTIVE), &clock);
     let row = |depth: u8| Growth {
         depth,
         minimax: minimax.get(usize::from(depth) - 1).copied(),

@@ -13,7 +13,7 @@ use makool_engine::features::Learnable;
 use makool_rules::{History, Side};
 
 use crate::ArenaError;
-use crate::agents::{Agent, AgentFactory, Choice, Clock, Limits, SearchOptions};
+use crate::agents::{Agent, AgentFactory, Choice, Limits, MoveTimer, SearchOptions};
 use command::Go;
 
 /// The hash table's size in MiB, unless the agent's spec or the controller gives one.
@@ -25,7 +25,7 @@ pub type Say<'a> = &'a (dyn Fn(&str) + Sync);
 /// A search that is under way.
 struct Thinking<'scope, G> {
     thread: ScopedJoinHandle<'scope, Box<dyn Agent<G>>>,
-    clock: Arc<Clock>,
+    timer: Arc<MoveTimer>,
     /// The time for the move once the controller says `ponderhit`.
     ms: Option<f64>,
     /// An open-ended search keeps its answer until this is dropped.
@@ -99,7 +99,7 @@ impl<'scope, G: Learnable> Engine<'scope, '_, G> {
                     .as_mut()
                     .filter(|thinking| thinking.hold.is_some())
                     .ok_or("nothing is being pondered")?;
-                thinking.ms.inspect(|&ms| thinking.clock.end_in(ms));
+                thinking.ms.inspect(|&ms| thinking.timer.end_in(ms));
                 thinking.hold = None;
             }
             _ => return Err(format!("unknown command {command:?}")),
@@ -154,12 +154,12 @@ impl<'scope, G: Learnable> Engine<'scope, '_, G> {
         self.finish();
         let mut agent =
             self.agent.take().map_or_else(|| self.factory.agent(), Ok).map_err(|error| error.to_string())?;
-        let clock =
-            Arc::new(Clock::start(Limits { ms: go.limits.ms.filter(|_| !go.open_ended), ..go.limits }));
+        let timer =
+            Arc::new(MoveTimer::start(Limits { ms: go.limits.ms.filter(|_| !go.open_ended), ..go.limits }));
         let (hold, held) = channel();
         let history = self.history.clone();
         let say = self.say;
-        let shared = clock.clone();
+        let shared = timer.clone();
         let thread = self.scope.spawn(move || {
             let mut report = |choice: &Choice<G>| say(&info(&history, choice, &shared));
             let choice = history
@@ -177,14 +177,14 @@ impl<'scope, G: Learnable> Engine<'scope, '_, G> {
             agent
         });
         self.thinking =
-            Some(Thinking { thread, clock, ms: go.limits.ms, hold: go.open_ended.then_some(hold) });
+            Some(Thinking { thread, timer, ms: go.limits.ms, hold: go.open_ended.then_some(hold) });
         Ok(())
     }
 
     /// Ends any search now.
     fn stop(&mut self) {
-        if let Some(Thinking { thread, clock, hold, .. }) = self.thinking.take() {
-            clock.end_in(0.0);
+        if let Some(Thinking { thread, timer, hold, .. }) = self.thinking.take() {
+            timer.end_in(0.0);
             drop(hold);
             self.agent = thread.join().ok();
         }
@@ -203,11 +203,11 @@ fn line<G: Learnable>(history: &History<G>, choice: &Choice<G>) -> Vec<String> {
     history.game().line_text(history.position(), &choice.line(history))
 }
 
-fn info<G: Learnable>(history: &History<G>, choice: &Choice<G>, clock: &Clock) -> String {
+fn info<G: Learnable>(history: &History<G>, choice: &Choice<G>, timer: &MoveTimer) -> String {
     let score = choice.score.map_or(String::new(), |score| format!(" score cp {score}"));
     let depth = choice.depth;
     let nodes = choice.counts.nodes;
-    let ms = clock.elapsed_ms();
+    let ms = timer.elapsed_ms();
     let line = G::join_moves(&line(history, choice));
     format!("info depth {depth}{score} nodes {nodes} time {ms:.0} pv {line}")
 }

@@ -35,8 +35,8 @@ pub fn rank(rows: &[&[u8]]) -> usize {
     let mut holes = 0;
     for row in rows {
         for &count in *row {
-            seeds = seeds + usize::from(count);
-            holes = holes + 1;
+            seeds += usize::from(count);
+            holes += 1;
             index += FEWER[holes][seeds];
         }
     }
@@ -52,8 +52,8 @@ pub fn unrank(index: usize, board: &mut [u8]) {
         rest -= FEWER[hole + 1][seeds];
         board[hole] = 0;
         while FEWER[hole][seeds] > rest {
-            board[hole] = board[hole] + 1;
-            seeds = seeds - 1;
+            board[hole] += 1;
+            seeds -= 1;
         }
     }
 }

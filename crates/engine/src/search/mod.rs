@@ -1,35 +1,23 @@
 //! Principal-variation search with a transposition table and repetition detection.
 
+mod candidates;
 mod node;
-mod order;
+mod parameters;
+mod policy;
+mod trace;
 
 use makool_rules::cpu::{Cpu, Portable};
 
-use crate::score::{INFINITE, Score};
-use crate::{Evaluator, Heuristics, Memory, Root};
+use crate::score::{INFINITE, Score, plies_to_end};
+use crate::{Clock, Evaluator, Heuristics, Memory, Root};
+use candidates::Child;
 use node::Frame;
+pub use parameters::Parameters;
+pub use policy::{Effort, Exact, LateMove, Policy, Promise, Selective};
+pub use trace::Trace;
 
 /// The deepest iteration.
 pub const MAX_DEPTH: u8 = 100;
-
-/// Where the search spends more or less effort.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Selectivity {
-    /// Late quiet moves are first tried at a lower depth, and so are positions far from the bound.
-    /// Where there are many moves, the latest are left out.
-    pub reductions: bool,
-    /// A stored result of a deeper search stands in for a shallower one.
-    pub deeper_hits: bool,
-    /// From this depth on, moves are ordered by the evaluator's own view of them, which is costly.
-    pub rate_from: u8,
-}
-
-impl Selectivity {
-    /// Everything that gains in matches.
-    pub const FULL: Selectivity = Selectivity { reductions: true, deeper_hits: true, rate_from: 14 };
-    /// Nothing: the score is that of plain minimax to the same depth.
-    pub const NONE: Selectivity = Selectivity { reductions: false, deeper_hits: false, rate_from: 14 };
-}
 
 /// The work of a search so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,7 +54,7 @@ pub struct Iteration<M> {
 }
 
 /// A search of one position, in which the game must not be over.
-pub struct Search<'a, G: Heuristics, E, M, S> {
+pub struct Search<'a, G: Heuristics, E, M, P, C> {
     game: G,
     root: G::Position,
     evaluator: &'a mut E,
@@ -74,8 +62,8 @@ pub struct Search<'a, G: Heuristics, E, M, S> {
     /// The keys of the `past` positions before the root, then of the line being searched.
     path: &'a mut [u64],
     past: usize,
-    selectivity: Selectivity,
-    stop: S,
+    policy: P,
+    clock: &'a C,
     stopped: bool,
     next_poll: u64,
     counts: Counts,
@@ -87,32 +75,54 @@ pub struct Search<'a, G: Heuristics, E, M, S> {
     best: Option<(u8, Score)>,
 }
 
-impl<'a, G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'a, G, E, M, S> {
-    /// `stop` is given the node count every hundred nodes or so, and returns true to end the search.
+impl<'a, G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock> Search<'a, G, E, M, P, C> {
+    /// A search that has visited nothing yet.
     pub fn new(
         root: &'a mut Root<G, impl AsMut<[u64]>>,
         evaluator: &'a mut E,
         memory: &'a mut M,
-        selectivity: Selectivity,
-        stop: S,
+        policy: P,
+        clock: &'a C,
     ) -> Self {
-        let (game, root, past, path) = (root.game, root.position, root.past, root.path.as_mut());
-        path[past] = game.key(&root);
+        let path = root.path.as_mut();
+        path[root.past] = root.game.key(&root.position);
         Search {
-            game,
-            root,
+            game: root.game,
+            root: root.position,
             evaluator,
             memory,
             path,
-            past,
-            selectivity,
-            stop,
+            past: root.past,
+            policy,
+            clock,
             stopped: false,
             next_poll: 0,
             counts: Counts::default(),
             first_done: 0,
             runner_up: None,
             best: None,
+        }
+    }
+
+    /// Iterative deepening, until the clock is up, the result is proved, `max_depth` is done, or
+    /// `goes_on` says no. That is shown each finished iteration, the last included.
+    pub fn deepen(
+        &mut self,
+        cpu: impl Cpu,
+        max_depth: u8,
+        mut goes_on: impl FnMut(&Self, &Iteration<G::Move>) -> bool,
+    ) -> Iteration<G::Move> {
+        let mut depth = 1;
+        loop {
+            let iteration = self.iterate(cpu, depth);
+            if self.stopped {
+                return Iteration { depth: depth - 1, ..iteration };
+            }
+            let is_proved = plies_to_end(iteration.score).is_some_and(|plies| plies <= depth.into());
+            if !goes_on(self, &iteration) || is_proved || G::LONGEST == Some(depth) || depth == max_depth {
+                return iteration;
+            }
+            depth += 1;
         }
     }
 
@@ -136,9 +146,9 @@ impl<'a, G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Searc
     /// The exact score of one root move at `depth`, the move included. `None` if stopped.
     pub fn score_move(&mut self, cpu: impl Cpu, mv: G::Move, depth: u8) -> Option<Score> {
         self.next_poll = self.counts.nodes;
-        let child = self.game.play(cpu, &self.root, mv);
-        let frame = Frame::root(depth).below(self.past, self.game.is_irreversible(&self.root, &child));
-        let score = -self.visit(cpu, &child, frame, -INFINITE, INFINITE);
+        let position = self.game.play(cpu, &self.root, mv);
+        let frame = Frame::root(depth).below(self.past, self.game.is_irreversible(&self.root, &position));
+        let score = -self.visit(cpu, &mut Child { position, value: None }, frame, -INFINITE, INFINITE);
         (!self.stopped).then_some(score)
     }
 
@@ -147,7 +157,7 @@ impl<'a, G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Searc
         self.counts
     }
 
-    /// Whether the stop signal has ended the search.
+    /// Whether the clock has ended the search.
     pub fn stopped(&self) -> bool {
         self.stopped
     }

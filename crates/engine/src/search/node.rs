@@ -2,21 +2,13 @@
 
 use makool_rules::cpu::Cpu;
 
-use super::Search;
-use super::order::Candidate;
+use super::candidates::{Candidate, Child};
+use super::{Effort, LateMove, Policy, Search};
 use crate::score::{self, INFINITE, Score};
-use crate::{Bound, Evaluator, Heuristics, Memory, Transposition};
+use crate::{Bound, Clock, Evaluator, Heuristics, Memory, Transposition};
 
-/// Nodes between two looks at the stop signal.
+/// Nodes between two looks at the clock.
 const POLL_INTERVAL: u64 = 128;
-/// The distance between evaluation and bound that costs a position one ply.
-const GAP_PER_PLY: Score = 150;
-
-/// A position with this many moves is *wide*. No mancala position is.
-const WIDE: usize = 17;
-/// Off the principal variation, a wide position tries this many moves for each ply that is left,
-/// and after those only captures and moves that end the game.
-const MOVES_PER_PLY: usize = 3;
 
 /// Where in the tree a position stands.
 #[derive(Clone, Copy)]
@@ -34,6 +26,7 @@ impl Frame {
         Frame { depth: depth.into(), ply: 0, since: 0 }
     }
 
+    /// The frame of a child. `past` positions came before the root.
     #[inline(always)]
     pub fn below(self, past: usize, irreversible: bool) -> Frame {
         let ply = self.ply + 1;
@@ -42,45 +35,50 @@ impl Frame {
     }
 }
 
-impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_, G, E, M, S> {
+impl<G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock> Search<'_, G, E, M, P, C> {
     /// The score of a position below the root. Leaves are answered here, without a call.
     #[inline(always)]
     pub(super) fn visit(
         &mut self,
         cpu: impl Cpu,
-        position: &G::Position,
+        child: &mut Child<G::Position>,
         mut frame: Frame,
         alpha: Score,
         beta: Score,
     ) -> Score {
         self.counts.nodes += 1;
-        let key = self.game.key(position);
+        let key = self.game.key(&child.position);
         let here = self.past + usize::from(frame.ply);
-        if self.game.is_over(cpu, position) || self.path[frame.since as usize..here].contains(&key) {
+
+        // 1. The game is over, by the rules or by a repetition.
+        if self.game.is_over(cpu, &child.position) || self.path[frame.since as usize..here].contains(&key) {
             self.counts.endings += 1;
-            return self.game.final_score(position, frame.ply.into());
+            return self.game.final_score(&child.position, frame.ply.into());
         }
+        // 2. After a capture no repetition is possible, so the endgame table's word holds.
         if frame.since as usize == here
-            && let Some(score) = self.evaluator.prove(&self.game, position, frame.ply.into())
+            && let Some(score) = self.evaluator.prove(&self.game, &child.position, frame.ply.into())
         {
             self.counts.table_hits += 1;
             return score;
         }
+        // 3. The position is a leaf.
         if frame.depth <= 0 || here + 1 == self.path.len() {
-            return self.evaluator.evaluate(cpu, &self.game, position);
+            return self.evaluate(cpu, child);
         }
-        // Off the principal variation, a position far from the bound is unlikely to cross it.
-        if self.reduces()
+        // 4. Off the principal variation, the policy may take depth from a position that has a choice.
+        if self.is_selective()
             && beta - alpha == 1
             && frame.depth >= 2
             && !score::is_decided(beta)
-            && self.game.moves(cpu, position).len() > 1
+            && self.game.moves(cpu, &child.position).len() > 1
         {
-            let gap = (self.evaluator.evaluate(cpu, &self.game, position) - beta).abs();
-            frame.depth -= ((gap / GAP_PER_PLY).min(2) as i16).min(frame.depth / 2);
+            let gap = self.evaluate(cpu, child) - beta;
+            frame.depth -= self.policy.position_reduction(frame.depth, gap);
         }
+        // 5. Its moves are searched.
         self.path[here] = key;
-        self.expand(cpu, position, frame, alpha, beta)
+        self.expand(cpu, &child.position, frame, alpha, beta)
     }
 
     /// The score of a position whose key is on the path and that has moves. Fails soft.
@@ -98,7 +96,7 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_
             move || {
                 if self.counts.nodes >= self.next_poll {
                     self.next_poll = self.counts.nodes + POLL_INTERVAL;
-                    self.stopped |= (self.stop)(self.counts.nodes);
+                    self.stopped |= self.clock.is_up(self.counts.nodes);
                 }
                 if self.stopped {
                     return 0;
@@ -132,7 +130,7 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_
     #[inline(always)]
     fn cutoff(&self, entry: Transposition, frame: Frame, alpha: Score, beta: Score) -> Option<Score> {
         let depth = i16::from(entry.depth);
-        let deep_enough = depth == frame.depth || depth > frame.depth && self.selectivity.deeper_hits;
+        let deep_enough = depth == frame.depth || depth > frame.depth && self.policy.parameters().deeper_hits;
         let score = score::delayed(entry.score, frame.ply.into());
         let decisive = if score >= beta { entry.bound != Bound::Upper } else { entry.bound != Bound::Lower };
         (deep_enough && decisive && beta - alpha == 1).then_some(score)
@@ -146,37 +144,45 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_
         position: &G::Position,
         frame: Frame,
         hint: Option<u8>,
-        mut alpha: Score,
+        first_alpha: Score,
         beta: Score,
     ) -> (Score, u8) {
+        let mut alpha = first_alpha;
         let mut room = G::per_move(Candidate::default());
         let candidates = Candidate::list(self.game.moves(cpu, position), room.as_mut());
         let hinted = Candidate::promote(candidates, hint);
         self.counts.expanded += 1;
         self.counts.branches += candidates.len() as u64;
 
-        let is_narrowed = self.reduces() && candidates.len() >= WIDE && beta - alpha == 1;
+        let mut children = None;
         let mut best_score = -INFINITE;
         let mut best = candidates[0].index;
-        for tried in 0..candidates.len() {
-            // A hinted move often cuts off, so the others are ranked only once it has not.
-            if tried == usize::from(hinted) {
-                self.rank(cpu, position, frame, &mut candidates[tried..]);
+        for place in 0..candidates.len() {
+            // A hinted move often cuts off, so the others are ordered only once it has not.
+            if place == usize::from(hinted) {
+                self.order(cpu, position, frame, &mut candidates[place..], &mut children);
             }
-            let Candidate { mv, index, .. } = candidates[tried];
-            let child = self.game.play(cpu, position, mv);
-            // A loss is only believed once every move has been tried.
-            let is_late = is_narrowed
-                && tried >= MOVES_PER_PLY * frame.depth as usize
-                && !score::is_decided(best_score);
-            if is_late && !self.game.is_irreversible(position, &child) && !self.game.is_over(cpu, &child) {
-                continue;
-            }
-            let score = self.try_move(cpu, position, &child, frame, tried, alpha, beta);
+            let Candidate { mv, index, .. } = candidates[place];
+            let kept = children.as_mut().and_then(|children| children.as_mut()[usize::from(index)]);
+            let mut child = match kept {
+                Some(child) => child,
+                None => Child { position: self.game.play(cpu, position, mv), value: None },
+            };
+            let late = LateMove {
+                depth: frame.depth,
+                place,
+                moves: candidates.len(),
+                alpha,
+                open_window: beta - first_alpha > 1,
+                best_score,
+                irreversible: self.game.is_irreversible(position, &child.position),
+                value: child.value.map(|value| -value),
+            };
+            let Some(score) = self.try_move(cpu, &mut child, frame, &late, beta) else { continue };
             if self.stopped {
                 break;
             }
-            if frame.ply == 0 && tried == 0 {
+            if frame.ply == 0 && place == 0 {
                 self.first_done = self.counts.nodes;
             } else if frame.ply == 0 {
                 self.runner_up = self.runner_up.max(Some(score.min(best_score)));
@@ -189,7 +195,7 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_
                     self.best = Some((index, score));
                 }
                 if score >= beta {
-                    self.credit_cutoff(position, frame, &candidates[..=tried]);
+                    self.credit_cutoff(position, frame, &candidates[..=place]);
                     break;
                 }
             }
@@ -197,24 +203,46 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_
         (best_score, best)
     }
 
-    /// The mover's score for `child`: first with a null window and perhaps less depth, and only if
-    /// it looks better than `alpha` with the full depth and then the full window.
+    /// The mover's score for `child`, with the effort that the policy gives it. `None` if that is none.
     #[inline(always)]
-    #[expect(clippy::too_many_arguments, reason = "the state of one node, inlined into it")]
     fn try_move(
         &mut self,
         cpu: impl Cpu,
-        position: &G::Position,
-        child: &G::Position,
+        child: &mut Child<G::Position>,
         frame: Frame,
-        tried: usize,
-        alpha: Score,
+        late: &LateMove,
         beta: Score,
+    ) -> Option<Score> {
+        let is_late = late.place > 0 && self.is_selective();
+        let is_sampled = is_late && self.policy.trace().is_some_and(|trace| trace.samples(late));
+        let effort = if is_late && !is_sampled { self.policy.effort(late) } else { Effort::FULL };
+        if effort.pruned && !self.game.is_over(cpu, &child.position) {
+            return None;
+        }
+        let below = frame.below(self.past, late.irreversible);
+        let first_beta = if late.place == 0 || frame.depth == 1 { beta } else { late.alpha + 1 };
+        let score = self.search_move(cpu, child, below, effort.reduction, late.alpha, [first_beta, beta]);
+        if is_sampled
+            && !self.stopped
+            && let Some(trace) = self.policy.trace()
+        {
+            trace.record(late, score > late.alpha);
+        }
+        Some(score)
+    }
+
+    /// Searches with the reduction and the first of the two betas. Only a move that beats `alpha`
+    /// is searched again: without the reduction, and then with the second beta.
+    #[inline(always)]
+    fn search_move(
+        &mut self,
+        cpu: impl Cpu,
+        child: &mut Child<G::Position>,
+        full: Frame,
+        mut reduction: i16,
+        alpha: Score,
+        [mut upper, beta]: [Score; 2],
     ) -> Score {
-        let irreversible = self.game.is_irreversible(position, child);
-        let full = frame.below(self.past, irreversible);
-        let mut reduction = if irreversible { 0 } else { self.reduction(frame, tried) };
-        let mut upper = if tried == 0 || frame.depth == 1 { beta } else { alpha + 1 };
         loop {
             let score =
                 -self.visit(cpu, child, Frame { depth: full.depth - reduction, ..full }, -upper, -alpha);
@@ -232,16 +260,7 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, S: FnMut(u64) -> bool> Search<'_
 
     /// A game that can be searched to its end is searched in full, so that its scores are exact.
     #[inline(always)]
-    fn reduces(&self) -> bool {
-        self.selectivity.reductions && G::LONGEST.is_none()
-    }
-
-    /// How many plies less a quiet move gets when `tried` others came before it.
-    #[inline(always)]
-    fn reduction(&self, frame: Frame, tried: usize) -> i16 {
-        if !self.reduces() || frame.depth < 3 || tried == 0 {
-            return 0;
-        }
-        1 + i16::from(tried >= 2 && frame.depth >= 5) + i16::from(frame.depth >= 9)
+    fn is_selective(&self) -> bool {
+        self.policy.parameters().reductions && G::LONGEST.is_none()
     }
 }

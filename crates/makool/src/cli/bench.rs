@@ -1,7 +1,7 @@
 //! `bench`.
 
 use clap::Args;
-use makool_arena::agents::{AgentFactory, AgentSpec, Clock, Limits, Source};
+use makool_arena::agents::{AgentFactory, AgentSpec, Limits, MoveTimer, Source};
 use makool_arena::matches::openings;
 use makool_engine::features::Learnable;
 use makool_model::text::grouped;
@@ -35,9 +35,9 @@ fn measure<G: Learnable>(game: G, spec: &AgentSpec, console: &Console) -> Result
     let (mut agent, mut nodes, mut seconds) = (AgentFactory::new(game, spec)?.agent()?, 0, 0.0);
     for history in openings::random(game, POSITIONS.0, Some(POSITIONS.1), 0)? {
         agent.new_game(Side::First, 0);
-        let clock = Clock::start(spec.limits);
-        nodes += agent.think(&history, &clock, &mut |_| {})?.counts.nodes;
-        seconds += clock.elapsed_ms() / 1e3;
+        let timer = MoveTimer::start(spec.limits);
+        nodes += agent.think(&history, &timer, &mut |_| {})?.counts.nodes;
+        seconds += timer.elapsed_ms() / 1e3;
         console.advance(1);
     }
     Ok((nodes, seconds))

@@ -1,7 +1,7 @@
 //! `search`.
 
 use clap::Args;
-use makool_arena::agents::{AgentFactory, Clock, Limits};
+use makool_arena::agents::{AgentFactory, Limits, MoveTimer};
 use makool_arena::forecast::CostPredictor;
 use makool_arena::models::GameModel;
 use makool_engine::features::Learnable;
@@ -45,18 +45,19 @@ impl Search {
         let factory = self.agent.load_for_play(game, roster)?;
         let mut agent = factory.agent()?;
         agent.new_game(game.to_move(history.position()), self.seed);
-        let clock = Clock::start(factory.limits());
+        let timer = MoveTimer::start(factory.limits());
         let mut finished = None;
-        let choice = agent.think(&history, &clock, &mut |so_far| {
-            finished = Some((so_far.depth, so_far.counts.nodes, clock.elapsed_ms()))
+        let choice = agent.think(&history, &timer, &mut |so_far| {
+            finished = Some((so_far.depth, so_far.counts.nodes, timer.elapsed_ms()))
         })?;
-        let ms = clock.elapsed_ms();
+        let ms = timer.elapsed_ms();
         let counts = choice.counts;
         let depth = choice.depth;
         let line = game.line_text(history.position(), &choice.line(&history));
 
         // Exact scores of poor moves can cost far more than the search did, so they get a limit.
-        let allowance = Clock::start(Limits { ms: Some(20.0 * ms + 500.0), ..Limits::depth(depth.max(1)) });
+        let allowance =
+            MoveTimer::start(Limits { ms: Some(20.0 * ms + 500.0), ..Limits::depth(depth.max(1)) });
         let scores = agent.weigh_moves(&history, &allowance).map(|(_, scores)| scores);
         let legal = history.legal_text();
         let ratings = ratings(&factory, &history);

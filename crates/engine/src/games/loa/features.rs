@@ -88,8 +88,8 @@ impl Army {
         while rest != 0 {
             let group = first_group(rest);
             body = if weight(group) > weight(body) { group } else { body };
-            groups = groups + 1;
-            rest = rest ^ group;
+            groups += 1;
+            rest ^= group;
         }
         let strays = all ^ body;
         let shape = Shape::of(all);

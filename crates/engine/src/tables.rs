@@ -98,7 +98,7 @@ impl Memory for SearchTables {
 
     #[inline(always)]
     fn reward(&mut self, slot: usize, bonus: i32) {
-        // Each update also pulls towards zero, which bounds the history and lets old results fade.
+        // Each update also pulls towards zero, which bounds the score and lets old results fade.
         let history = self.history(slot);
         let bonus = bonus.clamp(-MAX_HISTORY / 4, MAX_HISTORY / 4);
         self.history[slot % HISTORY_SLOTS] = (history + bonus - history * bonus.abs() / MAX_HISTORY) as i16;

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-use makool_engine::MAX_DEPTH;
+use makool_engine::{Clock, MAX_DEPTH};
 
 /// A search ends at the first of its limits.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -47,7 +47,7 @@ impl Limits {
 
 /// The limits of a search that is under way. Any thread may move its deadline.
 #[derive(Debug)]
-pub struct Clock {
+pub struct MoveTimer {
     /// As they were at the start.
     pub limits: Limits,
     start: Instant,
@@ -55,11 +55,11 @@ pub struct Clock {
     deadline: AtomicU64,
 }
 
-impl Clock {
+impl MoveTimer {
     /// Starts now.
-    pub fn start(limits: Limits) -> Clock {
+    pub fn start(limits: Limits) -> MoveTimer {
         let deadline = limits.ms.map_or(u64::MAX, |ms| (ms * 1e6) as u64);
-        Clock { limits, start: Instant::now(), deadline: deadline.into() }
+        MoveTimer { limits, start: Instant::now(), deadline: deadline.into() }
     }
 
     /// Ends the search this long from now.
@@ -83,10 +83,11 @@ impl Clock {
     pub fn max_depth(&self) -> u8 {
         self.limits.depth.unwrap_or(MAX_DEPTH)
     }
+}
 
-    /// Whether a search that has visited `nodes` must end.
+impl Clock for MoveTimer {
     #[inline]
-    pub fn is_up(&self, nodes: u64) -> bool {
+    fn is_up(&self, nodes: u64) -> bool {
         self.limits.nodes.is_some_and(|allowed| nodes >= allowed)
             || self.allowed_ms().is_some_and(|ms| self.elapsed_ms() >= ms)
     }
