@@ -2,12 +2,13 @@
 
 mod common;
 
-use common::{duel, factory, games, on_threads};
-use makool_arena::agents::{AgentSpec, Choice};
-use makool_arena::matches::sprt::Sprt;
-use makool_arena::matches::{Match, openings};
+use makool_arena::sprt::Sprt;
+use makool_arena::{Match, openings};
 use makool_engine::features::Learnable;
+use makool_players::{AgentSpec, Choice};
 use makool_rules::{Awale, Game, Hawalees, History, Loa, TicTacToe};
+
+use common::{duel, factory, games, on_threads};
 
 fn choose<G: Learnable>(game: G, spec: &str, position: Option<&str>, moves: &str) -> (String, Choice<G>) {
     let history = History::parse(game, position, moves).unwrap();

@@ -4,14 +4,15 @@ mod common;
 
 use std::sync::Arc;
 
-use common::{after, factory, on_threads};
-use makool_arena::agents::Agent;
-use makool_arena::tables::{self, EndgameFile};
 use makool_engine::endgame::{Endgame, EndgameEntry, EndgameTable, entry_in};
+use makool_players::Agent;
 use makool_rules::awale::{Position, SEEDS};
 use makool_rules::{Awale, Game, Hawalees, History, Outcome, Side};
+use makool_solve::tables::{self, EndgameFile};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
+
+use common::{after, factory, on_threads};
 
 const PLAYOUT: Awale = Awale { playout: true };
 
@@ -158,7 +159,7 @@ fn the_narrowest_awale_wins_get_won() {
     let table = table(Awale::default(), 10);
     let narrow = drawn_indices(game, 10).filter_map(|index| {
         let board = game.position_at(index);
-        let own = 25 - table.record(index).forced[0];
+        let own = 25 - table.entry(index).forced[0];
         let other = SEEDS - own - board.seeds_on_board();
         Position::new(*board.pits(), [own, other], Side::First).filter(|_| own < 25 && other < 25)
     });
@@ -169,7 +170,7 @@ fn the_narrowest_awale_wins_get_won() {
 fn won_hawalees_positions_get_won() {
     let game = Hawalees::default();
     let table = table(Hawalees::default(), 6);
-    let won = drawn_indices(game, 6).filter(|&index| table.record(index).distance[0] >= 5);
+    let won = drawn_indices(game, 6).filter(|&index| table.entry(index).distance[0] >= 5);
     assert_all_won(game, table.clone(), won.map(|index| game.position_at(index)));
 }
 
@@ -192,7 +193,8 @@ fn a_damaged_or_foreign_file_is_refused() {
         (Vec::new(), "not made by"),
     ] {
         std::fs::write(&path, bytes).unwrap();
-        let error = EndgameFile::open(&path).err().unwrap().to_string();
+        let error =
+            EndgameFile::open(&path).and_then(|file| file.for_game(&PLAYOUT)).err().unwrap().to_string();
         assert!(error.contains(cause), "{error}");
     }
     assert!(

@@ -1,8 +1,7 @@
 //! Match statistics. The expected values are those of fastchess's tests.
 
-use makool_arena::matches::sprt::Sprt;
-use makool_arena::matches::{elo, ratings};
-use makool_model::matches::MatchSummary;
+use makool_arena::sprt::Sprt;
+use makool_arena::{MatchSummary, elo, ratings};
 
 fn assert_within_one_percent(found: f64, expected: f64) {
     assert!((found / expected - 1.0).abs() < 0.01, "{found} is not {expected}");

@@ -4,14 +4,15 @@ mod common;
 
 use std::collections::HashMap;
 
-use common::{after, factory};
-use makool_arena::agents::{Agent, Limits};
-use makool_arena::selfplay::{Generator, Label, Shard};
-use makool_arena::tree::tictactoe::Switch::*;
-use makool_arena::tree::tictactoe::{Census, census, solve};
-use makool_engine::features::Learnable;
-use makool_model::Kind;
+use makool_data::Kind;
+use makool_learned::Request;
+use makool_players::{Agent, Limits};
 use makool_rules::{Game, History, Notation, Side, TicTacToe};
+use makool_solve::tree::tictactoe::Switch::*;
+use makool_solve::tree::tictactoe::{Census, census, solve};
+use makool_work::Unobserved;
+
+use common::{after, factory};
 
 const GAME: TicTacToe = TicTacToe;
 
@@ -93,11 +94,8 @@ fn the_full_depth_never_loses() {
 #[test]
 fn labels_are_exact_whoever_plays() {
     let agent = &factory(GAME, "random");
-    let features = &TicTacToe::FEATURE_SETS[0];
-    let label = Label::Outcome;
-    let generator =
-        Generator { agent, kind: Kind::Positions, features, label, rows: 4000, shard: Shard::WHOLE, seed: 1 };
-    let table = generator.run(&|_| {}).unwrap().0;
+    let table =
+        makool_learned::generate(agent, &Request::new(Kind::Positions, 4000, 1), &Unobserved).unwrap().0;
     let values = values();
     let expected: Vec<f64> =
         table.column("position").unwrap().values.labels().map(|text| values[&text].into()).collect();

@@ -6,6 +6,7 @@
 use makool_rules::Notation;
 
 use crate::Heuristics;
+use crate::endgame::WithEndgame;
 
 /// The most columns that a feature set may have.
 pub const MAX_COLUMNS: usize = 160;
@@ -40,6 +41,11 @@ pub trait Learnable: Heuristics + Notation {
     /// The rules that one resource estimator covers together with these, these included.
     fn family(&self) -> Vec<Self> {
         vec![self.base_rules()]
+    }
+
+    /// Does the work, if the game has endgame tables.
+    fn with_endgame<W: WithEndgame<Self>>(self, _work: W) -> Option<W::Output> {
+        None
     }
 }
 
@@ -154,6 +160,8 @@ impl Row {
 
 #[cold]
 fn describe(columns: &mut Vec<Feature>, name: &str, count: usize, levels: Option<u8>) {
-    let name = |number| if count == 1 { name.to_owned() } else { format!("{name}_{number}") };
+    // A schema lists these names with spaces and marks between them.
+    let name = name.replace(|c: char| !c.is_alphanumeric(), "_");
+    let name = |number| if count == 1 { name.clone() } else { format!("{name}_{number}") };
     columns.extend((1..=count).map(|number| Feature { name: name(number), levels }));
 }

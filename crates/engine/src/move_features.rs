@@ -10,6 +10,8 @@ use crate::score::{INFINITE, Score, expected_result};
 
 /// The name and version of this feature set.
 pub const NAME: &str = "moves-1";
+/// Unless the user gives another margin, a move is good if its expected result is this close to the best.
+pub const GOOD_MARGIN: f32 = 0.1;
 
 /// A quick look at one move and the replies to it, from the mover's point of view.
 #[derive(Clone, Copy, Debug, Default)]

@@ -2,15 +2,17 @@
 
 use std::io::{Cursor, Write};
 use std::panic;
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
 
-use makool_model::text::inert;
-use makool_model::{DataSet, Origin, Values};
+use makool_data::text::inert;
+use makool_data::{DataSet, Schema, Values};
+use makool_work::{Note, Remedy};
 use polars::prelude::*;
 
 pub fn write(data_set: &DataSet, parquet: bool, stream: &mut dyn Write) -> PolarsResult<()> {
     let guard = |text: &str| if parquet { text.to_owned() } else { inert(text).into_owned() };
-    let convert = |column: &makool_model::Column| {
+    let convert = |column: &makool_data::Column| {
         let name = guard(&column.name).into();
         match &column.values {
             Values::Integer(cells) => Column::new(name, cells),
@@ -25,9 +27,9 @@ pub fn write(data_set: &DataSet, parquet: bool, stream: &mut dyn Write) -> Polar
         }
     };
     let mut columns: Vec<Column> = data_set.columns.iter().map(convert).collect();
-    if let Some(origin) = &data_set.origin {
+    if let Some(schema) = &data_set.schema {
         columns.push(
-            Column::new(Origin::COLUMN.into(), [origin.to_string()]).new_from_index(0, data_set.rows()),
+            Column::new(Schema::COLUMN.into(), [schema.to_string()]).new_from_index(0, data_set.rows()),
         );
     }
     let mut frame = DataFrame::new(data_set.rows(), columns)?;
@@ -45,25 +47,30 @@ pub fn read_parquet(bytes: &[u8]) -> Result<DataSet, String> {
         let frame = ParquetReader::new(Cursor::new(bytes)).finish()?;
         Ok(DataSet {
             columns: frame.columns().iter().map(plain_column).collect::<PolarsResult<_>>()?,
-            origin: None,
+            schema: None,
         })
     };
     let outcome = without_panic(read).ok_or("its Parquet data are damaged")?;
     outcome.map_err(|error: PolarsError| format!("it is cut off or damaged ({error})"))
 }
 
-/// Some damaged files make polars panic. This keeps that from the caller and from the screen.
+/// The threads that are reading a Parquet file now.
+static READERS: AtomicUsize = AtomicUsize::new(0);
+
+/// Whether a panic on any thread would now be caught, and become an error. Some damaged files make
+/// polars panic, and a program's panic hook can ask this to keep that off the screen.
+pub fn catches_panics() -> bool {
+    READERS.load(SeqCst) > 0
+}
+
 fn without_panic<T>(work: impl FnOnce() -> T + panic::UnwindSafe) -> Option<T> {
-    static HOOK: Mutex<()> = Mutex::new(());
-    let _alone = HOOK.lock().unwrap_or_else(PoisonError::into_inner);
-    let hook = panic::take_hook();
-    panic::set_hook(Box::new(|_| {}));
+    READERS.fetch_add(1, SeqCst);
     let outcome = panic::catch_unwind(work);
-    panic::set_hook(hook);
+    READERS.fetch_sub(1, SeqCst);
     outcome.ok()
 }
 
-fn plain_column(column: &Column) -> PolarsResult<makool_model::Column> {
+fn plain_column(column: &Column) -> PolarsResult<makool_data::Column> {
     let name = column.name().as_str();
     let kind = column.dtype();
     let integers = kind.is_integer().then(|| column.cast(&DataType::Int64)).transpose()?;
@@ -78,13 +85,15 @@ fn plain_column(column: &Column) -> PolarsResult<makool_model::Column> {
     } else if let Ok(text) = column.cast(&DataType::String) {
         Values::Text(text.str()?.iter().map(|cell| cell.unwrap_or_default().to_owned()).collect())
     } else {
-        let doubt =
-            Some(format!("column {name:?} holds {kind}, neither numbers nor text; --exclude leaves it out"));
-        return Ok(makool_model::Column {
+        let doubt = Some(Note::new(
+            format!("column {name:?} holds {kind}, neither numbers nor text"),
+            Remedy::Exclude,
+        ));
+        return Ok(makool_data::Column {
             name: name.into(),
             values: Values::Text(vec!["?".into(); column.len()]),
             doubt,
         });
     };
-    Ok(makool_model::Column::new(name, values))
+    Ok(makool_data::Column::new(name, values))
 }

@@ -7,9 +7,11 @@ mod text;
 
 use std::path::{Path, PathBuf};
 
-use makool_model::files::{self, FileError};
-use makool_model::{DataSet, Origin, Values};
+use makool_data::files::{self, FileError};
+use makool_data::{DataSet, Schema, Values};
+use makool_work::{Advice, Note, Remedy};
 
+pub use frame::catches_panics;
 pub use text::{Decimal, Delimiter, Dialect};
 
 /// A data set that cannot be read or written.
@@ -19,9 +21,15 @@ pub enum FrameError {
     #[error(transparent)]
     File(#[from] FileError),
     #[error("cannot read {}: {reason}", path.display())]
-    Unreadable { path: PathBuf, reason: String },
-    #[error("cannot write {}: a table's name must end in .parquet or .csv", .0.display())]
+    Unreadable { path: PathBuf, reason: Note },
+    #[error("cannot write {}: a data set's name must end in .parquet or .csv", .0.display())]
     Extension(PathBuf),
+}
+
+impl Advice for FrameError {
+    fn remedy(&self) -> Option<Remedy> {
+        if let FrameError::Unreadable { reason, .. } = self { reason.remedy } else { None }
+    }
 }
 
 /// A data set, and what its reader decided that the user should know.
@@ -30,7 +38,7 @@ pub struct Reading {
     /// The rows of all files, in order.
     pub data_set: DataSet,
     /// Each starts with its file's name.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 /// Reads one file, Parquet or text: its content decides, not its name.
@@ -38,7 +46,7 @@ pub fn read(path: &Path, dialect: &Dialect) -> Result<Reading, FrameError> {
     let mut reading = Reading::default();
     let data_set = match files::read(path)?.as_slice() {
         [] => Err("the file is empty".into()),
-        bytes if bytes.starts_with(b"PAR1") => frame::read_parquet(bytes),
+        bytes if bytes.starts_with(b"PAR1") => frame::read_parquet(bytes).map_err(Note::from),
         [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
             Err("it is a workbook or an archive; save the sheet as CSV".into())
         }
@@ -48,9 +56,9 @@ pub fn read(path: &Path, dialect: &Dialect) -> Result<Reading, FrameError> {
         }
         bytes => text::read(bytes, dialect, &mut reading.notes),
     };
-    reading.data_set = data_set.and_then(with_origin).map_err(unreadable(path))?;
+    reading.data_set = data_set.and_then(with_schema).map_err(unreadable(path))?;
     let doubts = reading.data_set.columns.iter_mut().filter_map(|column| column.doubt.as_mut());
-    doubts.chain(&mut reading.notes).for_each(|text| *text = format!("{}: {text}", path.display()));
+    doubts.chain(&mut reading.notes).for_each(|note| note.text = format!("{}: {note}", path.display()));
     Ok(reading)
 }
 
@@ -59,21 +67,21 @@ pub fn read_all(paths: &[PathBuf], dialect: &Dialect) -> Result<Reading, FrameEr
     let mut all = Reading::default();
     for path in paths {
         let Reading { data_set, notes } = read(path, dialect)?;
-        all.data_set.append(data_set).map_err(|error| error.to_string()).map_err(unreadable(path))?;
+        all.data_set.append(data_set).map_err(|error| error.to_string().into()).map_err(unreadable(path))?;
         all.notes.extend(notes);
     }
     Ok(all)
 }
 
-fn unreadable(path: &Path) -> impl FnOnce(String) -> FrameError {
+fn unreadable(path: &Path) -> impl FnOnce(Note) -> FrameError {
     move |reason| FrameError::Unreadable { path: path.into(), reason }
 }
 
-/// Turns the column that `generate` adds into the data set's origin.
-fn with_origin(mut data_set: DataSet) -> Result<DataSet, String> {
-    let Some(column) = data_set.find(Origin::COLUMN) else { return Ok(data_set) };
+/// Turns the column that `generate` adds into the data set's schema.
+fn with_schema(mut data_set: DataSet) -> Result<DataSet, Note> {
+    let Some(column) = data_set.find(Schema::COLUMN) else { return Ok(data_set) };
     let Values::Text(cells) = &column.values else { return Ok(data_set) };
-    let Some(first) = cells.first().filter(|cell| cell.starts_with(Origin::PREFIX)) else {
+    let Some(first) = cells.first().filter(|cell| cell.starts_with(Schema::PREFIX)) else {
         return Ok(data_set);
     };
     if let Some(row) = cells.iter().position(|cell| cell != first) {
@@ -81,11 +89,12 @@ fn with_origin(mut data_set: DataSet) -> Result<DataSet, String> {
             "it is cut off or mixes data sets: row {} is of {:?}, row 1 of {first:?}",
             row + 1,
             cells[row]
-        ));
+        )
+        .into());
     }
-    let origin = first.parse()?;
+    let schema = first.parse::<Schema>()?;
     let name = column.name.clone();
-    data_set.origin = Some(origin);
+    data_set.schema = Some(schema);
     data_set.columns.retain(|column| column.name != name);
     Ok(data_set)
 }

@@ -1,7 +1,8 @@
 //! Measuring a model on the parts of a data set.
 
+use makool_data::DataSet;
 use makool_model::assessment::{Assessment, Classification, Cloud, ClusterView, Parts, Regression};
-use makool_model::{Body, Classifier, Coding, DataSet, Model, Target};
+use makool_model::{Body, Classifier, Coding, Model, Target};
 use rayon::prelude::*;
 
 use crate::LearnError;

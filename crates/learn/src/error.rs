@@ -1,7 +1,8 @@
 //! Why a model cannot be fitted.
 
-use makool_model::DataError;
-use makool_model::text::{bytes, grouped};
+use makool_data::DataError;
+use makool_data::text::{bytes, grouped};
+use makool_work::{Advice, Remedy};
 
 /// Data or settings from which no model can be made.
 #[derive(Debug, thiserror::Error)]
@@ -14,7 +15,7 @@ pub enum LearnError {
     #[error("no input is left: every column but the target is constant, empty or excluded")]
     NoInputs,
     #[error(
-        "too few rows: {usable} of the table's {rows} are complete training rows, and at least 3 are needed"
+        "too few rows: {usable} of the data set's {rows} are complete training rows, and at least 3 are needed"
     )]
     TooFewRows { usable: usize, rows: usize },
     #[error("the target {0:?} has one value in all training rows, so there is nothing to learn")]
@@ -34,16 +35,26 @@ pub enum LearnError {
     #[error("column {column:?} has {cell:?} in row {row}; a split column holds train, validation or test")]
     BadPart { column: String, cell: String, row: usize },
     #[error(
-        "{} weights need {} of memory, and {} is free; {remedy}",
+        "{} weights need {} of memory, and {} is free",
         grouped(format!("{weights:.0}")), bytes(*needed), bytes(*free)
     )]
-    TooLarge { weights: f64, needed: f64, free: f64, remedy: &'static str },
+    TooLarge { weights: f64, needed: f64, free: f64, remedy: Remedy },
+}
+
+impl Advice for LearnError {
+    fn remedy(&self) -> Option<Remedy> {
+        match self {
+            LearnError::DataSet(error) => error.remedy(),
+            LearnError::TooLarge { remedy, .. } => Some(*remedy),
+            _ => None,
+        }
+    }
 }
 
 impl LearnError {
     /// Fails unless `needed` bytes can be had for that many weights.
-    pub fn check_memory(weights: f64, needed: f64, remedy: &'static str) -> Result<(), LearnError> {
-        match makool_model::memory::free_bytes() {
+    pub fn check_memory(weights: f64, needed: f64, remedy: Remedy) -> Result<(), LearnError> {
+        match makool_work::free_bytes() {
             free if needed > free => Err(LearnError::TooLarge { weights, needed, free, remedy }),
             _ => Ok(()),
         }

@@ -6,6 +6,7 @@ pub mod assess;
 pub mod classifier;
 mod error;
 pub mod lm;
+pub mod method;
 pub mod metrics;
 pub mod network;
 pub mod selection;

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use makool_model::text::listed;
-use makool_model::{Coding, Column, DataSet, Input, InputKind, Range, Split, Target, Values};
+use makool_data::text::listed;
+use makool_data::{Column, DataSet, Values};
+use makool_model::{Coding, Input, InputKind, Range, Split, Target};
+use makool_work::{Note, Remedy};
 
 use crate::LearnError;
 use crate::split::Division;
@@ -38,7 +40,7 @@ pub struct Prepared {
     /// The rows to use.
     pub division: Division,
     /// What the user should know about the choices made.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 impl Selection {
@@ -47,7 +49,7 @@ impl Selection {
         let mut notes = Vec::new();
         let mut targets = pick(data_set, &self.targets)?;
         if let Some(last) = data_set.columns.last().filter(|_| targets.is_empty()) {
-            notes.push(format!("the target is the last column, {:?}; --target names another", last.name));
+            notes.push(Note::new(format!("the target is the last column, {:?}", last.name), Remedy::Target));
             targets.push(last);
         }
         let categories = pick(data_set, &self.categories)?;
@@ -60,9 +62,10 @@ impl Selection {
                 listed(needed.iter().copied().chain(split.column()).filter(|name| has_gap(data_set, name)));
             let left_out = division.incomplete;
             let rows = data_set.rows();
-            notes.push(format!(
-                "{left_out} of {rows} rows are left out for a missing or infinite cell in {names}"
-            ));
+            notes.push(
+                format!("{left_out} of {rows} rows are left out for a missing or infinite cell in {names}")
+                    .into(),
+            );
         }
         let train = &division.parts[0];
         if train.len() < MIN_ROWS {
@@ -91,8 +94,8 @@ impl Selection {
             .collect();
         if coding.width() == 0 {
             return Err(LearnError::NoInputs);
-        } else if !constant.is_empty() && data_set.origin.is_none() {
-            notes.push(format!("constant in the training rows, so not used: {}", listed(constant)));
+        } else if !constant.is_empty() && data_set.schema.is_none() {
+            notes.push(format!("constant in the training rows, so not used: {}", listed(constant)).into());
         }
         Ok(Prepared { coding, division, notes })
     }
@@ -103,7 +106,7 @@ impl Selection {
         targets: &[&Column],
         categories: &[&Column],
         split: &Split,
-        notes: &mut Vec<String>,
+        notes: &mut Vec<Note>,
     ) -> Result<Vec<&'a Column>, LearnError> {
         let mut inputs = pick(data_set, &self.inputs)?;
         let excluded = pick(data_set, &self.exclude)?;
@@ -114,7 +117,10 @@ impl Selection {
             let free = |column: &&Column| !among(column, targets) && split.column() != Some(&column.name);
             for column in data_set.columns.iter().filter(free).filter(|column| !among(column, &excluded)) {
                 match why_useless(column, data_set.rows()).filter(|_| !among(column, categories)) {
-                    Some(reason) => notes.push(format!("column {:?} is left out: {reason}", column.name)),
+                    Some(reason) => notes.push(Note {
+                        text: format!("column {:?} is left out: {reason}", column.name),
+                        ..reason
+                    }),
                     None => inputs.push(column),
                 }
             }
@@ -178,16 +184,16 @@ fn holds_names(column: &Column, categories: &[&Column]) -> Result<bool, LearnErr
 }
 
 /// Why nobody would want this column as an input, unless they say so.
-fn why_useless(column: &Column, rows: usize) -> Option<&'static str> {
+fn why_useless(column: &Column, rows: usize) -> Option<Note> {
     if (0..rows).all(|row| column.values.is_missing(row)) {
-        return Some("it is empty");
+        return Some("it is empty".into());
     } else if matches!(column.name.as_str(), "" | "Unnamed: 0" | "__index_level_0__") {
-        return Some("it is a row index");
+        return Some("it is a row index".into());
     }
     let Values::Text(cells) = column.settled().ok()? else { return None };
     let different = cells.iter().collect::<BTreeSet<_>>().len();
     (different > 10 && different > rows / 2)
-        .then_some("most rows have a text of their own (--categories keeps it)")
+        .then(|| Note::new("most rows have a text of their own", Remedy::Categories))
 }
 
 /// The different cells of these rows: numbers in their order, other text by the alphabet.

@@ -8,6 +8,7 @@
 use std::ops::Range;
 
 use makool_model::training;
+use makool_work::Remedy;
 
 use crate::LearnError;
 use crate::lm::{Form, Lm, Objective, Settings};
@@ -109,8 +110,8 @@ impl Solver {
         } else if !objective.error(start).is_finite() {
             return Err(SolveError::NotFinite);
         }
-        LearnError::check_memory(size, Form::Primal.bytes(rows as f64, size), "use fewer parameters")
-            .map_err(|error| SolveError::TooLarge(error.to_string()))?;
+        LearnError::check_memory(size, Form::Primal.bytes(rows as f64, size), Remedy::FewerColumns)
+            .map_err(|error| SolveError::TooLarge(format!("{error}; use fewer parameters")))?;
 
         // Damping that starts firm and moves in small steps keeps a poor start from leaping onto a plateau.
         let gentle = Settings {

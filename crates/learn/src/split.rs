@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use makool_model::{DataSet, Split};
+use makool_data::DataSet;
+use makool_model::Split;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::LearnError;
@@ -33,12 +34,10 @@ impl Division {
         }
         division.incomplete = data_set.rows() - division.rows();
 
-        if let Some(positions) = data_set.find("position").filter(|_| data_set.origin.is_some()) {
+        if let Some(subjects) = data_set.subjects() {
             let [train, others @ ..] = &mut division.parts;
-            let known: HashSet<_> = train.iter().map(|&row| positions.values.label(row)).collect();
-            others
-                .iter_mut()
-                .for_each(|rows| rows.retain(|&row| !known.contains(&positions.values.label(row))));
+            let known: HashSet<_> = train.iter().map(|&row| subjects.label(row)).collect();
+            others.iter_mut().for_each(|rows| rows.retain(|&row| !known.contains(&subjects.label(row))));
             division.seen = data_set.rows() - division.incomplete - division.rows();
         }
         Ok(division)

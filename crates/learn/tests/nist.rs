@@ -1,10 +1,9 @@
 //! The solver on NIST's 27 nonlinear regression problems, each from two starts.
 //!
-//! The files are read from the folder that `MAKOOL_NIST` names, or else from
-//! `../shared/reference/nist` beside the repository.
+//! The files are not part of the project. `MAKOOL_REFERENCE` names a folder that has them in `nist`.
 
 use std::f64::consts::PI;
-use std::io::Write;
+
 use std::path::PathBuf;
 
 use makool_learn::solver::{Problem, SolveError, Solver};
@@ -81,18 +80,10 @@ fn numbers(text: &str) -> Vec<f64> {
 }
 
 #[test]
-fn at_least_52_of_the_54_runs_reach_four_digits() {
-    let beside = || PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../../shared/reference/nist");
-    let folder = std::env::var_os("MAKOOL_NIST").map_or_else(beside, PathBuf::from);
-    if !folder.is_dir() {
-        // Straight to the stream, which the test harness does not hide.
-        return writeln!(
-            std::io::stderr(),
-            "notice: no NIST files in {}, so that check is skipped",
-            folder.display()
-        )
-        .unwrap();
-    }
+#[ignore = "needs NIST's files, in the folder that MAKOOL_REFERENCE names"]
+fn at_least_53_of_the_54_runs_reach_four_digits() {
+    let folder =
+        PathBuf::from(std::env::var_os("MAKOOL_REFERENCE").expect("MAKOOL_REFERENCE is set")).join("nist");
     let mut digits = Vec::new();
     for (name, formula) in FORMULAS {
         let text = std::fs::read_to_string(folder.join(format!("{name}.dat"))).unwrap();
@@ -129,7 +120,7 @@ fn at_least_52_of_the_54_runs_reach_four_digits() {
         "{solved} of 54 solved, {:.1} digits on average",
         digits.iter().map(|digits| digits.max(0.0)).sum::<f64>() / 54.0
     );
-    assert!(solved >= 52);
+    assert!(solved >= 53);
 }
 
 #[test]

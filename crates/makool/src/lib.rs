@@ -1,4 +1,5 @@
-//! Makool's stable Rust API: a least-squares [`solver`], trained [`Model`]s, and [`Player`]s.
+//! Makool's stable Rust API: a least-squares [`solver`], trained [`Model`]s and [`Player`]s. With
+//! the default feature `cli`, it also has the command line, for a `game` of your own.
 //!
 //! Programs written against this crate keep working in later releases. The `makool-*` crates
 //! behind it are internal. With `default-features = false` it builds without polars and burn.
@@ -10,9 +11,37 @@
 //! # Ok::<(), makool::Error>(())
 //! ```
 
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+pub mod game;
 mod model;
 mod player;
 
+#[cfg(feature = "cli")]
+pub use cli::{Games, main};
+/// ```
+/// use makool::solver::{Problem, Solver};
+///
+/// /// A line through the origin, fitted to points.
+/// struct Slope(Vec<[f64; 2]>);
+///
+/// impl Problem for Slope {
+///     fn rows(&self) -> usize {
+///         self.0.len()
+///     }
+///
+///     fn residual(&self, row: usize, parameters: &[f64]) -> f64 {
+///         let [x, y] = self.0[row];
+///         parameters[0] * x - y
+///     }
+/// }
+///
+/// let solution = Solver::default().solve(&Slope(vec![[1.0, 2.0], [2.0, 4.0]]), &[0.0])?;
+/// assert!((solution.parameters[0] - 2.0).abs() < 1e-9);
+/// # Ok::<(), makool::solver::SolveError>(())
+/// ```
+#[doc(inline)]
 pub use makool_learn::solver;
 pub use model::Model;
 pub use player::{Move, Player};

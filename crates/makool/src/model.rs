@@ -2,11 +2,22 @@
 
 use std::path::Path;
 
-use makool_model::{Column, DataSet, InputKind, Values};
+use makool_data::{Column, DataSet, Values};
+use makool_model::InputKind;
 
 use crate::Error;
 
 /// A network or a classifier that `makool train` or `makool classify` has saved.
+///
+/// ```
+/// # let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../models/awale/value.safetensors");
+/// let model = makool::Model::load(path)?;
+/// assert_eq!(model.inputs()[0], "pit_1");
+/// // Twelve pits from the mover's first, then the mover's store and the opponent's.
+/// let far_ahead = [2., 2., 2., 2., 2., 2., 2., 2., 2., 2., 2., 2., 22., 2.];
+/// assert!(model.predict(&far_ahead)?[0] > 0.5);
+/// # Ok::<(), makool::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Model(makool_model::Model);
 

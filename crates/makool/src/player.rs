@@ -1,9 +1,9 @@
 //! An agent for one game, spoken to in text.
 
-use makool_arena::agents::{AgentFactory, AgentSpec};
 use makool_engine::features::Learnable;
 use makool_engine::score::expected_result;
-use makool_rules::{AnyGame, History, with_game};
+use makool_players::{AgentFactory, AgentSpec};
+use makool_rules::{BuiltIn, History, with_game};
 
 use crate::Error;
 
@@ -19,13 +19,21 @@ pub struct Move {
 
 type Chooser = Box<dyn FnMut(Option<&str>, &str) -> Result<Option<Move>, Error> + Send>;
 
-/// Any agent of the command line. It keeps its hash table from move to move.
+/// Any agent of the command line. It keeps its transposition table from move to move.
+///
+/// ```
+/// let mut player = makool::Player::new("tictactoe", "alphabeta:depth=9")?;
+/// let win = player.choose(Some("xx.oo...."), "")?.expect("the game goes on");
+/// assert_eq!((win.text.as_str(), win.value), ("3", Some(1.0)));
+/// assert!(player.choose(None, "1 4 2 5 3")?.is_none());
+/// # Ok::<(), makool::Error>(())
+/// ```
 pub struct Player(Chooser);
 
 impl Player {
     /// `game` and `agent` are specs, such as `hawalees:columns=5` and `net:model=value.safetensors,ms=50`.
     pub fn new(game: &str, agent: &str) -> Result<Player, Error> {
-        let (game, agent): (AnyGame, AgentSpec) =
+        let (game, agent): (BuiltIn, AgentSpec) =
             (game.parse().map_err(Error::new)?, agent.parse().map_err(Error::new)?);
         with_game!(game, |game| chooser(game, &agent)).map(Player)
     }

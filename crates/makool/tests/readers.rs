@@ -7,11 +7,11 @@ use std::path::Path;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use makool_arena::agents::{AgentFactory, AgentSpec};
-use makool_arena::tables::EndgameFile;
+use makool_board::{Boards, record};
 use makool_model::Model;
-use makool_rules::{AnyGame, Awale, History, Loa, Notation, with_game};
-use makool_study::record;
+use makool_players::{AgentFactory, AgentSpec};
+use makool_rules::{Awale, BuiltIn, History, Loa, Notation, with_game};
+use makool_solve::tables::{self, EndgameFile};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -147,13 +147,13 @@ fn positions_and_moves<G: Notation>(game: G) {
 
 #[test]
 fn positions_and_moves_of_every_game() {
-    AnyGame::all().into_iter().for_each(|game| with_game!(game, |game| positions_and_moves(game)));
+    BuiltIn::all().into_iter().for_each(|game| with_game!(game, |game| positions_and_moves(game)));
 }
 
 #[test]
 fn specs_of_games_and_agents() {
     survives_text(&["hawalees:columns=5,seeds=3,rules=paper", "loa:rules=olympiad"], 20_000, |text| {
-        text.parse::<AnyGame>().is_ok()
+        text.parse::<BuiltIn>().is_ok()
     });
     let agents = [
         "net:depth=8,ms=0.5,nodes=100,hash=4,threads=2,tables=none,order_from=5,blunder=0.1",
@@ -169,7 +169,7 @@ fn converses<G: makool_engine::features::Learnable>(game: G, script: &str) {
     let agent = AgentFactory::new(game, &"greedy".parse().unwrap()).unwrap();
     survives_text(&[script], 1500, move |text| {
         let said = std::sync::Mutex::new(String::new());
-        makool_arena::uci::serve(agent.clone(), 1, text.lines().map(String::from), &|line| {
+        makool_players::uci::serve(agent.clone(), 1, text.lines().map(String::from), &|line| {
             *said.lock().unwrap() += line
         })
         .unwrap();
@@ -198,11 +198,13 @@ fn records() {
                 record.line.plies.is_empty()
                     || again.is_ok_and(|again| again.is_ok_and(|again| again.words() == record.words()))
             );
-            record.game(None).is_ok_and(|game| {
-                with_game!(game, |game| record.replay(game).is_ok_and(|replay| replay
-                    .flaw
-                    .or(record.line.flaw_in_variations(&replay.history, 0))
-                    .is_none()))
+            record.game(&Boards::built_in(), None).is_ok_and(|game| {
+                with_game!(game.to_string().parse::<BuiltIn>().unwrap(), |game| record
+                    .replay(game)
+                    .is_ok_and(|replay| replay
+                        .flaw
+                        .or(record.line.flaw_in_variations(&replay.history, 0))
+                        .is_none()))
             })
         };
         record::read(bytes).is_ok_and(|entries| {
@@ -222,6 +224,12 @@ fn endgame_tables() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let samples = fixtures(&["awale.table", "hawalees.table"]);
     survives(samples, 10_000, move |bytes| {
-        std::fs::write(&file, bytes).is_ok() && EndgameFile::open(file.path()).is_ok()
+        std::fs::write(&file, bytes).is_ok()
+            && EndgameFile::open(file.path()).is_ok_and(|table| {
+                let game = table.game.parse::<BuiltIn>();
+                game.is_ok_and(|game| {
+                    with_game!(game, |game| tables::of(game).and_then(|tables| tables.oracle(table)).is_ok())
+                })
+            })
     });
 }

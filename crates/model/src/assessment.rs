@@ -250,7 +250,7 @@ impl Assessment {
             summary["targets"] = json!(self.regressions);
         }
         match &self.classification {
-            Some(winner) if model.kind() == Some(crate::Kind::Positions) => summary["winner"] = json!(winner),
+            Some(winner) if winner.seed_count.is_some() => summary["winner"] = json!(winner),
             Some(classification) => merge(&mut summary, json!(classification)),
             None => {}
         }

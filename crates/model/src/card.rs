@@ -1,9 +1,10 @@
 //! Everything that a model's file says besides the weights.
 
+use makool_data::Origin;
 use serde::{Deserialize, Serialize};
 
+use crate::Coding;
 use crate::training::{Refinement, TrainingHistory};
-use crate::{Coding, Origin};
 
 /// How rows are shared among training, validation and test.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use makool_data::{DataError, DataSet, Values};
 use serde::{Deserialize, Serialize};
 
-use crate::{DataError, DataSet, Samples, Values};
+use crate::Samples;
 
 /// The values that are scaled to -1 and 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

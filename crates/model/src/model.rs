@@ -1,10 +1,11 @@
 //! A fitted model of either sort.
 
+use makool_data::Kind;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::classifier::first_largest;
-use crate::{Card, Classifier, Kind, Network, Samples, Target};
+use crate::{Card, Classifier, Network, Samples, Target};
 
 /// The part of a model that computes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,7 +53,7 @@ impl Model {
         }
     }
 
-    /// Which of the three game models this is, if any.
+    /// Which of the game models this is, if any.
     pub fn kind(&self) -> Option<Kind> {
         self.card.origin.as_ref().map(|origin| origin.kind)
     }
@@ -66,16 +67,7 @@ impl Model {
     /// What the outputs mean: their scale, and whose point of view they take.
     pub fn meaning(&self) -> &'static str {
         match (self.kind(), &self.body, &self.card.coding.target) {
-            (Some(Kind::Positions), ..) => {
-                "the expected result for the side to move in the position, from -1 (a loss) to 1 (a win)"
-            }
-            (Some(Kind::Resources), ..) => {
-                "the natural logarithm of the nodes that the search visits up to that depth; no side's point of view"
-            }
-            (Some(Kind::Moves), Body::Classifier(_), _) => {
-                "scores from 0 to 1 for bad and for good, for the side that plays the move; the second is D, \
-                 and the class is the one with the largest score times size"
-            }
+            (Some(kind), Body::Classifier(_), _) | (Some(kind), _, Target::Numbers { .. }) => kind.meaning(),
             (_, Body::Classifier(_), _) => {
                 "a score from 0 to 1 for each class; the class is the one with the largest score times size"
             }

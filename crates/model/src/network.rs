@@ -5,8 +5,9 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 /// The function of a layer's units.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Activation {
     /// tanh x, MATLAB's `tansig`.
     Tanh,
@@ -21,12 +22,7 @@ pub enum Activation {
 impl Activation {
     /// Its name on the command line and in files.
     pub fn name(self) -> &'static str {
-        match self {
-            Activation::Tanh => "tanh",
-            Activation::Logistic => "logistic",
-            Activation::Isru => "isru",
-            Activation::Linear => "linear",
-        }
+        self.into()
     }
 
     /// The unit's output for the weighted sum `x`.

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use makool_data::files::{self, FileError};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::files::{self, FileError};
 use crate::{Activation, Body, Input, Model, Target};
 
 /// The version of the model format.
@@ -131,7 +131,7 @@ fn parse(bytes: &[u8]) -> Result<Model, String> {
         value.ok_or_else(|| format!("its metadata has no {key:?}, so another program wrote it"))
     };
     let version = entry(FORMAT_KEY)?.parse().ok().filter(|&version| version > 0);
-    crate::files::check_format(version.ok_or("its format version is damaged")?, FORMAT)?;
+    makool_data::files::check_format(version.ok_or("its format version is damaged")?, FORMAT)?;
     let description = entry(MODEL_KEY)?;
     let mut model: Model =
         serde_json::from_str(description).map_err(|error| format!("its description is damaged ({error})"))?;

@@ -35,7 +35,7 @@ impl fmt::Display for Stop {
             Stop::Gradient => "the gradient vanished",
             Stop::Mu => "mu passed its maximum",
             Stop::Validation => "the validation error stopped falling",
-            Stop::Diverged => "the error diverged (try a smaller --learning-rate)",
+            Stop::Diverged => "the error diverged (try a smaller learning rate)",
             Stop::Interrupted => "it was interrupted",
         })
     }

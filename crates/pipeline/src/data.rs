@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
-use makool_engine::features::{Feature, FeatureSet, Learnable};
-use makool_engine::{cost, move_features};
+use makool_data::{DataSet, GAME_ID, Origin};
 use makool_frames::Dialect;
 use makool_learn::selection::Selection;
 use makool_learn::split::Division;
-use makool_model::{Coding, DataSet, Kind, Origin, Range, Split};
-use makool_rules::{AnyGame, with_game};
+use makool_learned::{LearnedModel, inputs_of, with_model};
+use makool_model::{Coding, Split};
+use makool_work::Observer;
 
-use crate::{Error, Observer};
+use crate::Error;
 
 /// The rows of one or more files.
 #[derive(Clone, Debug)]
@@ -38,7 +38,7 @@ impl Data {
     /// Reads the files, and passes on what the reader decided.
     pub fn read(paths: &[PathBuf], dialect: &Dialect, observer: &dyn Observer) -> Result<Data, Error> {
         let reading = makool_frames::read_all(paths, dialect)?;
-        reading.notes.iter().for_each(|note| observer.note(note));
+        reading.notes.into_iter().for_each(|note| observer.note(note));
         Ok(Data { data_set: reading.data_set, paths: paths.into() })
     }
 
@@ -46,12 +46,13 @@ impl Data {
     pub(crate) fn split(&self, choice: &SplitChoice) -> Result<Split, Error> {
         let name = |given: &String| self.data_set.pick(given).map(|column| column.name.clone());
         if let Some(column) = &choice.column {
-            return Ok(Split::Feature { name: name(column)? });
+            return Ok(Split::Column { name: name(column)? });
         }
         let by_game = self
             .data_set
-            .find("game_id")
-            .filter(|_| self.data_set.origin.is_some())
+            .schema
+            .as_ref()
+            .and(self.data_set.find(GAME_ID.name))
             .map(|column| column.name.clone());
         let group = choice.group.as_ref().map(name).transpose()?.or(by_game);
         Ok(Split::Chance { shares: choice.shares.unwrap_or([70.0, 15.0, 15.0]), seed: choice.seed, group })
@@ -60,10 +61,11 @@ impl Data {
     /// Fills in what a generated data set knows and the user left open. Also gives the origin that
     /// the model may claim, which it may not if it predicts something else than its kind does.
     pub(crate) fn complete(&self, mut selection: Selection) -> Result<(Selection, Option<Origin>), Error> {
-        let Some(origin) = &self.data_set.origin else { return Ok((selection, None)) };
-        let columns = feature_columns(origin)?;
+        let Some(schema) = &self.data_set.schema else { return Ok((selection, None)) };
+        let kind = schema.origin.kind;
+        let columns = inputs_of(schema)?;
         if selection.targets.is_empty() {
-            selection.targets.push(origin.kind.target().into());
+            selection.targets.push(with_model!(kind, |M| M::TARGET).into());
         }
         let targets = selection
             .targets
@@ -80,12 +82,8 @@ impl Data {
         selection.counts =
             columns.into_iter().filter_map(|column| Some((column.name, column.levels?.into()))).collect();
 
-        let is_value = origin.kind == Kind::Positions
-            && !selection.classes
-            && matches!(targets[..], ["target" | "score" | "result"]);
-        selection.target_range = is_value.then_some(Range::UNIT);
-        let in_kind = is_value || origin.kind != Kind::Positions && targets == [origin.kind.target()];
-        Ok((selection, in_kind.then(|| origin.clone())))
+        let in_kind = with_model!(kind, |M| M::claims(&targets, &mut selection));
+        Ok((selection, in_kind.then(|| schema.origin.clone())))
     }
 
     /// The rows of each part that a model with this coding can read and has the truth for.
@@ -114,38 +112,11 @@ impl Data {
         let text = |origin: &Origin| {
             format!("{} of {} with the features {}", origin.kind.name(), origin.game, origin.features)
         };
-        match (model.map(text), self.data_set.origin.as_ref().map(text)) {
+        match (model.map(text), self.data_set.origin().map(text)) {
             (Some(model), Some(data)) if model != data => {
                 Err(Error::OtherData { name: name.into(), model, data })
             }
             _ => Ok(()),
         }
     }
-}
-
-/// The feature set of that name, or the game's first.
-pub fn feature_set<G: Learnable>(game: &G, name: Option<&str>) -> Result<&'static FeatureSet<G>, Error> {
-    let Some(name) = name else { return Ok(&G::FEATURE_SETS[0]) };
-    FeatureSet::find(&name.to_lowercase()).ok_or_else(|| {
-        let known = G::FEATURE_SETS.iter().map(|set| set.name).collect::<Vec<_>>().join(", ");
-        Error::UnknownFeatures { game: game.to_string(), name: name.into(), known }
-    })
-}
-
-/// The columns that hold the features of such data.
-pub(crate) fn feature_columns(origin: &Origin) -> Result<Vec<Feature>, Error> {
-    let (known, columns) = match origin.kind {
-        Kind::Moves => (move_features::NAME, move_features::columns()),
-        Kind::Resources => (cost::NAME, cost::columns()),
-        Kind::Positions => {
-            let game: AnyGame = origin.game.parse()?;
-            return with_game!(game, |game| Ok(feature_set(&game, Some(&origin.features))?.columns(&game)));
-        }
-    };
-    let unknown = || Error::UnknownFeatures {
-        game: origin.game.clone(),
-        name: origin.features.clone(),
-        known: known.into(),
-    };
-    (origin.features == known).then_some(columns).ok_or_else(unknown)
 }

@@ -1,6 +1,8 @@
-//! Why a stage failed.
+//! Why a job failed.
 
 use std::path::PathBuf;
+
+use makool_work::{Advice, Note, Remedy};
 
 /// See the [module](self).
 #[derive(Debug, thiserror::Error)]
@@ -9,7 +11,7 @@ pub enum Error {
     #[error(transparent)]
     Arena(#[from] makool_arena::ArenaError),
     #[error(transparent)]
-    File(#[from] makool_model::files::FileError),
+    File(#[from] makool_data::files::FileError),
     #[error(transparent)]
     Frame(#[from] makool_frames::FrameError),
     #[error(transparent)]
@@ -19,13 +21,26 @@ pub enum Error {
     #[error(transparent)]
     Report(#[from] makool_report::ReportError),
     #[error(transparent)]
-    DataSet(#[from] makool_model::DataError),
+    DataSet(#[from] makool_data::DataError),
+    #[error(transparent)]
+    Endgame(#[from] makool_solve::EndgameError),
+    #[error(transparent)]
+    Forfeit(#[from] makool_players::Forfeit),
+    #[error(transparent)]
+    Learned(#[from] makool_learned::LearnedError),
+    #[error(transparent)]
+    Notation(#[from] makool_rules::NotationError),
+    #[error(transparent)]
+    Player(#[from] makool_players::PlayerError),
+    #[error("{0}")]
+    WrongCall(Note),
+    #[error("there is no move to search for: the game is over ({0})")]
+    GameOver(String),
+    #[error("{0}")]
+    BadRecords(String),
     #[error("the data or model names a game that this Makool does not know: {0}")]
     Game(#[from] makool_rules::spec::SpecError),
-    #[error("{game} has no feature set {name:?}; it has {known}")]
-    UnknownFeatures { game: String, name: String, known: String },
-    #[error("row {row}: {reason}")]
-    BadRow { row: usize, reason: String },
+
     #[error("{name} is for {model}, but the data are {data}")]
     OtherData { name: String, model: String, data: String },
     #[error("none of the data files suits {name}: {cause}")]
@@ -34,10 +49,39 @@ pub enum Error {
     NoUsableRows,
     #[error("cannot start from that model: {0}")]
     WarmStart(String),
-    #[error("--restarts picks by the validation rows, and there are none; give --split a second share")]
+    #[error("restarts are picked by the validation rows, and there are none")]
     NoValidation,
     #[error("cannot read the games in {}: {reason}", path.display())]
     BadGames { path: PathBuf, reason: String },
     #[error("cannot write {}: its name must end in {endings}", path.display())]
     Extension { path: PathBuf, endings: &'static str },
+}
+
+impl Error {
+    /// Whether the options themselves are at fault, rather than a file or the machine.
+    pub fn is_wrong_call(&self) -> bool {
+        use makool_solve::EndgameError::Notation;
+        matches!(self, Error::WrongCall(_) | Error::Notation(_) | Error::Endgame(Notation(_)))
+    }
+
+    pub(crate) fn wrong_call(reason: impl ToString) -> Error {
+        Error::WrongCall(reason.to_string().into())
+    }
+}
+
+impl Advice for Error {
+    fn remedy(&self) -> Option<Remedy> {
+        match self {
+            Error::Arena(error) => error.remedy(),
+            Error::DataSet(error) => error.remedy(),
+            Error::Frame(error) => error.remedy(),
+            Error::Learn(error) => error.remedy(),
+            Error::Learned(error) => error.remedy(),
+            Error::Player(error) => error.remedy(),
+            Error::NoData { cause, .. } => cause.remedy(),
+            Error::NoValidation => Some(Remedy::Validation),
+            Error::WrongCall(note) => note.remedy,
+            _ => None,
+        }
+    }
 }

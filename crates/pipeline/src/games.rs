@@ -1,59 +1,105 @@
-//! The games of matches in files: JSON, CSV or Parquet, with a row for each game.
+//! A game that is known only at run time, and the jobs that can be done with it.
 
-use std::path::Path;
+use std::fmt::Display;
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use makool_arena::matches::elo;
-use makool_frames::Dialect;
-use makool_model::files;
-use makool_model::matches::{self, GameRow};
-use serde_json::{Value, json};
+use makool_board::view::BoardView;
+use makool_board::{AnyBoard, Boards};
+use makool_data::DataSet;
+use makool_players::Roster;
+use makool_rules::Catalogue;
+use makool_solve::tables::{Built, Probe, Verified};
+use makool_work::Observer;
 
-use crate::Error;
+use crate::jobs::*;
+use crate::{Error, run};
 
-/// Fails now if [`save`] would fail for the file's name or place.
-pub fn check_writable(path: &Path) -> Result<(), Error> {
-    match files::extension(path).as_str() {
-        "json" | "csv" | "parquet" => Ok(files::check_writable(path)?),
-        _ => Err(Error::Extension { path: path.into(), endings: ".json, .csv or .parquet" }),
+/// The games that a program knows.
+pub type Games = Catalogue<AnyGame>;
+
+/// What every job may draw on.
+pub struct Context<'a> {
+    /// The games that files and records may name.
+    pub games: &'a Games,
+    /// The same games, as people play them.
+    pub boards: Boards,
+    /// Agents for a person's use.
+    pub roster: Roster<'a>,
+    /// Is told of progress and notes.
+    pub observer: &'a dyn Observer,
+}
+
+impl<'a> Context<'a> {
+    /// A person's agents search on `threads`, with the endgame table of any run in the folder `runs`.
+    pub fn new(games: &'a Games, runs: PathBuf, threads: Option<usize>, observer: &'a dyn Observer) -> Self {
+        let table_path = Box::new(move |game: &str| run::Folder::new(&runs, game).table());
+        let boards = games.map(|game| game.board());
+        Context { games, boards, roster: Roster::new(threads, table_path, observer), observer }
     }
 }
 
-/// Writes the games. A JSON file also holds the result of each match.
-pub fn save(games: &[GameRow], path: &Path) -> Result<(), Error> {
-    if files::extension(path) != "json" {
-        return Ok(makool_frames::write(&matches::to_data_set(games), path)?);
+/// Any game, with its rule options.
+#[derive(Clone)]
+pub struct AnyGame(Arc<dyn Jobs>);
+
+impl<G: BoardView> From<G> for AnyGame {
+    fn from(game: G) -> AnyGame {
+        AnyGame(Arc::new(game))
     }
-    let results: Vec<_> = elo::by_match(games).map(elo::summary).collect();
-    Ok(files::write(path, format!("{:#}\n", json!({ "matches": results, "games": games })))?)
 }
 
-/// Reads what [`save`] wrote.
-pub fn load(path: &Path) -> Result<Vec<GameRow>, Error> {
-    let games = if files::extension(path) == "json" {
-        let bytes = files::read(path)?;
-        let text = files::decode(&bytes).unwrap_or_default();
-        let parsed = serde_json::from_str::<Value>(&text)
-            .map_err(|error| format!("it is cut off, or is not JSON ({error})"));
-        let list = parsed.and_then(|file| {
-            file.get("games")
-                .filter(|games| games.is_array())
-                .cloned()
-                .ok_or("it has no list of games; `match --out` writes one".into())
-        });
-        list.and_then(matches::from_json)
-    } else {
-        matches::from_data_set(&makool_frames::read(path, &Dialect::default())?.data_set)
-    };
-    let paired = |games: &[GameRow]| {
-        games.chunks(2).all(|pair| matches!(pair, [first, second] if first.pair == second.pair))
-    };
-    let refuse = |reason| Error::BadGames { path: path.into(), reason };
-    let games = games.map_err(refuse)?;
-    if !elo::by_match(&games).all(paired) {
-        return Err(refuse(
-            "its games are not in pairs; it is cut off, filtered or sorted, or an agent's name was edited"
-                .into(),
-        ));
+impl Deref for AnyGame {
+    type Target = dyn Jobs;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.0
     }
-    Ok(games)
+}
+
+/// Makes each generic function `job(game, options, context)` a method of every game.
+macro_rules! jobs {
+    ($($name:ident: $job:path, $options:ty => $result:ty;)*) => {
+        /// The jobs that depend on a game. `Display` gives its spec.
+        pub trait Jobs: Display + Send + Sync {
+            /// The game, as people play it.
+            fn board(&self) -> AnyBoard;
+
+            $(
+                #[doc = concat!("Runs `", stringify!($job), "` for this game.")]
+                fn $name(&self, options: &$options, context: &Context) -> Result<$result, Error>;
+            )*
+        }
+
+        impl<G: BoardView> Jobs for G {
+            fn board(&self) -> AnyBoard {
+                AnyBoard::from(*self)
+            }
+
+            $(fn $name(&self, options: &$options, context: &Context) -> Result<$result, Error> {
+                $job(*self, options, context)
+            })*
+        }
+    };
+}
+
+jobs! {
+    pipeline: run::run, run::Options => run::Finished;
+    generate: generate::run, generate::Options => generate::Generated;
+    features: features::run, features::Options => DataSet;
+    model_features: predict::features, predict::Rows<'_> => DataSet;
+    duel: matches::duel, matches::Duel => matches::DuelResult;
+    tournament: matches::tournament, matches::RoundRobin => makool_arena::Tournament;
+    explain: explain::run, explain::Options => explain::Explanation;
+    estimate: estimate::run, estimate::Options => estimate::Estimated;
+    check_estimates: estimate::check, estimate::Check => estimate::Checked;
+    tree: tree::run, tree::Options => tree::Measured;
+    show: position::show, Moment => position::Shown;
+    perft: position::perft, position::Perft => position::Counted;
+    bench: bench::measure, bench::Options => Vec<bench::Measurement>;
+    build_table: tables::build, tables::Build => Built;
+    probe_table: tables::probe_in, tables::Lookup => Probe;
+    verify_table: tables::verify_in, Path => Verified;
+    uci: uci::run, uci::Options<'_> => ();
 }

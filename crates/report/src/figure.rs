@@ -1,6 +1,6 @@
 //! What a plot shows, apart from how it is drawn.
 
-use makool_model::search::Branch;
+use makool_solve::tree::Branch;
 use plotters::style::RGBColor;
 
 /// Okabe and Ito's colours, which stay apart for colour-blind readers.

@@ -12,12 +12,13 @@ pub mod sections;
 
 use std::path::Path;
 
+use makool_arena::{Generation, MatchSummary, Tournament};
+use makool_board::review::Review;
+use makool_data::files::{self, FileError};
+use makool_learned::estimator::Trial;
 use makool_model::Model;
 use makool_model::assessment::Assessment;
-use makool_model::files::{self, FileError};
-use makool_model::matches::{Generation, MatchSummary, Tournament};
-use makool_model::review::Review;
-use makool_model::search::{Branch, Growth, Trial};
+use makool_solve::tree::{Branch, Growth};
 use serde_json::{Value, json};
 
 pub use page::Listing;

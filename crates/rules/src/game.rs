@@ -37,6 +37,7 @@ pub enum Outcome {
 
 impl Outcome {
     /// 1, 0 or -1: a win, a draw or a loss for `side`.
+    #[doc(hidden)]
     #[inline]
     pub fn sign_for(self, side: Side) -> i8 {
         match self {
@@ -47,6 +48,7 @@ impl Outcome {
     }
 
     /// `first`, `second` or `draw`.
+    #[doc(hidden)]
     pub fn name(self) -> &'static str {
         match self {
             Outcome::Win(Side::First) => "first",
@@ -64,7 +66,7 @@ pub trait Game: Copy + Debug + PartialEq + Send + Sync + 'static {
     const LONGEST: Option<u8> = None;
 
     /// The board and the side to move, without any history.
-    type Position: Copy + Debug + Eq + Send + Sync;
+    type Position: Copy + Debug + Eq + Send + Sync + 'static;
     /// A move. It means something only beside the position it is played from.
     type Move: Copy + Debug + Default + Eq + Send + Sync;
     /// The legal moves of one position, in a fixed order. There are never more than 127.

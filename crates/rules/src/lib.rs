@@ -16,7 +16,9 @@ mod perft;
 pub mod tictactoe;
 
 #[cfg(feature = "std")]
-mod any_game;
+mod built_in;
+#[cfg(feature = "std")]
+mod catalogue;
 #[cfg(feature = "std")]
 mod history;
 #[cfg(feature = "std")]
@@ -34,7 +36,8 @@ pub use tictactoe::TicTacToe;
 
 #[cfg(feature = "std")]
 pub use {
-    any_game::AnyGame,
+    built_in::BuiltIn,
+    catalogue::Catalogue,
     history::{History, MAX_PLIES},
     notation::{Notation, NotationError, hole_letter, write_counts},
 };

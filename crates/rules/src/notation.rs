@@ -3,7 +3,8 @@
 use std::fmt::{Display, Write};
 
 use crate::cpu::Portable;
-use crate::{AnyGame, Game, Outcome, Side};
+use crate::spec::{Spec, SpecError};
+use crate::{Game, Outcome, Side};
 
 /// Text that is not a position or a legal move.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -20,17 +21,23 @@ pub enum NotationError {
 }
 
 impl NotationError {
-    pub(crate) fn position(text: &str, reason: String) -> NotationError {
+    /// The error for a text that is no position.
+    pub fn position(text: &str, reason: String) -> NotationError {
         NotationError::Position { text: text.to_owned(), reason }
     }
 }
 
 /// A game whose positions and moves can be read and written. `Display` gives its canonical spec.
-pub trait Notation: Game + Display + Into<AnyGame> {
+pub trait Notation: Game + Display {
     /// The game's name, without options.
     const NAME: &'static str;
+    /// Other names that it goes by.
+    const ALIASES: &'static [&'static str] = &[];
     /// What the first and the second player are called.
     const SIDES: [&'static str; 2];
+
+    /// The rules with the options that it takes from a spec.
+    fn from_spec(spec: &mut Spec) -> Result<Self, SpecError>;
 
     /// Reads a position, and checks that these rules allow it.
     fn parse_position(&self, text: &str) -> Result<Self::Position, NotationError>;

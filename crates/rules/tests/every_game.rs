@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use makool_rules::cpu::Portable;
-use makool_rules::{AnyGame, History, Notation, with_cpu, with_game};
+use makool_rules::{BuiltIn, History, Notation, with_cpu, with_game};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -55,7 +55,7 @@ fn check<G: Notation>(game: G, games: usize) {
 #[test]
 fn invariants_hold_under_random_play() {
     for spec in specs() {
-        let any: AnyGame = spec.parse().unwrap();
+        let any: BuiltIn = spec.parse().unwrap();
         assert_eq!(any.to_string().parse(), Ok(any));
         with_game!(any, |game| check(
             game,

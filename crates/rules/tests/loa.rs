@@ -58,8 +58,8 @@ fn the_euler_test_agrees_with_a_flood_fill_and_with_the_quads() {
         let holes = regions(set, false) - 1;
         assert_eq!([euler(set), quads(set)], [groups - holes, 4 * (groups - holes)], "{set:#x}");
         assert_eq!(is_connected(set), groups <= 1, "{set:#x}");
-        connected = connected + i32::from(groups == 1);
-        with_holes = with_holes + holes.min(1);
+        connected += i32::from(groups == 1);
+        with_holes += holes.min(1);
     }
     assert!(connected > 3000 && with_holes > 3000);
 }

@@ -1,15 +1,15 @@
 //! The rules against counts and games from other implementations.
 
-use std::path::Path;
+use std::path::PathBuf;
 
-use makool_rules::{AnyGame, Game, History, Notation, perft, with_cpu, with_game};
+use makool_rules::{BuiltIn, Game, History, Notation, perft, with_cpu, with_game};
 
 #[test]
 fn perft_agrees() {
     for line in include_str!("data/perft.txt").lines().filter(|line| !line.starts_with('#')) {
         let (spec, counts) = line.split_once(' ').unwrap();
         for (depth, expected) in (1..).zip(counts.split(' ')) {
-            let any: AnyGame = spec.parse().unwrap();
+            let any: BuiltIn = spec.parse().unwrap();
             let nodes = with_game!(any, |game| with_cpu!(|cpu| perft(cpu, &game, &game.start(), depth)));
             assert_eq!(nodes.to_string(), expected, "{spec} at depth {depth}");
         }
@@ -49,7 +49,7 @@ fn replay<G: Notation>(game: G, record: &Record) {
 fn replay_all(lines: &str) -> usize {
     for line in lines.lines() {
         let record: Record = serde_json::from_str(line).unwrap();
-        with_game!(record.game.parse::<AnyGame>().unwrap(), |game| replay(game, &record));
+        with_game!(record.game.parse::<BuiltIn>().unwrap(), |game| replay(game, &record));
     }
     lines.lines().count()
 }
@@ -60,11 +60,10 @@ fn sample_games_agree() {
 }
 
 #[test]
+#[ignore = "needs other programs' games, in the folder that MAKOOL_REFERENCE names"]
 fn all_reference_games_agree() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/reference/games");
-    if !folder.exists() {
-        return eprintln!("notice: {} is not there, so only the sample was replayed", folder.display());
-    }
+    let folder =
+        PathBuf::from(std::env::var_os("MAKOOL_REFERENCE").expect("MAKOOL_REFERENCE is set")).join("games");
     for name in ["awale", "hawalees", "hawalees-options", "hawalees-paper", "loa"] {
         assert!(replay_all(&std::fs::read_to_string(folder.join(format!("{name}.jsonl"))).unwrap()) >= 30);
     }

@@ -1,6 +1,6 @@
 //! Rare rules, and text that must be refused.
 
-use makool_rules::{AnyGame, Awale, Hawalees, History, Notation, Outcome, Side};
+use makool_rules::{Awale, BuiltIn, Hawalees, History, Notation, Outcome, Side};
 
 fn awale(position: &str, moves: &str) -> History<Awale> {
     History::parse(Awale::default(), Some(position), moves).unwrap()
@@ -69,7 +69,7 @@ fn the_first_recurrence_draws() {
 
 #[test]
 fn bad_text_is_refused_with_its_cause() {
-    let spec = |text: &str| text.parse::<AnyGame>().unwrap_err().to_string();
+    let spec = |text: &str| text.parse::<BuiltIn>().unwrap_err().to_string();
     let awale = |position, moves| History::parse(Awale::default(), position, moves).unwrap_err().to_string();
     let hawalees = |position: String| Hawalees::default().parse_position(&position).unwrap_err().to_string();
     for (message, cause) in [
@@ -94,6 +94,6 @@ fn bad_text_is_refused_with_its_cause() {
 
 #[test]
 fn names_ignore_case_and_have_aliases() {
-    assert_eq!("Al-Hawalees:Rules=PAPER".parse::<AnyGame>().unwrap().to_string(), "hawalees:rules=paper");
-    assert_eq!("Oware".parse::<AnyGame>().unwrap().to_string(), "awale");
+    assert_eq!("Al-Hawalees:Rules=PAPER".parse::<BuiltIn>().unwrap().to_string(), "hawalees:rules=paper");
+    assert_eq!("Oware".parse::<BuiltIn>().unwrap().to_string(), "awale");
 }

@@ -1,10 +1,9 @@
 //! What the arena's tests share.
 #![allow(dead_code, reason = "each test uses its own part")]
 
-use makool_arena::agents::AgentFactory;
-use makool_arena::matches::{Match, elo, openings};
+use makool_arena::{GameRow, Match, MatchSummary, elo, openings};
 use makool_engine::features::Learnable;
-use makool_model::matches::{GameRow, MatchSummary};
+use makool_players::AgentFactory;
 use makool_rules::{Game, History};
 
 pub fn factory<G: Learnable>(game: G, spec: &str) -> AgentFactory<G> {

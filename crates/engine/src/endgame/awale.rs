@@ -57,8 +57,8 @@ impl Endgame for Awale {
     }
 
     #[inline(always)]
-    fn proof(&self, position: &Position, record: EndgameEntry, plies: usize) -> Option<Score> {
-        let sure = [0, 1].map(|side| position.stores()[side] + record.forced[side]);
+    fn proof(&self, position: &Position, entry: EndgameEntry, plies: usize) -> Option<Score> {
+        let sure = [0, 1].map(|side| position.stores()[side] + entry.forced[side]);
         match sure {
             [own, other] if self.playout => (own + other == SEEDS).then(|| by_margin(sure)),
             [MAJORITY..=SEEDS, _] => Some(TABLE_WIN - plies as Score),
@@ -68,11 +68,11 @@ impl Endgame for Awale {
     }
 
     #[inline(always)]
-    fn appraisal(&self, position: &Position, record: EndgameEntry, prior: Score) -> Score {
+    fn appraisal(&self, position: &Position, entry: EndgameEntry, prior: Score) -> Score {
         let [own, other] = position.stores().map(Score::from);
-        let margin = own - other + Score::from(record.estimate);
+        let margin = own - other + Score::from(entry.estimate);
         if prior.abs() > MAX_EVALUATION {
-            return prior + 100 * Score::from(record.estimate);
+            return prior + 100 * Score::from(entry.estimate);
         }
         (SEED_OF_MARGIN * (margin + margin.signum()) + prior / 4).clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }

@@ -56,19 +56,17 @@ impl Endgame for Hawalees {
     }
 
     #[inline(always)]
-    fn proof(&self, _: &Position, record: EndgameEntry, plies: usize) -> Option<Score> {
-        let to_end = plies as Score + Score::from(record.distance[0] + record.distance[1]);
-        Some(Score::from(record.estimate) * (WIN - to_end))
+    fn proof(&self, _: &Position, entry: EndgameEntry, plies: usize) -> Option<Score> {
+        let to_end = plies as Score + Score::from(entry.distance[0] + entry.distance[1]);
+        Some(Score::from(entry.estimate) * (WIN - to_end))
     }
 
     /// A drawn position keeps a little of its prior, since an opponent without the table may err.
     #[inline(always)]
-    fn appraisal(&self, _: &Position, record: EndgameEntry, prior: Score) -> Score {
-        match record.estimate {
+    fn appraisal(&self, _: &Position, entry: EndgameEntry, prior: Score) -> Score {
+        match entry.estimate {
             0 => prior / 8,
-            sign => {
-                Score::from(sign) * (MAX_EVALUATION - Score::from(record.distance[0] + record.distance[1]))
-            }
+            sign => Score::from(sign) * (MAX_EVALUATION - Score::from(entry.distance[0] + entry.distance[1])),
         }
     }
 }

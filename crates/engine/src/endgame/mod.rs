@@ -14,16 +14,15 @@ use crate::Score;
 use crate::features::Learnable;
 pub use oracle::Oracle;
 
-/// As [`with_game!`](makool_rules::with_game), for the games that have tables: `None` for the others.
-#[macro_export]
-macro_rules! with_tabled_game {
-    ($any:expr, |$game:ident| $body:expr) => {
-        match $any {
-            makool_rules::AnyGame::Hawalees($game) => Some($body),
-            makool_rules::AnyGame::Awale($game) => Some($body),
-            _ => None,
-        }
-    };
+/// Work that only a game with endgame tables can do: see [`Learnable::with_endgame`].
+pub trait WithEndgame<G> {
+    /// What the work gives.
+    type Output;
+
+    /// Does it.
+    fn run(self, game: G) -> Self::Output
+    where
+        G: Endgame;
 }
 
 /// What a table knows about a position that has no history. Pairs start with the mover.
@@ -62,20 +61,20 @@ pub trait Endgame: Learnable {
     /// What each side already has of the prize.
     fn banked(&self, position: &Self::Position) -> [u8; 2];
 
-    /// The record in its stored form; `None` if a distance does not fit.
-    fn pack(record: EndgameEntry) -> Option<u32>;
+    /// The entry in its stored form; `None` if a distance does not fit.
+    fn pack(entry: EndgameEntry) -> Option<u32>;
 
     /// The reverse of [`Endgame::pack`].
     fn unpack(word: u32) -> EndgameEntry;
 
-    /// The mover's score, `plies` from the root, if the record proves the result.
-    fn proof(&self, position: &Self::Position, record: EndgameEntry, plies: usize) -> Option<Score>;
+    /// The mover's score, `plies` from the root, if the entry proves the result.
+    fn proof(&self, position: &Self::Position, entry: EndgameEntry, plies: usize) -> Option<Score>;
 
-    /// The mover's evaluation by the record, given the `prior` one without it.
-    fn appraisal(&self, position: &Self::Position, record: EndgameEntry, prior: Score) -> Score;
+    /// The mover's evaluation by the entry, given the `prior` one without it.
+    fn appraisal(&self, position: &Self::Position, entry: EndgameEntry, prior: Score) -> Score;
 }
 
-/// The records of all positions up to some number of seeds. Clones share them.
+/// The entries of all positions up to some number of seeds. Clones share them.
 #[derive(Clone)]
 pub struct EndgameTable<G> {
     game: G,
@@ -84,7 +83,7 @@ pub struct EndgameTable<G> {
 }
 
 impl<G: Endgame> EndgameTable<G> {
-    /// `bytes` starts with a packed little-endian record for each index.
+    /// `bytes` starts with a packed little-endian entry for each index.
     pub fn new(game: G, seeds: u32, bytes: Arc<dyn AsRef<[u8]> + Send + Sync>) -> Self {
         EndgameTable { game, seeds, bytes }
     }
@@ -94,22 +93,22 @@ impl<G: Endgame> EndgameTable<G> {
         self.seeds
     }
 
-    /// The record at an index.
+    /// The entry at an index.
     #[inline]
-    pub fn record(&self, index: usize) -> EndgameEntry {
+    pub fn entry(&self, index: usize) -> EndgameEntry {
         entry_in::<G>((*self.bytes).as_ref(), index)
     }
 
-    /// The record of a position, unless it has too many seeds.
+    /// The entry of a position, unless it has too many seeds.
     #[inline(always)]
     pub fn probe(&self, position: &G::Position) -> Option<EndgameEntry> {
-        (self.game.material(position) <= self.seeds).then(|| self.record(self.game.index(position)))
+        (self.game.material(position) <= self.seeds).then(|| self.entry(self.game.index(position)))
     }
 
     /// How a side stands: first by the prize it is sure of, then by how soon. More is better.
     pub fn standing(&self, position: &G::Position, side: usize) -> Option<(u8, i32)> {
-        let record = self.probe(position)?;
-        Some((self.game.banked(position)[side] + record.forced[side], -i32::from(record.distance[side])))
+        let entry = self.probe(position)?;
+        Some((self.game.banked(position)[side] + entry.forced[side], -i32::from(entry.distance[side])))
     }
 
     /// The move that keeps the mover's best standing.
@@ -137,14 +136,14 @@ impl<G: Endgame> EndgameTable<G> {
     pub fn winning_move(&self, history: &History<G>) -> Option<(G::Move, Score)> {
         let game = history.game();
         let position = history.position();
-        let record = self.probe(position).filter(|_| game.settled(position).is_none())?;
+        let entry = self.probe(position).filter(|_| game.settled(position).is_none())?;
         let score =
-            self.game.proof(position, record, 0).filter(|&score| score > 0 && self.holds(history, 0))?;
+            self.game.proof(position, entry, 0).filter(|&score| score > 0 && self.holds(history, 0))?;
         Some((self.surest_move(position)?, score))
     }
 }
 
-/// The record at an index of packed records.
+/// The entry at an index of packed entries.
 #[inline(always)]
 pub fn entry_in<G: Endgame>(bytes: &[u8], index: usize) -> EndgameEntry {
     let mut word = [0; 4];

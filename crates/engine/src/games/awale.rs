@@ -78,6 +78,7 @@ mod features {
     use makool_rules::awale::PITS;
 
     use super::*;
+    use crate::endgame::WithEndgame;
     use crate::features::{FeatureSet, Learnable, Row};
 
     impl Learnable for Awale {
@@ -94,6 +95,10 @@ mod features {
 
         fn final_material(&self, position: &Position) -> [u8; 2] {
             self.final_seeds(position)
+        }
+
+        fn with_endgame<W: WithEndgame<Self>>(self, work: W) -> Option<W::Output> {
+            Some(work.run(self))
         }
 
         fn board_size(&self) -> u32 {

@@ -34,6 +34,7 @@ mod features {
     use makool_rules::hawalees::{COLUMNS, SEEDS};
 
     use super::*;
+    use crate::endgame::WithEndgame;
     use crate::features::{FeatureSet, Learnable, Row};
 
     impl Learnable for Hawalees {
@@ -47,6 +48,10 @@ mod features {
 
         fn final_material(&self, position: &Position) -> [u8; 2] {
             position.seeds()
+        }
+
+        fn with_endgame<W: WithEndgame<Self>>(self, work: W) -> Option<W::Output> {
+            Some(work.run(self))
         }
 
         fn board_size(&self) -> u32 {

@@ -1,6 +1,7 @@
 //! One column of text, and the decision what it holds. Every cell has a say in that.
 
-use makool_model::{Column, Values};
+use makool_data::{Column, Values};
+use makool_work::{Note, Remedy};
 
 use super::Dialect;
 use super::number::{Decimal, is_missing};
@@ -64,17 +65,16 @@ impl Cells {
         let Some(odd) = numbers.iter().position(Option::is_none) else {
             let unclear = self.iter().position(|cell| decimal.is_none() && cell.contains(','));
             let doubt = unclear.map(|row| {
-                format!(
-                    "{} may have decimals or thousands; give --decimal comma or --decimal point",
-                    place(row)
-                )
+                Note::new(format!("{} may have decimals or thousands", place(row)), Remedy::Decimal)
             });
             return Column { name, values: Values::Real(numbers.into_iter().flatten().collect()), doubt };
         };
         let words = numbers.iter().filter(|number| number.is_none()).count();
         let doubt = (numbers.iter().flatten().filter(|number| !number.is_nan()).count() > words).then(|| {
-            let advice = "--missing WORD marks it as missing, --categories COLUMN reads the column as names, --exclude COLUMN leaves it out";
-            format!("{} is not a number, though most of the column is; {advice}", place(odd))
+            Note::new(
+                format!("{} is not a number, though most of the column is", place(odd)),
+                Remedy::StrayWord,
+            )
         });
         let label =
             |cell: &str| if is_missing(cell, false, &dialect.missing) { String::new() } else { cell.into() };

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use makool_work::{Note, Remedy};
+
 use super::Dialect;
 use super::number::{is_missing, is_number};
 use super::records::{Delimiter, Record, Records};
@@ -47,11 +49,11 @@ pub struct FileLayout {
     /// The index of the first record of data.
     pub data_from: usize,
     /// Says so if there seems to be no header.
-    pub doubtful_header: Option<String>,
+    pub doubtful_header: Option<Note>,
 }
 
 impl FileLayout {
-    pub fn find(records: &Records, dialect: &Dialect, notes: &mut Vec<String>) -> Result<FileLayout, String> {
+    pub fn find(records: &Records, dialect: &Dialect, notes: &mut Vec<Note>) -> Result<FileLayout, String> {
         let sample: Vec<Record> = records.iter().take(SAMPLE).collect();
         let width = usual_width(&sample);
         let first_full = sample.iter().position(|record| as_header(record, width).is_some());
@@ -67,10 +69,8 @@ impl FileLayout {
             (Some(header), None)
                 if first_data == Some(header + 2) && !sample[header + 1].cells().any(is_number) =>
             {
-                notes.push(format!(
-                    "line {} is taken for units; --header yes reads it as data",
-                    sample[header + 1].line
-                ));
+                let units = sample[header + 1].line;
+                notes.push(Note::new(format!("line {units} is taken for units"), Remedy::UnitsAsData));
                 header + 2
             }
             (Some(header), _) => header + 1,
@@ -78,11 +78,15 @@ impl FileLayout {
             (None, _) => first_data.or(first_full).unwrap_or(0),
         };
         if let Some(last) = header.unwrap_or(data_from).checked_sub(1) {
-            notes.push(format!("the text down to line {} is taken for a title", sample[last].line));
+            notes.push(format!("the text down to line {} is taken for a title", sample[last].line).into());
         }
         let names = header.and_then(|header| as_header(&sample[header], width));
-        let doubtful_header = (names.is_none() && dialect.header.is_none())
-            .then(|| format!("there seems to be no header, so columns go by number, 1 to {width}; --header yes overrules that"));
+        let doubtful_header = (names.is_none() && dialect.header.is_none()).then(|| {
+            Note::new(
+                format!("there seems to be no header, so columns go by number, 1 to {width}"),
+                Remedy::Header,
+            )
+        });
         let names = names.unwrap_or_else(|| (1..=width).map(|number| number.to_string()).collect());
         Ok(FileLayout { names, data_from, doubtful_header })
     }

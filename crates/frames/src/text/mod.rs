@@ -5,13 +5,15 @@ mod layout;
 mod number;
 mod records;
 
-use makool_model::{Column, DataSet, files};
+use makool_data::{Column, DataSet, files};
+use makool_work::{Note, Remedy};
 
 use cells::Cells;
 use layout::FileLayout;
+use records::Records;
+
 pub use number::Decimal;
 pub use records::Delimiter;
-use records::Records;
 
 /// What the user says about a text file. Whatever is left open is worked out from the file.
 #[derive(Clone, Debug, Default)]
@@ -28,7 +30,7 @@ pub struct Dialect {
     pub missing: Vec<String>,
 }
 
-pub fn read(bytes: &[u8], dialect: &Dialect, notes: &mut Vec<String>) -> Result<DataSet, String> {
+pub fn read(bytes: &[u8], dialect: &Dialect, notes: &mut Vec<Note>) -> Result<DataSet, Note> {
     let text = files::decode(bytes).ok_or("it is neither text nor Parquet")?;
     let (announced, skip) = match text.lines().next().and_then(|line| line.strip_prefix("sep=")) {
         Some(mark) => (mark.parse().ok(), dialect.skip.max(1)),
@@ -42,12 +44,13 @@ pub fn read(bytes: &[u8], dialect: &Dialect, notes: &mut Vec<String>) -> Result<
     let mut lines = Vec::new();
     for record in records.iter().skip(data_from) {
         if record.len() < names.len() || record.cells().skip(names.len()).any(|cell| !cell.is_empty()) {
-            return Err(format!(
-                "line {} has {} cells, but the table has {} columns; the file is cut off or ragged, or needs --delimiter or --skip",
+            let ragged = format!(
+                "line {} has {} cells, but the data set has {} columns; the file is cut off or ragged",
                 record.line,
                 record.len(),
                 names.len()
-            ));
+            );
+            return Err(Note::new(ragged, Remedy::Layout));
         }
         cells.iter_mut().zip(record.cells()).for_each(|(column, cell)| column.push(cell));
         lines.push(record.line);
@@ -68,5 +71,5 @@ pub fn read(bytes: &[u8], dialect: &Dialect, notes: &mut Vec<String>) -> Result<
         }
         columns.push(cells.into_column(name, &lines, in_file, dialect));
     }
-    Ok(DataSet { columns, origin: None })
+    Ok(DataSet { columns, schema: None })
 }

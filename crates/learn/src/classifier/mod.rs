@@ -5,12 +5,14 @@ mod moments;
 
 use makool_model::training::Refinement;
 use makool_model::{Classifier, Cluster, Samples};
+use makool_work::Remedy;
 use nalgebra::{DMatrix, DVector};
 
 use crate::LearnError;
 use crate::metrics::mean;
 use clustering::{Clustering, distances};
 use moments::Moments;
+
 pub use moments::cluster;
 
 /// The shrinkages that the validation rows choose from; of equals, the first.
@@ -109,7 +111,7 @@ pub fn fit(
     let width = train.inputs() as f64;
     let classes = train.outputs() as f64;
     let needed = 8.0 * width * (4.0 * rows + 8.0 * classes * width);
-    LearnError::check_memory(classes * width * width, needed, "use fewer columns or categories")?;
+    LearnError::check_memory(classes * width * width, needed, Remedy::FewerColumns)?;
 
     let labelled = Labelled::new(train);
     let held_out = (validation.rows > 0).then(|| Labelled::new(validation));

@@ -3,20 +3,22 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use makool_engine::features::Learnable;
-use makool_model::text::grouped;
-use makool_model::{DataSet, Model, Values, export, files};
-use makool_pipeline::data::{Data, feature_set};
-use makool_pipeline::{features, predict};
-use makool_rules::History;
+use makool_data::text::grouped;
+use makool_data::{DataSet, Values};
+use makool_model::Model;
+use makool_pipeline::Context;
+use makool_pipeline::data::Data;
+use makool_pipeline::jobs::export::{self, Exported};
+use makool_pipeline::jobs::features::{self, Positions};
+use makool_pipeline::jobs::{Moment, check_not_input, predict};
 use serde_json::json;
 
-use super::arguments::{GameChoice, ReadingFlags, check_not_input};
-use super::{Console, Output, Result, wrong_call};
+use super::arguments::{GameChoice, ReadingFlags};
+use super::{Output, Result};
 
 /// Writes the data set to `out`, or else gives it as CSV, or as JSON with a list for each column.
 fn deliver(data_set: &DataSet, out: Option<&Path>, as_json: bool) -> Result<Output> {
-    let mut output = Output { json: json!({ "rows": data_set.rows() }), text: String::new() };
+    let mut output = Output::new(&json!({ "rows": data_set.rows() }), "");
     if let Some(out) = out {
         makool_frames::write(data_set, out)?;
         output.text = format!("{} rows: {}", grouped(data_set.rows()), out.display());
@@ -31,7 +33,7 @@ fn deliver(data_set: &DataSet, out: Option<&Path>, as_json: bool) -> Result<Outp
     } else {
         let mut bytes = Vec::new();
         makool_frames::write_csv(data_set, &mut bytes)?;
-        output.text = String::from_utf8(bytes)?;
+        output.text = String::from_utf8_lossy(&bytes).into();
     }
     Ok(output)
 }
@@ -52,18 +54,18 @@ pub struct Predict {
 }
 
 impl Predict {
-    pub fn run(&self, as_json: bool, console: &Console) -> Result<Output> {
+    pub fn run(&self, as_json: bool, context: &Context) -> Result<Output> {
         self.out.iter().try_for_each(|out| check_not_input(out, &self.data))?;
         let model = Model::load(&self.model)?;
-        let data = Data::read(&self.data, &self.reading.dialect(), console)?;
-        deliver(&predict::predict(&model, &self.model, &data, console)?, self.out.as_deref(), as_json)
+        let data = Data::read(&self.data, &self.reading.dialect(), context.observer)?;
+        deliver(&predict::run(&model, &self.model, &data, context)?, self.out.as_deref(), as_json)
     }
 }
 
 #[derive(Args)]
 pub struct Features {
     #[command(flatten)]
-    pub game: GameChoice,
+    game: GameChoice,
     /// The feature set, such as onehot or dense [default: the game's first]
     #[arg(long, value_name = "SET")]
     features: Option<String>,
@@ -84,18 +86,19 @@ pub struct Features {
 }
 
 impl Features {
-    pub fn run<G: Learnable>(&self, game: G, as_json: bool, console: &Console) -> Result<Output> {
+    pub fn run(&self, as_json: bool, context: &Context) -> Result<Output> {
+        let game = self.game.get(context)?;
         self.out.iter().try_for_each(|out| check_not_input(out, &self.data))?;
-        let set =
-            feature_set(&game, self.features.as_deref()).or_else(|error| wrong_call(error.to_string()))?;
-        let data_set = if self.data.is_empty() {
-            let history =
-                History::parse(game, self.position.as_deref(), self.moves.as_deref().unwrap_or_default())?;
-            features::single(game.position_text(history.position()))
+        let positions = if self.data.is_empty() {
+            Positions::Single(Moment {
+                position: self.position.clone(),
+                moves: self.moves.clone().unwrap_or_default(),
+            })
         } else {
-            Data::read(&self.data, &self.reading.dialect(), console)?.data_set
+            Positions::Rows(Data::read(&self.data, &self.reading.dialect(), context.observer)?.data_set)
         };
-        deliver(&features::replace(game, &data_set, set)?, self.out.as_deref(), as_json)
+        let options = features::Options { features: self.features.clone(), positions };
+        deliver(&game.features(&options, context)?, self.out.as_deref(), as_json)
     }
 }
 
@@ -111,29 +114,11 @@ pub struct Export {
 
 impl Export {
     pub fn run(&self) -> Result<Output> {
-        check_not_input(&self.out, [&self.model])?;
-        let convert = match files::extension(&self.out).as_str() {
-            "onnx" => export::onnx,
-            "json" => |model: &Model| format!("{:#}\n", export::json(model)).into_bytes(),
-            _ => {
-                return wrong_call(format!(
-                    "cannot write {}: its name must end in .onnx or .json",
-                    self.out.display()
-                ));
-            }
-        };
-        let model = Model::load(&self.model)?;
-        files::write(&self.out, convert(&model))?;
-        let coding = &model.card.coding;
-        let out = self.out.display().to_string();
-        let inputs: Vec<&str> = coding.inputs.iter().map(|input| input.name.as_str()).collect();
-        Ok(Output {
-            text: format!(
-                "Saved as {out}\nInputs, unscaled: {}\nOutput: {}",
-                inputs.join(", "),
-                model.meaning()
-            ),
-            json: json!({ "out": out, "inputs": inputs, "outputs": coding.target.outputs(), "meaning": model.meaning() }),
-        })
+        let exported = export::run(&self.model, &self.out)?;
+        let Exported { out, inputs, meaning, .. } = &exported;
+        Ok(Output::new(
+            &exported,
+            format!("Saved as {out}\nInputs, unscaled: {}\nOutput: {meaning}", inputs.join(", ")),
+        ))
     }
 }

@@ -2,14 +2,16 @@
 
 use std::fmt::Debug;
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use makool_data::text::quoted;
 use makool_frames::{Decimal, Delimiter, Dialect};
-use makool_model::text::quoted;
-use makool_rules::{AnyGame, History, Notation};
+use makool_pipeline::jobs::Moment;
+use makool_pipeline::{AnyGame, Context};
+use makool_players::AgentSpec;
 
 use super::{Result, wrong_call};
 
@@ -37,41 +39,55 @@ pub fn one_of<T: Clone + Send + Sync + 'static>(
     PossibleValuesParser::new(words.iter().map(|pair| pair.0)).try_map(find)
 }
 
+/// The name that the program was started by.
+pub fn program() -> String {
+    let path = PathBuf::from(std::env::args_os().next().unwrap_or_default());
+    path.file_stem().map_or("makool".into(), |stem| stem.to_string_lossy().into())
+}
+
 /// The command that is running, as it would be typed.
 pub fn typed() -> String {
     std::env::args_os()
         .skip(1)
-        .fold("makool".into(), |line, word| format!("{line} {}", quoted(&word.to_string_lossy())))
+        .fold(program(), |line, word| format!("{line} {}", quoted(&word.to_string_lossy())))
 }
 
-/// A seed for games with people, which differs from run to run.
-pub fn fresh_seed() -> u64 {
-    std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ())
+/// Parses one of the names of an enum's variants.
+pub fn named<T>(names: impl IntoIterator<Item = &'static str>) -> impl TypedValueParser<Value = T>
+where
+    T: FromStr<Err: std::error::Error + Send + Sync + 'static> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
 }
 
-/// Fails if `out` is one of the files that the command reads.
-pub fn check_not_input<'a>(out: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-    match out.canonicalize() {
-        Ok(real) if inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == real)) => {
-            wrong_call(format!(
-                "--out {} would overwrite a file that this command reads; give another name",
-                out.display()
-            ))
-        }
-        _ => Ok(()),
-    }
+/// The game that a spec on the command line names.
+pub fn game(spec: &str, context: &Context) -> Result<AnyGame> {
+    context.games.parse(spec).or_else(|error| wrong_call(format!("--game {spec}: {error}")))
 }
 
 #[derive(Args)]
 pub struct GameChoice {
     /// hawalees[:columns=4..8,seeds=2..4,rules=paper], awale[:finish=playout], loa[:rules=olympiad] or tictactoe
     #[arg(long)]
-    pub game: AnyGame,
+    game: String,
+}
+
+impl GameChoice {
+    pub fn get(&self, context: &Context) -> Result<AnyGame> {
+        game(&self.game, context)
+    }
+}
+
+#[derive(Args)]
+pub struct AgentChoice {
+    /// Who plays: KIND[:key=value,...], such as alphabeta:depth=8 or net:model=FILE,ms=50 [default: net]
+    #[arg(long)]
+    pub agent: Option<AgentSpec>,
 }
 
 /// A moment in a game.
 #[derive(Args)]
-pub struct Moment {
+pub struct MomentFlags {
     #[command(flatten)]
     pub game: GameChoice,
     /// Start from this position, such as 4-4-4-4-4-4-4-4-4-4-4-4-0-0-S
@@ -82,26 +98,13 @@ pub struct Moment {
     moves: Option<String>,
 }
 
-impl Moment {
-    pub fn history<G: Notation>(&self, game: G) -> Result<History<G>> {
-        Ok(History::parse(game, self.position.as_deref(), self.moves.as_deref().unwrap_or_default())?)
-    }
-
-    /// As [`Moment::history`], for a game that must not be over.
-    pub fn open_history<G: Notation>(&self, game: G) -> Result<History<G>> {
-        let history = self.history(game)?;
-        match history.outcome() {
-            Some(outcome) => Err(format!(
-                "there is no move to search for: the game is over ({})",
-                G::outcome_text(outcome)
-            )
-            .into()),
-            None => Ok(history),
-        }
+impl MomentFlags {
+    pub fn moment(&self) -> Moment {
+        Moment { position: self.position.clone(), moves: self.moves.clone().unwrap_or_default() }
     }
 }
 
-/// How to read text tables. Each of these is worked out from the file unless it is given.
+/// How to read text files. Each of these is worked out from the file unless it is given.
 #[derive(Args)]
 #[command(next_help_heading = "ReadingFlags text tables (worked out from the file unless given)")]
 pub struct ReadingFlags {

@@ -1,28 +1,28 @@
 //! Progress and notes on stderr, and lines from stdin.
 
 use std::io::{BufRead, Read, Write};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use makool_pipeline::Observer;
+use makool_work::{Note, Observer};
 use signal_hook::consts::SIGINT;
 use signal_hook::flag;
+
+use super::failure::with_flags;
 
 const BAR: &str = "{prefix:36} {bar:24.cyan/blue} {human_pos}/{human_len} {elapsed} {msg}";
 
 /// A longer line of input is cut into several, which are then refused as unknown commands.
 const MAX_LINE: u64 = 1 << 20;
 
-/// The lines of stdin, whatever their encoding.
-pub fn input_lines() -> impl Iterator<Item = String> {
-    let mut input = std::io::stdin().lock();
-    std::iter::from_fn(move || {
-        let mut line = Vec::new();
-        let length = input.by_ref().take(MAX_LINE).read_until(b'\n', &mut line).ok()?;
-        (length > 0).then(|| String::from_utf8_lossy(&line).into_owned())
-    })
+/// The next line of stdin, whatever its encoding.
+pub fn input_line() -> Option<String> {
+    let mut line = Vec::new();
+    let length = std::io::stdin().lock().take(MAX_LINE).read_until(b'\n', &mut line).ok()?;
+    (length > 0).then(|| String::from_utf8_lossy(&line).into_owned())
 }
 
 /// Shows one bar at a time. Where stderr is no terminal, only the notes appear.
@@ -54,9 +54,9 @@ impl Console {
 }
 
 impl Observer for Console {
-    fn note(&self, text: &str) {
+    fn note(&self, note: Note) {
         if !self.quiet {
-            self.bar().suspend(|| _ = writeln!(std::io::stderr(), "note: {text}"));
+            self.bar().suspend(|| _ = writeln!(std::io::stderr(), "note: {}", with_flags(&note)));
         }
     }
 

@@ -3,26 +3,24 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
-use makool_arena::estimator;
-use makool_arena::forecast::CostPredictor;
+use makool_data::text::{bytes, grouped, significant};
 use makool_engine::MAX_DEPTH;
-use makool_engine::features::Learnable;
-use makool_model::search::Trial;
-use makool_model::text::{bytes, grouped, significant};
-use makool_pipeline::Observer;
+use makool_learned::estimator::CostEstimate;
+use makool_pipeline::Context;
+use makool_pipeline::jobs::estimate::{Check, Options, Question};
+use makool_players::estimator::Interval;
+use makool_report::Listing;
 use makool_report::sections::listings;
-use makool_report::{Listing, Report};
-use serde_json::json;
 
-use super::agents::AgentChoice;
-use super::arguments::{Moment, within};
-use super::{Console, Output, Result};
+use super::arguments::{AgentChoice, MomentFlags, within};
+use super::report::plots_line;
+use super::{Output, Result};
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("question").required(true).multiple(true))]
 pub struct Estimate {
     #[command(flatten)]
-    pub at: Moment,
+    at: MomentFlags,
     #[command(flatten)]
     agent: AgentChoice,
     /// The depth of the search
@@ -46,62 +44,36 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    pub fn run<G: Learnable>(&self, game: G, console: &Console) -> Result<Output> {
-        let history = self.at.open_history(game)?;
-        let mut predictor = CostPredictor::new(&self.agent.load(game, console)?)?;
-        if let Some(count) = self.trials {
-            console.begin("searching", count);
-            return self.check(game, predictor.trials(count, self.seed, &|trials| console.advance(trials))?);
+    pub fn run(&self, context: &Context) -> Result<Output> {
+        let game = self.at.game.get(context)?;
+        let agent = self.agent.agent.clone();
+        if let Some(trials) = self.trials {
+            let checked = game
+                .check_estimates(&Check { agent, trials, seed: self.seed, out: self.out.clone() }, context)?;
+            let plots = self.out.as_deref().map(plots_line).unwrap_or_default();
+            return Ok(Output::new(&checked, format!("{}{plots}", listings::trials(&checked.0))));
         }
-        let forecast = match self.depth {
-            Some(depth) => predictor.at(&history, depth),
-            None => predictor.within(
-                &history,
-                self.ms.unwrap_or(f64::INFINITY),
-                self.memory.map_or(f64::INFINITY, |mib| mib * 1_048_576.0),
-            ),
+        let budget = Question::Within {
+            ms: self.ms.unwrap_or(f64::INFINITY),
+            bytes: self.memory.map_or(f64::INFINITY, |mib| mib * 1_048_576.0),
         };
-        if forecast.extrapolated {
-            console
-                .note("the estimator has not learned from searches this deep, so the interval is too narrow");
-        }
-        let row = |name: &str, estimate: estimator::Estimate, show: fn(f64) -> String| {
-            [name.into(), show(estimate.value), show(estimate.low), show(estimate.high)]
-        };
-        let rows = [
-            row("nodes", forecast.nodes, |nodes| grouped(nodes.round())),
-            row("ms", forecast.ms, significant),
-            row("hash memory", forecast.bytes, bytes),
-        ];
-        let table =
-            Listing::new([format!("depth {}", forecast.depth).as_str(), "estimate", "90% from", "to"], rows);
-
-        let mut json = json!({ "depth": forecast.depth, "hash_bytes": forecast.hash_bytes, "extrapolated": forecast.extrapolated });
-        for (key, estimate) in [("nodes", forecast.nodes), ("ms", forecast.ms), ("bytes", forecast.bytes)] {
-            for (suffix, value) in [("", estimate.value), ("_low", estimate.low), ("_high", estimate.high)] {
-                json[format!("{key}{suffix}")] = json!(value);
-            }
-        }
-        Ok(Output {
-            json,
-            text: format!(
-                "{table}\nA hash table of {} leaves room to spare.",
-                bytes(forecast.hash_bytes as f64)
-            ),
-        })
+        let options =
+            Options { moment: self.at.moment(), agent, question: self.depth.map_or(budget, Question::Depth) };
+        let estimated = game.estimate(&options, context)?;
+        Ok(Output::new(&estimated, describe(&estimated.0)))
     }
+}
 
-    fn check<G: Learnable>(&self, game: G, trials: Vec<Trial>) -> Result<Output> {
-        let mut output =
-            Output { json: json!({ "trials": trials.len() }), text: listings::trials(&trials).to_string() };
-        for (cost, key) in ["nodes", "ms", "bytes"].into_iter().enumerate() {
-            let (factor, coverage) = Trial::accuracy(&trials, cost);
-            output.json[key] = json!({ "factor": factor, "coverage": coverage });
-        }
-        if let Some(out) = &self.out {
-            Report { title: format!("Cold estimates for {game}"), trials, ..Report::default() }.write(out)?;
-            output.text += &format!("\nThe plots are in {}", out.join("index.html").display());
-        }
-        Ok(output)
-    }
+fn describe(cost: &CostEstimate) -> String {
+    let row = |name: &str, estimate: Interval, show: fn(f64) -> String| {
+        [name.into(), show(estimate.value), show(estimate.low), show(estimate.high)]
+    };
+    let rows = [
+        row("nodes", cost.nodes, |nodes| grouped(nodes.round())),
+        row("ms", cost.ms, significant),
+        row("hash memory", cost.bytes, bytes),
+    ];
+    let listing =
+        Listing::new([format!("depth {}", cost.depth).as_str(), "estimate", "90% from", "to"], rows);
+    format!("{listing}\nA transposition table of {} leaves room to spare.", bytes(cost.hash_bytes as f64))
 }

@@ -3,20 +3,21 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use makool_data::files;
+use makool_data::text::{grouped, significant};
 use makool_learn::classifier::{ClassifierSettings, Refine};
 use makool_learn::selection::Selection;
-use makool_model::files;
-use makool_model::text::{grouped, significant};
 use makool_pipeline::data::{Data, SplitChoice};
 use makool_pipeline::fit::{Fitted, Task};
+use makool_pipeline::jobs::check_not_input;
 use makool_report::sections::listings;
 
-use super::arguments::{ReadingFlags, check_not_input, one_of, typed, within};
+use super::arguments::{ReadingFlags, one_of, typed, within};
 use super::{Console, Output, Result, wrong_call};
 
 /// The data set, its columns and its split. Columns go by name, or by number from 1.
 #[derive(Args)]
-pub struct Fitting {
+pub struct FitFlags {
     /// Data sets with the same columns: Parquet, or text such as CSV
     #[arg(long, value_name = "FILE", required = true, num_args = 1..)]
     data: Vec<PathBuf>,
@@ -61,7 +62,7 @@ fn shares(text: &str) -> std::result::Result<[f64; 3], &'static str> {
     shares.ok_or("write three shares, such as 70,15,15, the first above 0")
 }
 
-impl Fitting {
+impl FitFlags {
     /// Checks that the model can be written, and reads the data.
     pub fn read(&self, console: &Console) -> Result<Data> {
         check_not_input(&self.out, &self.data)?;
@@ -138,10 +139,10 @@ impl Fitting {
             ));
         }
         paragraphs.push(format!("Saved as {}", self.out.display()));
-        Ok(Output {
-            json: fitted.summary(),
-            text: paragraphs.iter().map(|text| text.trim_end()).collect::<Vec<_>>().join("\n\n"),
-        })
+        Ok(Output::new(
+            fitted,
+            paragraphs.iter().map(|text| text.trim_end()).collect::<Vec<_>>().join("\n\n"),
+        ))
     }
 }
 
@@ -154,7 +155,7 @@ pub struct Classify {
     #[arg(long, value_parser = within(0.0..=1.0f64))]
     shrinkage: Option<f64>,
     #[command(flatten)]
-    fitting: Fitting,
+    fitting: FitFlags,
 }
 
 impl Classify {

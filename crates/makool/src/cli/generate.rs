@@ -1,27 +1,25 @@
 //! `generate`.
 
 use std::path::PathBuf;
-use std::time::Instant;
 
 use clap::Args;
-use makool_arena::selfplay::{Generator, Label, Shard};
-use makool_engine::features::Learnable;
-use makool_model::Kind;
-use makool_model::text::grouped;
-use makool_pipeline::Observer;
-use makool_pipeline::data::feature_set;
-use serde_json::json;
+use makool_data::Kind;
+use makool_data::text::grouped;
+use makool_engine::move_features::GOOD_MARGIN;
+use makool_learned::Label;
+use makool_pipeline::Context;
+use makool_pipeline::jobs::generate::{Generated, Options};
+use makool_selfplay::Shard;
 
-use super::agents::AgentChoice;
-use super::arguments::{GameChoice, one_of, within};
-use super::{Console, Output, Result, wrong_call};
+use super::arguments::{AgentChoice, GameChoice, named, one_of, within};
+use super::{Output, Result, wrong_call};
 
 #[derive(Args)]
 pub struct Generate {
     #[command(flatten)]
-    pub game: GameChoice,
+    game: GameChoice,
     /// positions for the value network, moves for the classifier, resources for the estimator
-    #[arg(long, default_value = "positions")]
+    #[arg(long, default_value = "positions", ignore_case = true, value_parser = named::<Kind>(Kind::ALL.iter().map(|kind| kind.name())))]
     kind: Kind,
     /// The number of rows
     #[arg(long, value_name = "N", value_parser = within(1..=2_000_000_000usize))]
@@ -32,7 +30,7 @@ pub struct Generate {
     #[arg(long, value_name = "SET")]
     features: Option<String>,
     /// For moves: good means within the margin of the best, or leading to a win [default: margin]
-    #[arg(long, value_parser = one_of(&[("margin", Label::Margin(Label::DEFAULT_MARGIN)), ("outcome", Label::Outcome)]))]
+    #[arg(long, value_parser = one_of(&[("margin", Label::Margin(GOOD_MARGIN)), ("outcome", Label::Outcome)]))]
     label: Option<Label>,
     /// For moves: the margin, on the scale from -1 (a loss) to 1 (a win) [default: 0.1]
     #[arg(long, value_parser = within(0.0..=1.5f32))]
@@ -51,7 +49,7 @@ pub struct Generate {
 impl Generate {
     fn label(&self) -> Result<Label> {
         match (self.label, self.margin) {
-            (None, None) => Ok(Label::Margin(Label::DEFAULT_MARGIN)),
+            (None, None) => Ok(Label::Margin(GOOD_MARGIN)),
             _ if self.kind != Kind::Moves => wrong_call("--label and --margin are for --kind moves"),
             (Some(Label::Outcome), Some(_)) => wrong_call("--margin has no part in --label outcome"),
             (_, Some(margin)) => Ok(Label::Margin(margin)),
@@ -59,35 +57,26 @@ impl Generate {
         }
     }
 
-    pub fn run<G: Learnable>(&self, game: G, console: &Console) -> Result<Output> {
+    pub fn run(&self, context: &Context) -> Result<Output> {
+        let game = self.game.get(context)?;
         if self.features.is_some() && self.kind != Kind::Positions {
             return wrong_call("--features is for --kind positions; the other kinds have one set each");
         }
-        let features =
-            feature_set(&game, self.features.as_deref()).or_else(|error| wrong_call(error.to_string()))?;
-        let label = self.label()?;
-        let agent = &self.agent.load(game, console)?;
-        let generator = Generator {
-            agent,
+        let options = Options {
             kind: self.kind,
-            features,
-            label,
             rows: self.rows,
+            agent: self.agent.agent.clone(),
+            features: self.features.clone(),
+            label: self.label()?,
             shard: self.shard,
             seed: self.seed,
+            out: self.out.clone(),
         };
-        makool_frames::check_writable(&self.out)?;
-
-        let start = Instant::now();
-        console.begin(&format!("self-play for {}", self.kind.name()), generator.shard_rows());
-        let (data_set, games) = generator.run(&|rows| console.advance(rows))?;
-        makool_frames::write(&data_set, &self.out)?;
-        let rows = data_set.rows();
-        let seconds = start.elapsed().as_secs_f64();
-        let out = self.out.display().to_string();
-        Ok(Output {
-            text: format!("{} rows from {} games in {seconds:.1} s: {out}", grouped(rows), grouped(games)),
-            json: json!({ "rows": rows, "games": games, "seconds": seconds, "out": out }),
-        })
+        let generated = game.generate(&options, context)?;
+        let Generated { rows, games, seconds, out } = &generated;
+        Ok(Output::new(
+            &generated,
+            format!("{} rows from {} games in {seconds:.1} s: {out}", grouped(rows), grouped(games)),
+        ))
     }
 }

@@ -3,29 +3,26 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use makool_arena::agents::{AgentFactory, AgentSpec};
-use makool_arena::matches::sprt::Sprt;
-use makool_arena::matches::{Match, Pace, elo, openings, ratings};
-use makool_engine::features::Learnable;
-use makool_model::matches::MatchSummary;
-use makool_model::text::{grouped, percent, significant};
-use makool_pipeline::{Observer, games};
+use makool_arena::sprt::{Sprt, SprtStatus};
+use makool_arena::{MatchSummary, Pace};
+use makool_data::text::{grouped, percent, significant};
+use makool_pipeline::Context;
+use makool_pipeline::jobs::matches::{self, RoundRobin, Schedule};
+use makool_players::AgentSpec;
 use makool_report::Listing;
 use makool_report::sections::listings;
-use makool_rules::History;
-use serde_json::json;
 
 use super::arguments::{GameChoice, within};
-use super::{Console, Output, Result, wrong_call};
+use super::{Output, Result};
 
 const AGENTS: &str = "An agent is KIND[:key=value,...]. Kinds: random, greedy, minimax, alphabeta, net, hybrid, expectimax, mcts, uci.
 Those that search take depth, nodes and ms, and tables, classifier and estimator. See docs/playing.md.";
 
 /// The games between two agents.
 #[derive(Args)]
-pub struct Games {
+pub struct ScheduleFlags {
     #[command(flatten)]
-    pub game: GameChoice,
+    game: GameChoice,
     /// The games between two agents: two for each opening
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = within(1..=1_000_000usize))]
     games: usize,
@@ -43,18 +40,10 @@ pub struct Games {
     out: Option<PathBuf>,
 }
 
-impl Games {
-    /// Checks that the result can be written, and gives the openings.
-    fn prepare<G: Learnable>(&self, game: G, console: &Console) -> Result<Vec<History<G>>> {
-        self.out.as_deref().map(games::check_writable).transpose()?;
-        let pairs = self.games.div_ceil(2);
-        if self.games < 2 * pairs {
-            console.note(&format!("games come in pairs, so {} are played", 2 * pairs));
-        }
-        Ok(match &self.openings {
-            Some(path) => openings::from_file(game, pairs, path, self.seed)?,
-            None => openings::random(game, pairs, self.opening_plies, self.seed)?,
-        })
+impl ScheduleFlags {
+    pub fn schedule(&self) -> Schedule {
+        let ScheduleFlags { games, opening_plies, seed, .. } = *self;
+        Schedule { games, opening_plies, openings: self.openings.clone(), seed, out: self.out.clone() }
     }
 }
 
@@ -68,7 +57,7 @@ pub struct Duel {
     #[arg(value_name = "AGENT")]
     b: AgentSpec,
     #[command(flatten)]
-    pub games: Games,
+    games: ScheduleFlags,
     /// Stop once the first agent is shown to be HIGH rather than LOW Elo stronger, or the reverse [default: 0,10]
     #[arg(long, value_name = "LOW,HIGH", num_args = 0..=1, default_missing_value = "0,10", value_parser = bounds)]
     sprt: Option<[f64; 2]>,
@@ -86,37 +75,19 @@ fn bounds(text: &str) -> std::result::Result<[f64; 2], &'static str> {
 }
 
 impl Duel {
-    pub fn run<G: Learnable>(&self, game: G, console: &Console) -> Result<Output> {
-        let agents = [&AgentFactory::new(game, &self.a)?, &AgentFactory::new(game, &self.b)?];
-        let openings = &self.games.prepare(game, console)?;
-        let sprt = self.sprt.map(|bounds| Sprt { bounds, normalised: self.normalised });
-        console.begin("match", 2 * openings.len());
-        let played =
-            Match { agents, openings, seed: self.games.seed, sprt }.play(&|games| console.advance(games))?;
-        self.games.out.iter().try_for_each(|out| games::save(&played.games, out))?;
-        for game in played.games.iter().filter(|game| !game.forfeit.is_empty()).take(5) {
-            console.note(&format!(
-                "{} forfeits a game of pair {}: {}",
-                if game.score == 0.0 { &game.a } else { &game.b },
-                game.pair,
-                game.forfeit
-            ));
+    pub fn run(&self, context: &Context) -> Result<Output> {
+        let options = matches::Duel {
+            agents: [self.a.clone(), self.b.clone()],
+            schedule: self.games.schedule(),
+            sprt: self.sprt.map(|bounds| Sprt { bounds, normalised: self.normalised }),
+        };
+        let result = self.games.game.get(context)?.duel(&options, context)?;
+        let mut text = describe(&result.summary, &result.pace);
+        if let Some(SprtStatus { llr, limit, passed }) = result.sprt {
+            let verdict = passed.map_or("undecided", |passed| if passed { "passed" } else { "failed" });
+            text += &format!("\nSPRT {verdict}: LLR {llr:.2}, with limits at ±{limit:.2}");
         }
-
-        let summary = elo::summary(&played.games);
-        let mut output = Output { json: json!(summary), text: describe(&summary, &played.pace) };
-        output.json["pace"] = json!(played.pace);
-        output.json["normalised_elo"] = json!(elo::normalised(summary.pairs).0);
-        if let Some(judgement) = sprt.map(|sprt| sprt.judge(summary.pairs)) {
-            let verdict =
-                judgement.passed.map_or("undecided", |passed| if passed { "passed" } else { "failed" });
-            output.text += &format!(
-                "\nSPRT {verdict}: LLR {:.2}, with limits at ±{:.2}",
-                judgement.llr, judgement.limit
-            );
-            output.json["sprt"] = json!(judgement);
-        }
-        Ok(output)
+        Ok(Output::new(&result, text))
     }
 }
 
@@ -157,33 +128,13 @@ pub struct Tournament {
     #[arg(value_name = "AGENT", required = true, num_args = 2..)]
     agents: Vec<AgentSpec>,
     #[command(flatten)]
-    pub games: Games,
+    games: ScheduleFlags,
 }
 
 impl Tournament {
-    pub fn run<G: Learnable>(&self, game: G, console: &Console) -> Result<Output> {
-        if let Some((_, twice)) =
-            self.agents.iter().enumerate().find(|(place, agent)| self.agents[..*place].contains(agent))
-        {
-            return wrong_call(format!("{twice} is named twice"));
-        }
-        let agents = self
-            .agents
-            .iter()
-            .map(|spec| AgentFactory::new(game, spec))
-            .collect::<std::result::Result<Vec<_>, _>>()?;
-        agents.iter().try_for_each(|agent| agent.agent().map(drop))?;
-        let openings = &self.games.prepare(game, console)?;
-        let mut games = Vec::new();
-        console.begin("tournament", agents.len() * (agents.len() - 1) * openings.len());
-        for (place, a) in agents.iter().enumerate() {
-            for b in &agents[place + 1..] {
-                let meeting = Match { agents: [a, b], openings, seed: self.games.seed, sprt: None };
-                games.extend(meeting.play(&|games| console.advance(games))?.games);
-            }
-        }
-        self.games.out.iter().try_for_each(|out| games::save(&games, out))?;
-        let tournament = ratings::rate(elo::by_match(&games).map(elo::summary).collect());
-        Ok(Output { text: listings::cross_table(&tournament).to_string(), json: json!(tournament) })
+    pub fn run(&self, context: &Context) -> Result<Output> {
+        let options = RoundRobin { agents: self.agents.clone(), schedule: self.games.schedule() };
+        let tournament = self.games.game.get(context)?.tournament(&options, context)?;
+        Ok(Output::new(&tournament, listings::cross_table(&tournament).to_string()))
     }
 }

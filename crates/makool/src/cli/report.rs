@@ -1,9 +1,9 @@
 //! `report`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Args};
-use makool_pipeline::report::Sources;
+use makool_pipeline::jobs::report::Sources;
 
 use super::arguments::ReadingFlags;
 use super::{Console, Output, Result};
@@ -14,7 +14,7 @@ pub struct Report {
     /// Models. Networks with the same target are also compared
     #[arg(long, num_args = 1.., group = "subject")]
     model: Vec<PathBuf>,
-    /// Tables to measure them on [default: those that each was fitted to]
+    /// Data sets to measure them on [default: those that each was fitted to]
     #[arg(long, value_name = "FILE", num_args = 1.., requires = "model")]
     data: Vec<PathBuf>,
     /// Games that `match` or `tournament` saved
@@ -37,9 +37,11 @@ impl Report {
         };
         let report = sources.gather(console)?;
         report.write(&self.out)?;
-        Ok(Output {
-            json: report.summary(),
-            text: format!("The report is {}", self.out.join("index.html").display()),
-        })
+        Ok(Output::new(&report.summary(), format!("The report is {}", self.out.join("index.html").display())))
     }
+}
+
+/// Says where a command has put its plots, on a line of its own.
+pub fn plots_line(folder: &Path) -> String {
+    format!("\nThe plots are in {}", folder.join("index.html").display())
 }

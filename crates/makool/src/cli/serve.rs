@@ -3,15 +3,14 @@
 use std::io::Write;
 
 use clap::Args;
-use makool_arena::agents::AgentSpec;
-use makool_rules::{AnyGame, with_game};
-use makool_study::Roster;
-use makool_study::server::{self, Api};
+use makool_board::server::{self, Api};
+use makool_pipeline::Context;
+use makool_players::AgentSpec;
+use makool_work::fresh_seed;
 use serde_json::json;
 
-use super::Result;
-use super::agents::ForPeople;
-use super::arguments::fresh_seed;
+use super::arguments::game;
+use super::{Failure, Result, wrong_call};
 
 #[derive(Args)]
 pub struct Serve {
@@ -20,7 +19,7 @@ pub struct Serve {
     port: u16,
     /// The game that the page opens with [default: the one that the browser had last]
     #[arg(long)]
-    game: Option<AnyGame>,
+    game: Option<String>,
     /// Offer this agent as an opponent too, such as net:model=FILE,ms=500
     #[arg(long)]
     agent: Option<AgentSpec>,
@@ -30,15 +29,22 @@ pub struct Serve {
 }
 
 impl Serve {
-    pub fn run(&self, roster: &ForPeople, as_json: bool) -> Result<()> {
-        // The page may choose any game, so the agent has to suit only one.
-        if let Some(spec) = &self.agent {
-            let games = self.game.map_or(AnyGame::all().into(), |game| vec![game]);
-            let check = |game| with_game!(game, |game| roster.load(game, Some(spec)).map(drop));
-            games.into_iter().map(check).reduce(|earlier, later| later.or(earlier)).transpose()?;
+    pub fn run(&self, as_json: bool, context: &Context) -> Result<()> {
+        let api = Api {
+            boards: &context.boards,
+            roster: &context.roster,
+            agent: self.agent.as_ref(),
+            game: self.game.as_ref().map(|spec| game(spec, context)).transpose()?.map(|game| game.board()),
+            seed: self.seed.unwrap_or_else(fresh_seed),
+        };
+        if api.game.as_ref().is_some_and(|game| game.listing().is_none()) {
+            return wrong_call("that game has no board to draw; `play` has it in the terminal");
         }
+        api.check_agent()?;
         let listener = server::listen(self.port).map_err(|error| {
-            format!("cannot listen on 127.0.0.1:{}: {error}; give another --port", self.port)
+            Failure::Failed(
+                format!("cannot listen on 127.0.0.1:{}: {error}; give another --port", self.port).into(),
+            )
         })?;
         let url = format!("http://{}/", listener.local_addr()?);
         let greeting = if as_json {
@@ -47,12 +53,6 @@ impl Serve {
             format!("Open {url} in a browser. Ctrl-C ends the server.")
         };
         writeln!(std::io::stdout(), "{greeting}")?;
-        let api = Api {
-            roster,
-            agent: self.agent.as_ref(),
-            game: self.game,
-            seed: self.seed.unwrap_or_else(fresh_seed),
-        };
         Ok(server::serve(listener, api)?)
     }
 }

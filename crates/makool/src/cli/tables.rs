@@ -1,20 +1,15 @@
 //! `tables build`, `probe` and `verify`.
 
-use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::path::PathBuf;
 
 use clap::Subcommand;
-use makool_arena::ArenaError;
-use makool_arena::tables::{self, EndgameFile};
-use makool_engine::endgame::Endgame;
-use makool_engine::with_tabled_game;
-use makool_model::files;
-use makool_model::text::{bytes, grouped};
-use makool_pipeline::Observer;
-use serde_json::json;
+use makool_data::text::{bytes, grouped};
+use makool_pipeline::Context;
+use makool_pipeline::jobs::tables::{self, Build, Lookup};
+use makool_solve::tables::Probe;
 
 use super::arguments::GameChoice;
-use super::{Console, Output, Result};
+use super::{Output, Result};
 
 #[derive(Subcommand)]
 pub enum Tables {
@@ -37,7 +32,7 @@ pub enum Tables {
         #[arg(long, value_name = "P")]
         position: String,
     },
-    /// Check every record against those after its moves
+    /// Check every entry against those after its moves
     Verify {
         /// The table's file
         table: PathBuf,
@@ -45,82 +40,42 @@ pub enum Tables {
 }
 
 impl Tables {
-    pub fn run(&self, console: &Console) -> Result<Output> {
-        let (game, output) = match self {
+    pub fn run(&self, context: &Context) -> Result<Output> {
+        match self {
             Tables::Build { game, seeds, out } => {
-                (game.game, with_tabled_game!(game.game, |game| build(game, *seeds, out, console)))
+                let built =
+                    game.get(context)?.build_table(&Build { seeds: *seeds, out: out.clone() }, context)?;
+                let positions = grouped(built.positions);
+                let size = bytes(built.bytes as f64);
+                Ok(Output::new(
+                    &built,
+                    format!("{positions} positions in {:.1} s, {size}: {}", built.seconds, out.display()),
+                ))
             }
             Tables::Probe { table, position } => {
-                let file = EndgameFile::open(table)?;
-                (file.game, with_tabled_game!(file.game, |game| probe(game, file, position)))
+                let probe =
+                    tables::probe(&Lookup { table: table.clone(), position: position.clone() }, context)?;
+                Ok(Output::new(&probe, describe(&probe)))
             }
             Tables::Verify { table } => {
-                let file = EndgameFile::open(table)?;
-                (file.game, with_tabled_game!(file.game, |game| verify(game, file, table, console)))
+                let verified = tables::verify(table, context)?;
+                let positions = grouped(verified.positions);
+                Ok(Output::new(&verified, format!("All {positions} positions agree with their successors.")))
             }
-        };
-        output.ok_or(ArenaError::NoTables(game.name()))?
+        }
     }
 }
 
-fn build<G: Endgame>(game: G, seeds: u32, out: &Path, console: &Console) -> Result<Output> {
-    tables::check_size(&game, seeds)?;
-    files::check_writable(out)?;
-    let positions = tables::positions(&game, seeds);
-    let start = Instant::now();
-    console.begin("solving", positions);
-    let records = tables::build(&game, seeds, &|positions| console.advance(positions))?;
-    tables::save(&game, seeds, &records, out)?;
-    let seconds = start.elapsed().as_secs_f64();
-    Ok(Output {
-        text: format!(
-            "{} positions in {seconds:.1} s, {}: {}",
-            grouped(positions),
-            bytes(records.len() as f64),
-            out.display()
-        ),
-        json: json!({ "positions": positions, "seeds": seeds, "bytes": records.len(), "seconds": seconds }),
-    })
-}
-
-fn probe<G: Endgame>(game: G, file: EndgameFile, text: &str) -> Result<Output> {
-    let table = file.for_game(&game)?;
-    let position = game.parse_position(text)?;
-    let seeds = game.material(&position);
-    let record = table.probe(&position).ok_or_else(|| {
-        format!("the position has {seeds} seeds on the board, and the table ends at {}", table.seeds())
-    })?;
-    let best = table.surest_move(&position).map(|mv| game.move_text(&position, mv));
+fn describe(probe: &Probe) -> String {
+    let (Probe::Seeds { best, .. } | Probe::Result { best, .. }) = probe;
     let surest = best.as_ref().map_or(String::new(), |mv| format!(" The surest move is {mv}."));
-    Ok(if G::SCORES_CAPTURES {
-        let lower = record.forced[0];
-        let upper = seeds - u32::from(record.forced[1]);
-        let estimate = (f64::from(seeds) + f64::from(record.estimate)) / 2.0;
-        Output {
-            text: format!(
-                "Of the {seeds} seeds on the board the mover ends up with {lower} to {upper}; the estimate is {estimate}.{surest}"
-            ),
-            json: json!({ "lower": lower, "upper": upper, "estimate": estimate, "distances": record.distance, "move": best }),
+    match probe {
+        Probe::Seeds { seeds, lower, upper, estimate, .. } => format!(
+            "Of the {seeds} seeds on the board the mover ends up with {lower} to {upper}; the estimate is {estimate}.{surest}"
+        ),
+        Probe::Result { result, plies: Some(plies), .. } => {
+            format!("A {result} for the mover in {plies} plies.{surest}")
         }
-    } else {
-        let result = ["loss", "draw", "win"][(record.estimate + 1).clamp(0, 2) as usize];
-        let plies = (record.estimate != 0).then_some(record.distance[0] + record.distance[1]);
-        let length = plies.map_or(String::new(), |plies| format!(" in {plies} plies"));
-        Output {
-            text: format!("A {result} for the mover{length}.{surest}"),
-            json: json!({ "result": result, "plies": plies, "move": best }),
-        }
-    })
-}
-
-fn verify<G: Endgame>(game: G, file: EndgameFile, path: &Path, console: &Console) -> Result<Output> {
-    let positions = tables::positions(&game, file.seeds);
-    let table = file.for_game(&game)?;
-    console.begin("verifying", positions);
-    tables::verify(&game, &table, &|positions| console.advance(positions))
-        .map_err(|reason| ArenaError::BadTable { path: path.into(), reason })?;
-    Ok(Output {
-        text: format!("All {} positions agree with their successors.", grouped(positions)),
-        json: json!({ "positions": positions, "seeds": table.seeds() }),
-    })
+        Probe::Result { result, .. } => format!("A {result} for the mover.{surest}"),
+    }
 }

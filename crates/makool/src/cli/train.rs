@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use makool_learn::method::{Method, Training};
 use makool_model::{Activation, Model};
-use makool_pipeline::{Method, Training};
+use makool_pipeline::fit::default_training;
 
 use super::arguments::{one_of, within};
-use super::fit::Fitting;
+use super::fit::FitFlags;
 use super::{Console, Output, Result};
 
 const METHODS: [(&str, Method); 4] =
@@ -23,7 +24,7 @@ const ACTIVATIONS: [(&str, Activation); 6] = [
 
 #[derive(Args)]
 #[command(
-    after_help = "The defaults shown are MATLAB's, for a table of your own. Generated data sets have presets: see docs/training.md."
+    after_help = "The defaults shown are MATLAB's, for data of your own. Generated data sets have presets: see docs/training.md."
 )]
 pub struct Train {
     /// Levenberg-Marquardt, the same with Bayesian regularisation, Adam, or gradient descent
@@ -48,7 +49,7 @@ pub struct Train {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = within(1..=10_000u64))]
     restarts: u64,
     #[command(flatten)]
-    fitting: Fitting,
+    fitting: FitFlags,
     #[command(flatten)]
     stopping: StoppingFlags,
     #[command(flatten)]
@@ -144,8 +145,7 @@ impl Train {
     pub fn run(&self, console: &Console) -> Result<Output> {
         let start = self.warm_start.as_deref().map(Model::load).transpose()?;
         let data = self.fitting.read(console)?;
-        let mut training =
-            Training::defaults(self.method, data.data_set.origin.as_ref().map(|origin| origin.kind));
+        let mut training = default_training(self.method, data.data_set.origin().map(|origin| origin.kind));
         self.overrule(&mut training);
         console.catch_interrupt()?;
         self.fitting.save(&self.fitting.task(&data).train(

@@ -3,25 +3,24 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use makool_arena::tree;
+use makool_data::text::grouped;
 use makool_engine::MAX_DEPTH;
-use makool_engine::features::Learnable;
-use makool_model::search::Branch;
-use makool_report::Report;
+use makool_pipeline::Context;
+use makool_pipeline::jobs::tree::{Options, Solved, WholeTree};
+use makool_report::Listing;
 use makool_report::sections::listings;
-use serde_json::{Value, json};
+use makool_solve::tree::Branch;
+use makool_solve::tree::tictactoe::Census;
+use makool_solve::tree::tictactoe::Switch::{self, *};
 
-use super::arguments::{Moment, within};
-use super::switches::Switches;
-use super::{Output, Result, wrong_call};
-
-/// A drawing with more rows than this is of no use to anyone.
-const MOST_LEAVES: usize = 600;
+use super::arguments::{MomentFlags, within};
+use super::report::plots_line;
+use super::{Output, Result};
 
 #[derive(Args)]
 pub struct Tree {
     #[command(flatten)]
-    pub at: Moment,
+    at: MomentFlags,
     /// Count the nodes of each depth up to this [default: 8; in loa 4, in tictactoe 9]
     #[arg(long, value_name = "D", value_parser = within(1..=MAX_DEPTH))]
     depth: Option<u8>,
@@ -58,42 +57,94 @@ fn sketch(branch: &Branch, margin: &str) -> String {
     lines.iter().enumerate().map(draw).collect()
 }
 
+#[derive(Args)]
+#[command(next_help_heading = "Searches of tictactoe (they combine; without any, several are compared)")]
+struct Switches {
+    /// Leave out the moves that cannot change the value
+    #[arg(long)]
+    alpha_beta: bool,
+    /// Try no more moves after one that wins
+    #[arg(long)]
+    stop_at_win: bool,
+    /// Try only a move that wins now, or else one that blocks
+    #[arg(long)]
+    forced: bool,
+    /// Try the corners first
+    #[arg(long)]
+    corners: bool,
+    /// Try the moves in a random order
+    #[arg(long)]
+    random: bool,
+    /// Try only one of the moves that lead to mirror images
+    #[arg(long)]
+    symmetry: bool,
+    /// Remember the values of positions
+    #[arg(long)]
+    hash: bool,
+    /// Take the mean of this many random orders
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = within(1..=1_000_000usize))]
+    trials: usize,
+    /// The seed of those orders
+    #[arg(long, default_value_t = 1)]
+    seed: u32,
+}
+
+impl Switches {
+    fn given(&self) -> Vec<Switch> {
+        let flags = [
+            (self.alpha_beta, AlphaBeta),
+            (self.stop_at_win, StopAtWin),
+            (self.forced, Forced),
+            (self.corners, Corners),
+            (self.random, Random),
+            (self.symmetry, Symmetry),
+            (self.hash, Hash),
+        ];
+        flags.into_iter().filter_map(|(on, switch)| on.then_some(switch)).collect()
+    }
+}
+
+fn describe(whole: &WholeTree) -> String {
+    let size = |(name, size): (&str, Census)| {
+        [name.into(), grouped(size.nodes), grouped(size.games), grouped(size.positions)]
+    };
+    let sizes = [("as played", whole.census), ("mirror images as one", whole.census_by_symmetry)].map(size);
+    let search = |solved: &Solved| {
+        let flags: String =
+            solved.switches.iter().map(|switch| format!(" --{}", <&str>::from(switch))).collect();
+        [format!("minimax{flags}"), grouped(solved.nodes.round())]
+    };
+    format!(
+        "{}\n{}",
+        Listing::new(["the whole tree", "nodes", "games", "positions"], sizes),
+        Listing::new(["search", "nodes for this move"], whole.searches.iter().map(search))
+    )
+}
+
 impl Tree {
-    pub fn run<G: Learnable>(&self, game: G) -> Result<Output> {
-        let history = self.at.open_history(game)?;
-        let mut drawings: Vec<Branch> =
-            tree::drawings(&history, MOST_LEAVES).take(self.draw.unwrap_or(2)).collect();
-        if self.draw.is_some_and(|depth| depth > drawings.len()) {
-            return wrong_call(format!(
-                "the drawing would have more than {MOST_LEAVES} leaves; give --draw {} or less",
-                drawings.len()
-            ));
-        }
-        let drawing = drawings.pop();
-        let paper = self.switches.run(game.into(), &self.at)?;
-        let depth = self.depth.or(G::LONGEST).unwrap_or((4 * G::DEPTH).div_ceil(5));
-        let growth = tree::growth(&history, depth, self.max_nodes);
-        let mut output = Output {
-            text: listings::growth(&growth).to_string(),
-            json: json!({ "depths": growth, "tree": drawing }),
+    pub fn run(&self, context: &Context) -> Result<Output> {
+        let options = Options {
+            moment: self.at.moment(),
+            depth: self.depth,
+            max_nodes: self.max_nodes,
+            draw: self.draw,
+            switches: self.switches.given(),
+            trials: self.switches.trials,
+            seed: self.switches.seed,
+            out: self.out.clone(),
         };
-        if let Some(root) = &drawing {
-            let side = G::SIDES[game.to_move(history.position()) as usize];
-            output.text += &format!(
-                "\nValues backed up by alpha-beta, for {side}: {:+}\n{}",
-                root.score.unwrap_or(0),
+        let measured = self.at.game.get(context)?.tree(&options, context)?;
+        let mut text = listings::growth(&measured.depths).to_string();
+        if let Some(root) = &measured.tree {
+            let score = root.score.unwrap_or(0);
+            text += &format!(
+                "\nValues backed up by alpha-beta, for {}: {score:+}\n{}",
+                measured.mover,
                 sketch(root, "")
             );
         }
-        if let Some(Output { json: Value::Object(keys), text }) = paper {
-            keys.into_iter().for_each(|(key, value)| output.json[key] = value);
-            output.text += &format!("\n{text}");
-        }
-        if let Some(out) = &self.out {
-            Report { title: format!("The tree of {game}"), growth, tree: drawing, ..Report::default() }
-                .write(out)?;
-            output.text += &format!("\nThe plots are in {}", out.join("index.html").display());
-        }
-        Ok(output)
+        text.extend(measured.whole.as_ref().map(|whole| format!("\n{}", describe(whole))));
+        text.extend(self.out.as_deref().map(plots_line));
+        Ok(Output::new(&measured, text))
     }
 }

@@ -3,17 +3,17 @@
 use std::io::{self, Write};
 
 use clap::Args;
-use makool_engine::features::Learnable;
+use makool_pipeline::Context;
+use makool_pipeline::jobs::uci::Options;
 
 use super::Result;
-use super::agents::{AgentChoice, ForPeople};
-use super::arguments::GameChoice;
-use super::console::input_lines;
+use super::arguments::{AgentChoice, GameChoice};
+use super::console::input_line;
 
 #[derive(Args)]
 pub struct Uci {
     #[command(flatten)]
-    pub game: GameChoice,
+    game: GameChoice,
     #[command(flatten)]
     agent: AgentChoice,
     /// The seed of an agent that uses chance
@@ -22,10 +22,10 @@ pub struct Uci {
 }
 
 impl Uci {
-    pub fn run<G: Learnable>(&self, game: G, roster: &ForPeople) -> Result<()> {
-        let agent = self.agent.load_for_play(game, roster)?;
-        let lines = input_lines();
+    pub fn run(&self, context: &Context) -> Result<()> {
         // A controller that has stopped listening will also close the input.
-        Ok(makool_arena::uci::serve(agent, self.seed, lines, &|line| _ = writeln!(io::stdout(), "{line}"))?)
+        let say = &|line: &str| _ = writeln!(io::stdout(), "{line}");
+        let options = Options { agent: self.agent.agent.as_ref(), seed: self.seed, listen: &input_line, say };
+        Ok(self.game.get(context)?.uci(&options, context)?)
     }
 }

@@ -19,7 +19,7 @@ fn a_wrong_call_exits_with_2() {
         ("generate --game awale --rows 9 --shard 3/2 --out x.csv", "K from 1 to N"),
         ("train --data table.csv --out table.csv", "would overwrite"),
         ("train --data table.csv --split 70,30 --out m", "three shares"),
-        ("tree --game awale --forced", "for --game tictactoe"),
+        ("tree --game awale --forced", "for the game tictactoe"),
         ("tree --game loa --draw 8", "more than 600 leaves"),
         ("export --model m --out m.txt", ".onnx or .json"),
     ] {

@@ -17,10 +17,14 @@ fn the_smoke_run_leaves_models_that_play_and_a_whole_report() {
             number(&summary["value"]["test"]["r"]) > 0.6
                 && number(&summary["classifier"]["test"]["auc"]) > 0.6
         );
+        let costs = &summary["resources"]["test"];
+        assert!(number(&costs["warm_r"]) > 0.8 && number(&costs["cold_r"]) > 0.7, "{game}: {costs}");
+        assert!(number(&costs["mse"]) < 0.25 * number(&costs["baseline_mse"]), "{game}: {costs}");
         assert!(
-            number(&summary["resources"]["test"]["log_error"]) > 0.0
-                && number(&summary["resources"]["test"]["baseline_log_error"]) > 0.0
+            number(&costs["log_error"])
+                < number(&costs["cold_log_error"]).max(number(&costs["baseline_log_error"]))
         );
+        assert!((0.7..1.0).contains(&number(&costs["coverage"])), "{game}: {costs}");
         assert_eq!(
             ["wins", "draws", "losses"].iter().map(|key| number(&summary["matches"][0][key])).sum::<f64>(),
             if game == "tictactoe" { 200.0 } else { 40.0 }

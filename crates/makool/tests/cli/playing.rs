@@ -25,14 +25,15 @@ fn show_and_perft_know_the_rules() {
 #[test]
 fn the_bench_visits_the_same_nodes_on_any_processor() {
     let desk = Desk::new();
-    assert_eq!(desk.json("bench --depth 10")["nodes"], BENCH_NODES);
-    let portable = desk.command("bench --depth 10").env("MAKOOL_PORTABLE", "1").output().unwrap();
+    assert_eq!(desk.json(BENCH)["nodes"], BENCH_NODES);
+    let portable = desk.command(BENCH).env("MAKOOL_PORTABLE", "1").output().unwrap();
     assert!(
         String::from_utf8(portable.stdout).unwrap().ends_with(&format!("\n{BENCH_NODES} nodes in all\n"))
     );
 }
 
-const BENCH_NODES: u64 = 129_915;
+const BENCH: &str = "bench --depth 8";
+const BENCH_NODES: u64 = 783_081;
 
 #[test]
 fn search_explains_its_move_and_finds_a_built_table() {

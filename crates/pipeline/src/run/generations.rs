@@ -6,17 +6,17 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use makool_arena::matches::elo;
-use makool_arena::matches::sprt::Sprt;
+use makool_arena::sprt::Sprt;
+use makool_arena::{Generation, elo};
+use makool_data::Kind;
 use makool_engine::features::Learnable;
-use makool_model::matches::Generation;
-use makool_model::{Kind, Model};
+use makool_model::Model;
 
 use super::stages::Stages;
 use crate::assess::assess_on;
 use crate::data::Data;
 use crate::fit::Fitted;
-use crate::{Error, games};
+use crate::{Error, match_files};
 
 /// A candidate is trained on the data of this many generations.
 const WINDOW: u32 = 3;
@@ -42,7 +42,7 @@ impl<G: Learnable> Stages<'_, G> {
         Data::read(
             &(oldest..=generation).map(|older| self.positions(older)).collect::<Vec<_>>(),
             &Default::default(),
-            self.run.observer,
+            self.observer,
         )
     }
 
@@ -57,21 +57,14 @@ impl<G: Learnable> Stages<'_, G> {
             }
             if !candidate.exists() {
                 let start = champion.as_deref().map(Model::load).transpose()?;
-                self.train(&self.window(number)?, start.as_ref())?.model.save(&candidate)?;
+                self.fit(Kind::Positions, &self.window(number)?, start.as_ref())?.model.save(&candidate)?;
             }
-            let preset = &self.run.preset;
-            games::save(
-                &self.play(
-                    [Some(&candidate), champion.as_deref()],
-                    preset.gate_games,
-                    preset.gate_limits,
-                    Some(GATE),
-                    number,
-                )?,
-                &gate,
-            )?;
+            let networks = [Some(candidate.as_path()), champion.as_deref()];
+            let played =
+                self.play(networks, self.plan.gate_games, self.plan.gate_limits, Some(GATE), number)?;
+            match_files::save(&played, &gate)?;
         }
-        let gate = elo::summary(&games::load(&gate)?);
+        let gate = elo::summary(&match_files::load(&gate)?);
         // A test that runs out of games goes to the side that it leans to.
         Ok(Generation { number, promoted: champion.is_none() || GATE.judge(gate.pairs).llr > 0.0, gate })
     }
@@ -91,7 +84,7 @@ pub fn evolve<G: Learnable>(stages: &Stages<G>, minutes: f64) -> Result<(Fitted,
         }
         let generation = stages.generation(number, champion)?;
         let verdict = if generation.promoted { "is the new champion" } else { "is not promoted" };
-        stages.run.observer.note(&format!("generation {number} {verdict}: Elo {}", generation.gate.elo));
+        stages.observer.note(format!("generation {number} {verdict}: Elo {}", generation.gate.elo).into());
         champion = if generation.promoted { Some(number) } else { champion };
         generations.push(generation);
         longest = longest.max(start.elapsed().as_secs_f64() - began);

@@ -1,22 +1,24 @@
-//! The whole job for one game: data, the three models, any endgame table, a match and the report.
+//! The whole job for one game: data, the learned models, any endgame table, a match and the report.
 
 mod generations;
 mod preset;
 mod stages;
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
-use makool_arena::tables;
-use makool_engine::endgame::Endgame;
+use makool_arena::elo;
+use makool_data::{Kind, files};
 use makool_engine::features::Learnable;
-use makool_engine::with_tabled_game;
-use makool_model::Kind;
 use makool_report::{ModelEntry, Report};
+use serde::{Serialize, Serializer};
 
 use crate::fit::Fitted;
-use crate::{Error, Observer, games};
-pub use preset::Preset;
+use crate::{Context, Error, match_files};
+use preset::Plan;
 use stages::Stages;
+
+pub use preset::Preset;
 
 /// Where a run of one game keeps its files.
 #[derive(Clone, Debug)]
@@ -24,11 +26,11 @@ pub struct Folder(pub PathBuf);
 
 impl Folder {
     /// The game's folder in `out`. Rule options become part of its name.
-    pub fn new(out: &Path, game: &impl ToString) -> Folder {
-        Folder(out.join(game.to_string().replace([':', ',', '='], "-")))
+    pub fn new(out: &Path, game: &str) -> Folder {
+        Folder(out.join(game.replace([':', ',', '='], "-")))
     }
 
-    /// One of the three models.
+    /// One of the learned models.
     pub fn model(&self, kind: Kind) -> PathBuf {
         self.0.join("models").join(kind.file_name())
     }
@@ -49,61 +51,75 @@ impl Folder {
 }
 
 /// One run of the pipeline.
-pub struct Run<'a> {
+#[derive(Clone, Debug)]
+pub struct Options {
     /// How much work each stage does.
     pub preset: Preset,
+    /// Learn generation after generation for about this long, whatever the preset.
+    pub minutes: Option<f64>,
+    /// The positions of each generation after the first, if not the preset's.
+    pub rows: Option<usize>,
+    /// The value network's hidden layers, if not the preset's.
+    pub hidden: Option<Vec<usize>>,
     /// Decides all that is random.
     pub seed: u32,
+    /// The folder in which the game gets its own.
+    pub out: PathBuf,
     /// What the user typed, for the models' record.
-    pub command: &'a str,
-    /// Is told of every stage.
-    pub observer: &'a dyn Observer,
+    pub command: String,
 }
 
-impl Run<'_> {
-    /// Runs every stage, and returns the report that it has written.
-    pub fn run<G: Learnable>(&self, game: G, folder: &Folder) -> Result<Report, Error> {
-        let stages = Stages { game, run: self, folder };
-        let preset = &self.preset;
-        let mut report = Report { title: format!("Makool: {game}"), ..Report::default() };
-        makool_model::files::check_writable(&folder.reports().join("index.html"))?;
-        let mut keep = |kind: Kind, Fitted { model, assessment, .. }| {
-            model.save(&folder.model(kind))?;
-            report.models.push(ModelEntry { name: kind.stem().into(), model, assessment: Some(assessment) });
-            Ok::<_, Error>(())
-        };
+/// A finished run. It is serialised as its report's summary.
+#[derive(Clone, Debug)]
+pub struct Finished {
+    /// What the report shows.
+    pub report: Report,
+    /// The report's page.
+    pub page: PathBuf,
+    /// The time that the run took.
+    pub seconds: f64,
+}
 
-        let (value, generations) = match preset.minutes {
-            Some(minutes) => generations::evolve(&stages, minutes)?,
-            None => (stages.bootstrap()?, Vec::new()),
-        };
-        keep(Kind::Positions, value)?;
-        let network = folder.model(Kind::Positions);
-        let data = |kind: Kind| stages.generate(kind, Some(&network), &folder.data(kind.name()), 0);
-        keep(Kind::Resources, stages.train(&data(Kind::Resources)?, None)?)?;
-        keep(Kind::Moves, stages.classify(&data(Kind::Moves)?)?)?;
-        report.generations = generations;
+impl Serialize for Finished {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut summary = self.report.summary();
+        summary["seconds"] = self.seconds.into();
+        summary["report"] = self.page.display().to_string().into();
+        summary.serialize(serializer)
+    }
+}
 
-        with_tabled_game!(game.into(), |game| self.build_table(&game, &folder.table())?);
-        let played = stages.play([Some(&network), None], preset.games, preset.limits, None, 0)?;
-        games::save(&played, &folder.0.join("matches").join("net-alphabeta.json"))?;
-        report.matches.push(makool_arena::matches::elo::summary(&played));
-        report.write(&folder.reports())?;
-        Ok(report)
+/// Runs every stage.
+pub fn run<G: Learnable>(game: G, options: &Options, context: &Context) -> Result<Finished, Error> {
+    let start = Instant::now();
+    let folder = &Folder::new(&options.out, &game.to_string());
+    let page = folder.reports().join("index.html");
+    context.observer.note(format!("{game} goes into {}", folder.0.display()).into());
+    files::check_writable(&page)?;
+    let plan = Plan::new::<G>(options);
+    let stages = Stages { game, options, plan: &plan, folder, observer: context.observer };
+
+    let (value, generations) = match plan.minutes {
+        Some(minutes) => generations::evolve(&stages, minutes)?,
+        None => (stages.bootstrap()?, Vec::new()),
+    };
+    let mut report = Report { title: format!("Makool: {game}"), generations, ..Report::default() };
+    let mut keep = |kind: Kind, Fitted { model, assessment, .. }| {
+        model.save(&folder.model(kind))?;
+        report.models.push(ModelEntry { name: kind.stem().into(), model, assessment: Some(assessment) });
+        Ok::<_, Error>(())
+    };
+    keep(Kind::Positions, value)?;
+    let network = folder.model(Kind::Positions);
+    for &kind in &Kind::ALL[1..] {
+        let data = stages.generate(kind, Some(&network), &folder.data(kind.name()), 0)?;
+        keep(kind, stages.fit(kind, &data, None)?)?;
     }
 
-    /// Builds the largest table within the preset's size, unless a larger one is there.
-    fn build_table<G: Endgame>(&self, game: &G, path: &Path) -> Result<(), Error> {
-        let fits = |&seeds: &u32| tables::positions(game, seeds) <= self.preset.table_positions;
-        let seeds = (0..=G::MAX_SEEDS).take_while(fits).last().unwrap_or(0);
-        if tables::EndgameFile::open(path)
-            .and_then(|file| file.for_game(game))
-            .is_ok_and(|table| table.seeds() >= seeds)
-        {
-            return Ok(());
-        }
-        self.observer.begin(&format!("endgame table of {seeds} seeds"), tables::positions(game, seeds));
-        let records = tables::build(game, seeds, &|positions| self.observer.advance(positions))?;
-        Ok(tables::save(game, seeds, &records, path)?)
-    }
+    stages.build_table()?;
+    let played = stages.play([Some(&network), None], plan.games, plan.limits, None, 0)?;
+    match_files::save(&played, &folder.0.join("matches").join("net-alphabeta.json"))?;
+    report.matches.push(elo::summary(&played));
+    report.write(&folder.reports())?;
+    Ok(Finished { report, page, seconds: start.elapsed().as_secs_f64() })
 }

@@ -1,32 +1,31 @@
 //! How much work a run does.
 
-use makool_arena::agents::Limits;
-use makool_arena::selfplay::{default_depth, shallow_depth};
+use makool_data::Kind;
 use makool_engine::features::Learnable;
-use makool_model::Kind;
+use makool_learned::{Effort, LearnedModel, Size, with_model};
+use makool_players::Limits;
+use makool_selfplay::shallow_depth;
 
-/// The size of one data set, and of the fit to it.
-#[derive(Clone, Copy, Debug)]
-pub struct Effort {
-    /// Its rows.
-    pub rows: usize,
-    /// The depth of its searches.
-    pub depth: u8,
-    /// The most epochs of a network.
-    pub epochs: usize,
+use super::Options;
+
+/// The sizes of run that users choose from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Preset {
+    /// Every stage in a few seconds, too small to learn much.
+    Smoke,
+    /// A player that clearly beats the hand-written one, in a few minutes.
+    Quick,
+    /// Generations of self-play for an hour.
+    Strong,
 }
 
 /// The sizes of all stages.
 #[derive(Clone, Debug)]
-pub struct Preset {
+pub struct Plan {
     /// For a first value network, from the hand-written evaluation's games.
     pub first: Effort,
-    /// For each later one, from the games of the one before.
-    pub positions: Effort,
-    /// For the resource estimator.
-    pub resources: Effort,
-    /// For the classifier.
-    pub moves: Effort,
+    /// For each learned model, from the games of a value network.
+    efforts: Vec<Effort>,
     /// The value network's hidden layers, if not the default.
     pub hidden: Option<Vec<usize>>,
     /// The most positions in the endgame table.
@@ -43,16 +42,32 @@ pub struct Preset {
     pub gate_limits: Limits,
 }
 
-impl Preset {
-    /// Every stage in a few seconds, too small to learn much.
-    pub fn smoke<G: Learnable>() -> Preset {
-        let effort = |rows, depth| Effort { rows, depth, epochs: 5 };
+impl Plan {
+    /// The preset's sizes for this game, but for those that the options give.
+    pub fn new<G: Learnable>(options: &Options) -> Plan {
+        let mut plan = match (G::LONGEST, options.preset) {
+            (Some(plies), _) => Plan::exact(plies),
+            (None, Preset::Smoke) => Plan::smoke::<G>(),
+            (None, Preset::Quick) => Plan::quick::<G>(),
+            (None, Preset::Strong) => Plan::strong::<G>(),
+        };
+        plan.minutes = options.minutes.or(plan.minutes);
+        plan.hidden = options.hidden.clone().or(plan.hidden);
+        if let Some(rows) = options.rows {
+            plan.efforts[Kind::Positions as usize].rows = rows;
+        }
+        plan
+    }
+
+    fn efforts<G: Learnable>(size: Size) -> Vec<Effort> {
+        Kind::ALL.iter().map(|kind| with_model!(kind, |M| M::effort::<G>(size))).collect()
+    }
+
+    fn smoke<G: Learnable>() -> Plan {
         let depth = shallow_depth::<G>();
-        Preset::lesson::<G>().unwrap_or(Preset {
-            first: effort(10_000, depth),
-            positions: effort(20_000, depth),
-            resources: effort(3000, 2 * depth),
-            moves: effort(3000, depth),
+        Plan {
+            first: Effort { rows: 10_000, depth, epochs: 5 },
+            efforts: Plan::efforts::<G>(Size::Smoke),
             hidden: Some(vec![4, 4]),
             table_positions: 10_000,
             games: 40,
@@ -60,21 +75,13 @@ impl Preset {
             minutes: None,
             gate_games: 40,
             gate_limits: Limits::depth(depth),
-        })
+        }
     }
 
-    /// A player that clearly beats the hand-written one, in a few minutes.
-    pub fn quick<G: Learnable>() -> Preset {
-        let effort = |rows: usize, kind, epochs| Effort {
-            rows: rows / G::COST,
-            depth: default_depth::<G>(kind),
-            epochs,
-        };
-        Preset::lesson::<G>().unwrap_or(Preset {
-            first: effort(400_000, Kind::Positions, 14),
-            positions: effort(1_500_000, Kind::Positions, 12),
-            resources: effort(100_000, Kind::Resources, 60),
-            moves: effort(120_000, Kind::Moves, 0),
+    fn quick<G: Learnable>() -> Plan {
+        Plan {
+            first: Effort { rows: 400_000 / G::COST, depth: G::DEPTH, epochs: 14 },
+            efforts: Plan::efforts::<G>(Size::Quick),
             hidden: None,
             table_positions: 3_000_000,
             games: 200,
@@ -82,30 +89,22 @@ impl Preset {
             minutes: None,
             gate_games: 600,
             gate_limits: Limits::ms(0.5 * G::COST as f64),
-        })
+        }
     }
 
-    /// Generations of self-play for an hour.
-    pub fn strong<G: Learnable>() -> Preset {
-        let quick = Preset::quick::<G>();
-        Preset::lesson::<G>().unwrap_or(Preset {
-            positions: Effort { epochs: 6, ..quick.positions },
-            hidden: Some(vec![32, 16]),
-            minutes: Some(60.0),
-            ..quick
-        })
+    fn strong<G: Learnable>() -> Plan {
+        let mut plan = Plan { hidden: Some(vec![32, 16]), minutes: Some(60.0), ..Plan::quick::<G>() };
+        plan.efforts[Kind::Positions as usize].epochs = 6;
+        plan
     }
 
-    /// The one preset of a game that a search can solve. Its labels are exact, so more work would
+    /// The one plan of a game that a search can solve. Its labels are exact, so more work would
     /// teach nothing more. Its players look one move ahead, since deep ones would both be perfect.
-    fn lesson<G: Learnable>() -> Option<Preset> {
-        let depth = G::LONGEST?;
+    fn exact(depth: u8) -> Plan {
         let effort = Effort { rows: 12_000, depth, epochs: 30 };
-        Some(Preset {
+        Plan {
             first: effort,
-            positions: effort,
-            resources: effort,
-            moves: effort,
+            efforts: vec![effort; Kind::ALL.len()],
             hidden: Some(vec![10, 6]),
             table_positions: 0,
             games: 200,
@@ -113,16 +112,11 @@ impl Preset {
             minutes: None,
             gate_games: 200,
             gate_limits: Limits::depth(1),
-        })
+        }
     }
 
     /// `learned` says whether there is a value network to go on from.
-    pub(super) fn effort(&self, kind: Kind, learned: bool) -> Effort {
-        match kind {
-            Kind::Positions if !learned => self.first,
-            Kind::Positions => self.positions,
-            Kind::Resources => self.resources,
-            Kind::Moves => self.moves,
-        }
+    pub fn effort(&self, kind: Kind, learned: bool) -> Effort {
+        if kind == Kind::Positions && !learned { self.first } else { self.efforts[kind as usize] }
     }
 }

@@ -2,23 +2,28 @@
 
 use std::path::Path;
 
-use makool_arena::agents::{AgentFactory, AgentSpec, Limits, Source};
-use makool_arena::matches::sprt::Sprt;
-use makool_arena::matches::{Match, openings};
-use makool_arena::selfplay::{Generator, Label, Shard};
+use makool_arena::sprt::Sprt;
+use makool_arena::{GameRow, Match, openings};
+use makool_data::Kind;
 use makool_engine::features::Learnable;
-use makool_model::matches::GameRow;
-use makool_model::{Kind, Model};
+use makool_learn::method::Method;
+use makool_learned::{Fitting, LearnedModel, Request, with_model};
+use makool_model::Model;
+use makool_players::{AgentFactory, AgentSpec, Limits, Source};
+use makool_solve::tables::{self, EndgameFile};
+use makool_work::Observer;
 
-use super::{Folder, Run};
+use super::{Folder, Options, Plan};
+use crate::Error;
 use crate::data::{Data, SplitChoice};
-use crate::fit::{Fitted, Task};
-use crate::{Error, Method, Training};
+use crate::fit::{Fitted, Task, default_training};
 
 /// A run of one game.
 pub struct Stages<'a, G> {
     pub game: G,
-    pub run: &'a Run<'a>,
+    pub options: &'a Options,
+    pub plan: &'a Plan,
+    pub observer: &'a dyn Observer,
     pub folder: &'a Folder,
 }
 
@@ -31,7 +36,7 @@ impl<G: Learnable> Stages<'_, G> {
 
     /// A seed of its own for each kind of data or match in each generation.
     fn seed(&self, purpose: u32, generation: u32) -> u32 {
-        self.run.seed.rotate_left(16).wrapping_add(4 * generation + purpose)
+        self.options.seed.rotate_left(16).wrapping_add(4 * generation + purpose)
     }
 
     /// Makes a data set and writes it to `path`.
@@ -42,41 +47,38 @@ impl<G: Learnable> Stages<'_, G> {
         path: &Path,
         generation: u32,
     ) -> Result<Data, Error> {
-        let effort = self.run.preset.effort(kind, network.is_some());
-        let observer = self.run.observer;
-        let generator = Generator {
-            agent: &self.agent(network, Limits::depth(effort.depth))?,
-            kind,
-            features: &G::FEATURE_SETS[0],
-            label: Label::Margin(Label::DEFAULT_MARGIN),
-            rows: effort.rows,
-            shard: Shard::WHOLE,
-            seed: self.seed(kind as u32, generation),
-        };
-        observer.begin(&format!("self-play for {}", kind.name()), effort.rows);
-        let (data_set, _) = generator.run(&|rows| observer.advance(rows))?;
+        let effort = self.plan.effort(kind, network.is_some());
+        let agent = self.agent(network, Limits::depth(effort.depth))?;
+        let request = Request::new(kind, effort.rows, self.seed(kind as u32, generation));
+        let (data_set, _) = makool_learned::generate(&agent, &request, self.observer)?;
         makool_frames::write(&data_set, path)?;
         Ok(Data { data_set, paths: vec![path.into()] })
     }
 
     fn task<'a>(&self, data: &'a Data) -> Task<'a> {
-        let seed = self.run.seed.into();
-        let command = self.run.command.into();
+        let seed = self.options.seed.into();
+        let command = self.options.command.clone();
         Task { data, selection: Default::default(), split: SplitChoice::default(), seed, command }
     }
 
-    /// Fits the network that the data are for, by Levenberg-Marquardt.
-    pub fn train(&self, data: &Data, start: Option<&Model>) -> Result<Fitted, Error> {
-        let preset = &self.run.preset;
-        let kind = data.data_set.origin.as_ref().map(|origin| origin.kind);
-        let mut training = Training::defaults(Method::Lm, kind);
-        training.limits.epochs = kind.map_or(0, |kind| preset.effort(kind, start.is_some()).epochs);
+    /// Fits the model of that kind: a network by Levenberg-Marquardt, or a classifier.
+    pub fn fit(&self, kind: Kind, data: &Data, start: Option<&Model>) -> Result<Fitted, Error> {
+        if with_model!(kind, |M| M::FITTING) == Fitting::Classifier {
+            self.observer.begin(&format!("classifying {}", kind.name()), 1);
+            return self
+                .task(data)
+                .classify(Default::default(), self.observer)
+                .inspect(|_| self.observer.advance(1));
+        }
+        let mut training = default_training(Method::Lm, Some(kind));
+        training.limits.epochs = self.plan.effort(kind, start.is_some()).epochs;
         if let Some(mu) = start.and_then(|start| start.card.history.as_ref()?.epochs.last()?.step.mu) {
             training.lm.mu = training.lm.mu.min(mu);
         }
-        training.hidden =
-            preset.hidden.clone().filter(|_| kind == Some(Kind::Positions)).unwrap_or(training.hidden);
-        self.task(data).train(&training, start, 1, self.run.observer)
+        if let (Kind::Positions, Some(hidden)) = (kind, &self.plan.hidden) {
+            training.hidden = hidden.clone();
+        }
+        self.task(data).train(&training, start, 1, self.observer)
     }
 
     /// A first value network from the hand-written evaluation's games, and then a better one
@@ -85,20 +87,24 @@ impl<G: Learnable> Stages<'_, G> {
         let folder = self.folder;
         let kind = Kind::Positions;
         if G::LONGEST.is_some() {
-            return self.train(&self.generate(kind, None, &folder.data(kind.name()), 0)?, None);
+            return self.fit(kind, &self.generate(kind, None, &folder.data(kind.name()), 0)?, None);
         }
-        let first = self.train(&self.generate(kind, None, &folder.data("first-positions"), 0)?, None)?.model;
+        let first =
+            self.fit(kind, &self.generate(kind, None, &folder.data("first-positions"), 0)?, None)?.model;
         let path = folder.model(kind).with_file_name(format!("first-{}", kind.file_name()));
         first.save(&path)?;
-        self.train(&self.generate(kind, Some(&path), &folder.data(kind.name()), 1)?, Some(&first))
+        self.fit(kind, &self.generate(kind, Some(&path), &folder.data(kind.name()), 1)?, Some(&first))
     }
 
-    /// Fits the classifier.
-    pub fn classify(&self, data: &Data) -> Result<Fitted, Error> {
-        self.run.observer.begin("classifying moves", 1);
-        self.task(data)
-            .classify(Default::default(), self.run.observer)
-            .inspect(|_| self.run.observer.advance(1))
+    /// Builds the largest endgame table within the plan, unless the game has none or a larger one is there.
+    pub fn build_table(&self) -> Result<(), Error> {
+        let Ok(tables) = tables::of(self.game) else { return Ok(()) };
+        let path = self.folder.table();
+        let seeds = tables.seeds_within(self.plan.table_positions);
+        if !EndgameFile::open(&path).is_ok_and(|file| file.seeds >= seeds && tables.oracle(file).is_ok()) {
+            tables.build(seeds, &path, self.observer)?;
+        }
+        Ok(())
     }
 
     /// A match between two networks, where `None` is the hand-written evaluation.
@@ -110,7 +116,7 @@ impl<G: Learnable> Stages<'_, G> {
         sprt: Option<Sprt>,
         generation: u32,
     ) -> Result<Vec<GameRow>, Error> {
-        let observer = self.run.observer;
+        let observer = self.observer;
         let seed = self.seed(3, generation);
         let agents = [&self.agent(networks[0], limits)?, &self.agent(networks[1], limits)?];
         let openings = &openings::random(self.game, games / 2, None, seed)?;

@@ -104,7 +104,7 @@ fn legend<B: DrawingBackend>(
         let length = 40 + CHARACTER * name.chars().count() as i32;
         if x > LEFT && x + length > width {
             x = LEFT;
-            y = y + LEGEND_ROW;
+            y += LEGEND_ROW;
         }
         let line = series.colour.stroke_width(2);
         let solid = series.colour.filled();

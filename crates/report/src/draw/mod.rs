@@ -7,7 +7,7 @@ mod tree;
 
 use std::sync::Once;
 
-use makool_model::text::inert;
+use makool_data::text::inert;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};

@@ -1,6 +1,6 @@
 //! A game tree from left to right, a row for each leaf.
 
-use makool_model::search::Branch;
+use makool_solve::tree::Branch;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 

@@ -2,8 +2,8 @@
 
 use std::f64::consts::TAU;
 
+use makool_data::text::{grouped, percent};
 use makool_model::assessment::{Classification, Cloud, ClusterView, Roc, Verdicts};
-use makool_model::text::{grouped, percent};
 
 use super::{figure, listings};
 use crate::figure::{Chart, GREY, Grid, GridCell, INK, Mark, Panel, Scale, colour, thinned};

@@ -1,7 +1,7 @@
 //! The resource estimator against its baselines, within each depth.
 
+use makool_data::text::percent;
 use makool_model::assessment::{Cost, DepthCost};
-use makool_model::text::percent;
 
 use super::{figure, listings};
 use crate::figure::{Chart, GREY, Mark, Scale, colour};

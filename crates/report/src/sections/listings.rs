@@ -1,11 +1,12 @@
 //! Figures as small tables and sentences.
 
+use makool_arena::{MatchSummary, Tournament};
+use makool_data::text::{grouped, percent, significant};
+use makool_learned::estimator::Trial;
 use makool_model::assessment::{Classification, Cost, Fit, Parts, Verdicts};
-use makool_model::matches::{MatchSummary, Tournament};
-use makool_model::search::{Growth, Trial};
-use makool_model::text::{grouped, percent, significant};
 use makool_model::training::Refinement;
 use makool_model::{Body, Model};
+use makool_solve::tree::Growth;
 
 use crate::Listing;
 
@@ -150,7 +151,7 @@ pub fn matches(matches: &[MatchSummary]) -> Listing {
 /// The ratings, with each agent's score against each other.
 pub fn cross_table(tournament: &Tournament) -> Listing {
     let ratings = &tournament.ratings;
-    let row = |(place, own): (usize, &makool_model::matches::Rating)| {
+    let row = |(place, own): (usize, &makool_arena::Rating)| {
         let figures = [
             format!("{} {}", place + 1, own.agent),
             format!("{:+.0} ± {:.0}", own.elo, own.elo_error),

@@ -1,7 +1,7 @@
 //! Matches, ratings and generations.
 
-use makool_model::matches::{Generation, MatchSummary, Tournament};
-use makool_model::text::percent;
+use makool_arena::{Generation, MatchSummary, Tournament};
+use makool_data::text::percent;
 
 use super::{figure, listings};
 use crate::Listing;

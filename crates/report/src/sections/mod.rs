@@ -11,8 +11,8 @@ mod training;
 
 use std::collections::HashSet;
 
-use makool_model::text::grouped;
-use makool_model::{Body, Kind};
+use makool_data::text::grouped;
+use makool_model::Body;
 
 use crate::figure::{Figure, Panel};
 use crate::page::{Block, Section};
@@ -83,7 +83,7 @@ fn model(ModelEntry { name, model, assessment }: &ModelEntry) -> Section {
             blocks.extend(regression.parts.test.cost.iter().flat_map(|cost| costs::blocks(&name, cost)));
         }
         if let Some(classification) = &assessment.classification {
-            let winner = model.kind() == Some(Kind::Positions);
+            let winner = classification.seed_count.is_some();
             blocks.push(Block::Subheading(
                 if winner { "Who wins: positions of decided games" } else { "Classes" }.into(),
             ));

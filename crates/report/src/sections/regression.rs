@@ -1,7 +1,7 @@
 //! Output against target, and the errors: MATLAB's `plotregression` and `ploterrhist`.
 
+use makool_data::text::significant;
 use makool_model::assessment::{Fit, Regression};
-use makool_model::text::significant;
 
 use super::{figure, listings};
 use crate::figure::{Chart, GREY, INK, Mark, Panel, Scale, colour, extent, thinned};

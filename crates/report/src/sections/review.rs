@@ -1,6 +1,6 @@
 //! An analysed game: its evaluation graph, its faults and its moves.
 
-use makool_model::review::{Fault, Review};
+use makool_board::review::{Fault, Review};
 
 use super::figure;
 use crate::Listing;

@@ -1,6 +1,7 @@
 //! The size of the game tree, and what searches of it cost.
 
-use makool_model::search::{Branch, Growth, Trial};
+use makool_learned::estimator::Trial;
+use makool_solve::tree::{Branch, Growth};
 
 use super::{figure, listings};
 use crate::figure::{Chart, GREY, INK, Mark, Panel, Scale, colour, extent, thinned};

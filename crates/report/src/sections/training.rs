@@ -1,7 +1,7 @@
 //! The course of training: MATLAB's `plotperform` and `plottrainstate`.
 
+use makool_data::text::significant;
 use makool_model::assessment::Assessment;
-use makool_model::text::significant;
 use makool_model::training::{Epoch, TrainingHistory};
 
 use super::figure;

@@ -8,11 +8,6 @@ use crate::spec::{Spec, SpecError};
 use crate::{Game, Hole, Notation, NotationError, Side};
 
 impl Awale {
-    pub(crate) fn from_spec(spec: &mut Spec) -> Result<Awale, SpecError> {
-        let playout = spec.choice("finish", &[("majority", false), ("playout", true)])?;
-        Ok(Awale { playout: playout.unwrap_or(false) })
-    }
-
     /// South's row, North's row, South's store, North's store.
     fn counts(&self, position: &Position) -> Vec<u8> {
         let mut counts = position.0[..PITS + 2].to_vec();
@@ -37,7 +32,13 @@ impl fmt::Display for Awale {
 
 impl Notation for Awale {
     const NAME: &'static str = "awale";
+    const ALIASES: &'static [&'static str] = &["oware", "ayo", "awele"];
     const SIDES: [&'static str; 2] = ["South", "North"];
+
+    fn from_spec(spec: &mut Spec) -> Result<Awale, SpecError> {
+        let playout = spec.choice("finish", &[("majority", false), ("playout", true)])?;
+        Ok(Awale { playout: playout.unwrap_or(false) })
+    }
 
     fn parse_position(&self, text: &str) -> Result<Position, NotationError> {
         let (mut counts, to_move) = parse_counts(text, PITS + 2)?;

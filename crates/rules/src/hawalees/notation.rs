@@ -8,16 +8,6 @@ use crate::spec::{Spec, SpecError};
 use crate::{Hole, Notation, NotationError, Side};
 
 impl Hawalees {
-    pub(crate) fn from_spec(spec: &mut Spec) -> Result<Hawalees, SpecError> {
-        let standard = Hawalees::default();
-        let rules = [("traditional", Rules::Traditional), ("paper", Rules::Paper)];
-        Ok(Hawalees {
-            columns: spec.number("columns", COLUMNS)?.unwrap_or(standard.columns),
-            seeds: spec.number("seeds", SEEDS)?.unwrap_or(standard.seeds),
-            rules: spec.choice("rules", &rules)?.unwrap_or(standard.rules),
-        })
-    }
-
     /// South's holes and North's.
     fn by_side<'a>(&self, position: &'a Position) -> [&'a [u8]; 2] {
         let south = position.to_move as usize;
@@ -41,7 +31,18 @@ impl fmt::Display for Hawalees {
 
 impl Notation for Hawalees {
     const NAME: &'static str = "hawalees";
+    const ALIASES: &'static [&'static str] = &["hawalis", "al-hawalees"];
     const SIDES: [&'static str; 2] = ["South", "North"];
+
+    fn from_spec(spec: &mut Spec) -> Result<Hawalees, SpecError> {
+        let standard = Hawalees::default();
+        let rules = [("traditional", Rules::Traditional), ("paper", Rules::Paper)];
+        Ok(Hawalees {
+            columns: spec.number("columns", COLUMNS)?.unwrap_or(standard.columns),
+            seeds: spec.number("seeds", SEEDS)?.unwrap_or(standard.seeds),
+            rules: spec.choice("rules", &rules)?.unwrap_or(standard.rules),
+        })
+    }
 
     fn parse_position(&self, text: &str) -> Result<Position, NotationError> {
         let (counts, to_move) = parse_counts(text, 2 * self.holes())?;

@@ -8,11 +8,6 @@ use crate::spec::{Spec, SpecError};
 use crate::{Game, Notation, NotationError, Side};
 
 impl Loa {
-    pub(crate) fn from_spec(spec: &mut Spec) -> Result<Loa, SpecError> {
-        let olympiad = spec.choice("rules", &[("soucie", false), ("olympiad", true)])?;
-        Ok(Loa { olympiad: olympiad.unwrap_or(false) })
-    }
-
     /// A square's name, from `a1` to `h8`.
     pub fn square_name(square: u8) -> String {
         format!("{}{}", char::from(b'a' + square % 8), square / 8 + 1)
@@ -50,7 +45,13 @@ impl fmt::Display for Loa {
 
 impl Notation for Loa {
     const NAME: &'static str = "loa";
+    const ALIASES: &'static [&'static str] = &["lines-of-action"];
     const SIDES: [&'static str; 2] = ["Black", "White"];
+
+    fn from_spec(spec: &mut Spec) -> Result<Loa, SpecError> {
+        let olympiad = spec.choice("rules", &[("soucie", false), ("olympiad", true)])?;
+        Ok(Loa { olympiad: olympiad.unwrap_or(false) })
+    }
 
     fn parse_position(&self, text: &str) -> Result<Position, NotationError> {
         let error = |reason| NotationError::position(text, reason);

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{CELLS, Position, TicTacToe, completed};
+use crate::spec::{Spec, SpecError};
 use crate::{Hole, Notation, NotationError, Side};
 
 impl fmt::Display for TicTacToe {
@@ -13,7 +14,12 @@ impl fmt::Display for TicTacToe {
 
 impl Notation for TicTacToe {
     const NAME: &'static str = "tictactoe";
+    const ALIASES: &'static [&'static str] = &["tic-tac-toe"];
     const SIDES: [&'static str; 2] = ["X", "O"];
+
+    fn from_spec(_: &mut Spec) -> Result<TicTacToe, SpecError> {
+        Ok(TicTacToe)
+    }
 
     fn parse_position(&self, text: &str) -> Result<Position, NotationError> {
         let refuse = |reason: &str| Err(NotationError::position(text, reason.into()));

@@ -1,31 +1,29 @@
 //! `play`.
 
 mod dialogue;
-mod saving;
 
 use std::path::PathBuf;
 
 use clap::Args;
-use makool_arena::agents::AgentSpec;
-use makool_rules::{AnyGame, Hawalees, History, Outcome, Side, with_game};
-use makool_study::record::{self, Record, RecordText};
-use makool_study::view::BoardView;
-use makool_study::{GameInProgress, Level, Roster};
-use serde_json::json;
+use makool_board::in_progress::Setup;
+use makool_board::record::{self, Saving};
+use makool_board::{BoardError, Level};
+use makool_pipeline::Context;
+use makool_players::AgentSpec;
+use makool_rules::{Hawalees, Notation};
+use makool_work::fresh_seed;
 
-use super::agents::ForPeople;
-use super::arguments::{fresh_seed, one_of};
-use super::{Output, Result, wrong_call};
+use super::arguments::{game, named};
+use super::{Failure, Output, Result};
 use dialogue::Dialogue;
-use saving::Saving;
 
 #[derive(Args)]
 pub struct Play {
     /// hawalees, awale, loa or tictactoe, with any options [default: hawalees]
     #[arg(long)]
-    game: Option<AnyGame>,
+    game: Option<String>,
     /// How strong the opponent is [default: medium]
-    #[arg(long, value_parser = one_of(&Level::NAMED))]
+    #[arg(long, value_parser = named::<Level>(Level::NAMES.iter().copied()))]
     level: Option<Level>,
     /// Or any agent, such as mcts or net:model=FILE,ms=500
     #[arg(long, conflicts_with = "level")]
@@ -49,73 +47,49 @@ pub struct Play {
 
 impl Play {
     /// With `as_json`, the dialogue goes to stderr.
-    pub fn run(&self, roster: &ForPeople, as_json: bool) -> Result<Output> {
-        let Some(path) = &self.resume else {
-            return with_game!(self.game.unwrap_or(Hawalees::default().into()), |game| {
-                let history = History::parse(
-                    game,
-                    self.position.as_deref(),
-                    self.moves.as_deref().unwrap_or_default(),
-                )?;
-                self.sit(history, None, roster, as_json)
-            });
-        };
-        let refuse = |reason| format!("cannot resume {}: {reason}", path.display());
-        let record = match &record::load(path)?[..] {
-            [RecordText { record, .. }] => record.clone().map_err(refuse)?,
-            several => {
-                return Err(refuse(format!(
-                    "it holds {} games; `analyse` gives each its own file",
-                    several.len()
-                ))
-                .into());
+    pub fn run(&self, as_json: bool, context: &Context) -> Result<Output> {
+        let given = self.game.as_ref().map(|spec| game(spec, context)).transpose()?.map(|game| game.board());
+        let resumed = self
+            .resume
+            .as_ref()
+            .map(|path| record::load_single(path).map_err(|reason| self.cannot_resume(reason)))
+            .transpose()?;
+        let board = match (&resumed, given) {
+            (Some(record), given) => {
+                record.game(&context.boards, given.as_ref()).map_err(|reason| self.cannot_resume(reason))?
             }
+            (None, Some(given)) => given,
+            (None, None) => game(Hawalees::NAME, context)?.board(),
         };
-        with_game!(record.game(self.game).map_err(refuse)?, |game| {
-            let replay = record.replay(game).map_err(refuse)?;
-            replay.flaw.map_or(Ok(()), |flaw| Err(refuse(flaw)))?;
-            self.sit(replay.history, Some(&record), roster, as_json)
-        })
+        let setup = Setup {
+            position: self.position.as_deref(),
+            moves: self.moves.as_deref().unwrap_or_default(),
+            resumed: resumed.as_ref(),
+            side: self.side.as_deref(),
+            level: self.level,
+            agent: self.agent.as_ref(),
+            seed: self.seed.unwrap_or_else(fresh_seed),
+        };
+        let game = board.begin(&setup, &context.roster).map_err(|error| match error {
+            BoardError::Notation(error) => error.into(),
+            BoardError::Player(error) => error.into(),
+            BoardError::Side(_) => Failure::WrongCall(format!("--side: {error}").into()),
+            BoardError::Record(reason) => self.cannot_resume(reason),
+        })?;
+        let saving = Saving::new(&game.record(), self.resume.as_deref().zip(resumed.as_ref()));
+        let mut dialogue = Dialogue { game, saving, roster: &context.roster, to_stderr: as_json };
+        dialogue.run()?;
+
+        let standing = dialogue.game.standing();
+        Ok(Output::new(
+            &standing,
+            format!("Moves: {}", if standing.moves.is_empty() { "none" } else { &standing.moves }),
+        ))
     }
 
-    fn sit<G: BoardView>(
-        &self,
-        history: History<G>,
-        resumed: Option<&Record>,
-        roster: &ForPeople,
-        as_json: bool,
-    ) -> Result<Output> {
-        let game = *history.game();
-        let (saved_side, saved_level) = resumed.map(Record::sitting::<G>).unwrap_or_default();
-        let person = match self.side.as_deref().map(G::side_named) {
-            Some(None) => {
-                return wrong_call(format!(
-                    "--side must be first, second, {} or {}",
-                    G::SIDES[0],
-                    G::SIDES[1]
-                ));
-            }
-            Some(Some(side)) => side,
-            None => saved_side.or(resumed.map(|_| game.to_move(history.position()))).unwrap_or(Side::First),
-        };
-        let level = self.agent.is_none().then(|| self.level.or(saved_level).unwrap_or(Level::Medium));
-        let opponent = level
-            .map_or_else(|| roster.load(game, self.agent.as_ref()), |level| level.opponent(game, roster))?;
-        let mut sitting =
-            GameInProgress::new(history, person, &opponent, level, self.seed.unwrap_or_else(fresh_seed))?;
-        let mut saving = Saving::new(&sitting.record(), self.resume.as_deref().zip(resumed));
-        Dialogue { sitting: &mut sitting, saving: &mut saving, roster, to_stderr: as_json }.run()?;
-
-        let history = &sitting.history;
-        Ok(Output {
-            text: format!(
-                "Moves: {}",
-                if history.moves().is_empty() { "none".into() } else { history.moves_text() }
-            ),
-            json: json!({
-                "game": game.to_string(), "moves": history.moves_text(), "position": game.position_text(history.position()),
-                "result": history.outcome().map(Outcome::name),
-            }),
-        })
+    fn cannot_resume(&self, reason: String) -> Failure {
+        Failure::Failed(
+            format!("cannot resume {}: {reason}", self.resume.clone().unwrap_or_default().display()).into(),
+        )
     }
 }

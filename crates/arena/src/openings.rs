@@ -1,0 +1,87 @@
+//! The positions that the games of a match start from.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use makool_data::files;
+use makool_rules::{History, Notation};
+use makool_work::{Remedy, rng_for};
+use rand::prelude::*;
+
+use crate::ArenaError;
+
+/// The random plies of an opening, unless the user gives a number or there are too few such.
+pub const PLIES: usize = 4;
+/// The search for openings ends after this many draws in a row that bring no new one.
+const PATIENCE: usize = 20_000;
+
+/// `pairs` openings of random moves that end in different positions, none of them finished.
+///
+/// With 0 plies every game starts from the start, which makes sense for agents that vary.
+pub fn random<G: Notation>(
+    game: G,
+    pairs: usize,
+    plies: Option<usize>,
+    seed: u32,
+) -> Result<Vec<History<G>>, ArenaError> {
+    let mut openings = Vec::new();
+    for plies in plies.map_or(PLIES..=4 * PLIES, |plies| plies..=plies) {
+        if plies == 0 {
+            return Ok(vec![History::start(game); pairs]);
+        }
+        let mut rng = rng_for(seed, 0);
+        let mut seen = HashSet::new();
+        let mut misses = 0;
+        openings.clear();
+        while openings.len() < pairs && misses < PATIENCE {
+            let mut history = History::start(game);
+            while history.moves().len() < plies
+                && let Some(&mv) = history.legal().choose(&mut rng)
+            {
+                history.play(mv);
+            }
+            misses += 1;
+            if history.outcome().is_none() && seen.insert(game.key(history.position())) {
+                openings.push(history);
+                misses = 0;
+            }
+        }
+        if openings.len() == pairs {
+            return Ok(openings);
+        }
+    }
+    Err(ArenaError::FewOpenings { wanted: 2 * pairs, found: openings.len(), remedy: Remedy::OpeningPlies })
+}
+
+/// `pairs` different openings, drawn from a file that has a move list on each line. A `#` starts a comment.
+pub fn from_file<G: Notation>(
+    game: G,
+    pairs: usize,
+    path: &Path,
+    seed: u32,
+) -> Result<Vec<History<G>>, ArenaError> {
+    let refuse = |line, reason| ArenaError::BadOpening { path: path.into(), line, reason };
+    let bytes = files::read(path)?;
+    let text = files::decode(&bytes).ok_or_else(|| refuse(1, "it is not text".into()))?;
+    let mut openings = Vec::new();
+    let mut seen = HashSet::new();
+    for (line, text) in (1..).zip(text.lines()) {
+        let moves = text.split('#').next().unwrap_or_default().trim();
+        let history = History::parse(game, None, moves).map_err(|error| refuse(line, error.to_string()))?;
+        if history.outcome().is_some() {
+            return Err(refuse(line, "the game is over after these moves".into()));
+        } else if !history.moves().is_empty() && seen.insert(game.key(history.position())) {
+            openings.push(history);
+        }
+    }
+    if openings.len() < pairs {
+        return Err(ArenaError::FewOpenings {
+            wanted: 2 * pairs,
+            found: openings.len(),
+            remedy: Remedy::MoreOpenings,
+        });
+    }
+    openings.shuffle(&mut rng_for(seed, 0));
+    openings.truncate(pairs);
+    Ok(openings)
+}

@@ -1,0 +1,144 @@
+//! Paired games between two agents, with the arena as referee.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
+
+use makool_engine::features::Learnable;
+use makool_players::{Agent, AgentFactory, MoveTimer};
+use makool_rules::{History, Outcome, Side};
+use makool_work::{Progress, rng_for};
+use rand::prelude::*;
+
+use crate::pace::Timings;
+use crate::saved::FORMAT;
+use crate::sprt::Sprt;
+use crate::{ArenaError, GameRow, Pace, elo};
+
+/// A match that is ready to be played.
+pub struct Match<'a, G: Learnable> {
+    /// The agents a and b. The result is a's.
+    pub agents: [&'a AgentFactory<G>; 2],
+    /// Each is played twice, once with each agent moving first.
+    pub openings: &'a [History<G>],
+    /// Decides all that is random in the agents.
+    pub seed: u32,
+    /// Ends the match as soon as it has decided.
+    pub sprt: Option<Sprt>,
+}
+
+/// A finished match.
+#[derive(Clone, Debug)]
+pub struct PlayedMatch {
+    /// Two for each opening, in order.
+    pub games: Vec<GameRow>,
+    /// How each agent used its time.
+    pub pace: [Pace; 2],
+}
+
+/// What the threads have handed in. Pairs count only once all before them are there, so that
+/// where a sequential test stops does not depend on the threads.
+#[derive(Default)]
+struct Ledger {
+    early: BTreeMap<usize, [GameRow; 2]>,
+    games: Vec<GameRow>,
+    decided: bool,
+}
+
+impl Ledger {
+    fn enter(&mut self, number: usize, pair: [GameRow; 2], sprt: Option<Sprt>) {
+        self.early.insert(number, pair);
+        while !self.decided
+            && let Some(pair) = self.early.remove(&(self.games.len() / 2))
+        {
+            self.games.extend(pair);
+            self.decided =
+                sprt.is_some_and(|sprt| sprt.judge(elo::pair_counts(&self.games)).passed.is_some());
+        }
+    }
+}
+
+impl<G: Learnable> Match<'_, G> {
+    /// Plays one game at a time on each thread. `progress` counts games.
+    pub fn play(&self, progress: Progress) -> Result<PlayedMatch, ArenaError> {
+        let next = AtomicUsize::new(0);
+        let ledger = Mutex::new(Ledger::default());
+        let timings = rayon::broadcast(|thread| -> Result<_, ArenaError> {
+            let mut timings = <[Timings; 2]>::default();
+            if thread.index() >= self.openings.len() {
+                return Ok(timings);
+            }
+            let mut agents = [self.agents[0].agent()?, self.agents[1].agent()?];
+            while let number = next.fetch_add(1, Relaxed)
+                && number < self.openings.len()
+            {
+                let pair = [Side::First, Side::Second]
+                    .map(|side| self.game(number, side, &mut agents, &mut timings));
+                progress(2);
+                let mut ledger = ledger.lock().unwrap_or_else(PoisonError::into_inner);
+                ledger.enter(number, pair, self.sprt);
+                if ledger.decided {
+                    break;
+                }
+            }
+            Ok(timings)
+        });
+        let timings = timings.into_iter().collect::<Result<Vec<_>, ArenaError>>()?;
+        let pace = [0, 1].map(|agent| Pace::of(timings.iter().map(|thread| &thread[agent])));
+        Ok(PlayedMatch { games: ledger.into_inner().unwrap_or_else(PoisonError::into_inner).games, pace })
+    }
+
+    /// One game from opening `number`, in which a has `side`.
+    fn game(
+        &self,
+        number: usize,
+        side: Side,
+        agents: &mut [Box<dyn Agent<G>>; 2],
+        timings: &mut [Timings; 2],
+    ) -> GameRow {
+        let mut rng = rng_for(self.seed, 2 * number + side as usize + 1);
+        agents[0].new_game(side, rng.random());
+        agents[1].new_game(!side, rng.random());
+        let mut history = self.openings[number].clone();
+        let game = *history.game();
+        let agent_to_move = |history: &History<G>| usize::from(game.to_move(history.position()) != side);
+        let (outcome, forfeit) = loop {
+            if let Some(outcome) = history.outcome() {
+                break (outcome, String::new());
+            }
+            let agent = agent_to_move(&history);
+            let timer = MoveTimer::start(self.agents[agent].limits());
+            match agents[agent].think(&history, &timer, &mut |_| {}) {
+                Ok(choice) => {
+                    timings[agent].add(timer.elapsed_ms(), choice.counts.nodes, choice.depth);
+                    history.play(choice.best);
+                }
+                Err(forfeit) => break (Outcome::Win(!game.to_move(history.position())), forfeit.0),
+            }
+        };
+
+        let [a, b] = self.agents;
+        let last = agent_to_move(&history);
+        let seeds = game.final_material(history.position());
+        GameRow {
+            format: FORMAT,
+            version: env!("CARGO_PKG_VERSION").into(),
+            game: game.to_string(),
+            seed: self.seed,
+            a: a.spec.to_string(),
+            b: b.spec.to_string(),
+            a_full: a.in_full(),
+            b_full: b.in_full(),
+            pair: number as u32 + 1,
+            first: if side == Side::First { "a" } else { "b" }.into(),
+            opening: self.openings[number].moves_text(),
+            moves: history.moves_text(),
+            plies: history.moves().len() as u32,
+            score: f64::from(outcome.sign_for(side) + 1) / 2.0,
+            a_seeds: seeds[last].into(),
+            b_seeds: seeds[1 - last].into(),
+            forfeit,
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! What games add up to.
+
+use serde::Serialize;
+
+/// A difference in strength, with its 95% interval.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Elo {
+    /// The estimate; after a clean sweep, the bound.
+    pub elo: f64,
+    /// Half the width of the interval; after a clean sweep, 0.
+    pub elo_error: f64,
+    /// The lower end, if the games give one.
+    pub elo_low: Option<f64>,
+    /// The upper end, if the games give one.
+    pub elo_high: Option<f64>,
+}
+
+impl std::fmt::Display for Elo {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match (self.elo_low, self.elo_high) {
+            (Some(low), Some(high)) => write!(f, "{:+.0} ({low:+.0} to {high:+.0})", self.elo),
+            (Some(low), None) => write!(f, "at least {low:+.0}"),
+            (None, Some(high)) => write!(f, "at most {high:+.0}"),
+            (None, None) => write!(f, "{:+.0}", self.elo),
+        }
+    }
+}
+
+/// The result of a match, for the first agent.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct MatchSummary {
+    /// The game's spec.
+    pub game: String,
+    /// The first agent.
+    pub a: String,
+    /// The second agent, likewise.
+    pub b: String,
+    /// The number of games.
+    pub games: usize,
+    /// The first agent's wins.
+    pub wins: usize,
+    /// The draws.
+    pub draws: usize,
+    /// The first agent's losses.
+    pub losses: usize,
+    /// Its share of the points.
+    pub score: f64,
+    /// The pairs of games in which it made 0, ½, 1, 1½ and 2 points.
+    pub pairs: [usize; 5],
+    /// How much stronger it is.
+    #[serde(flatten)]
+    pub elo: Elo,
+    /// The games that each agent forfeited.
+    pub forfeits: [usize; 2],
+    /// The mean number of moves that each agent made in a game.
+    pub moves: [f64; 2],
+    /// Each agent's mean seeds at the end.
+    pub seeds: [f64; 2],
+}
+
+/// One round of learning by self-play.
+#[derive(Clone, Debug, Serialize)]
+pub struct Generation {
+    /// From 1.
+    pub number: u32,
+    /// Whether its network became the champion.
+    pub promoted: bool,
+    /// Its match against the champion before it, who at first is the hand-written evaluation.
+    pub gate: MatchSummary,
+}
+
+/// An agent's strength in a tournament, against the mean of all.
+#[derive(Clone, Debug, Serialize)]
+pub struct Rating {
+    /// The agent.
+    pub agent: String,
+    /// Its rating.
+    pub elo: f64,
+    /// Half the width of the 95% interval.
+    pub elo_error: f64,
+    /// Its share of the points.
+    pub score: f64,
+}
+
+/// The result of a round robin.
+#[derive(Clone, Debug, Serialize)]
+pub struct Tournament {
+    /// From the strongest down.
+    pub ratings: Vec<Rating>,
+    /// One for each two agents.
+    pub matches: Vec<MatchSummary>,
+}
+
+impl Tournament {
+    /// The share of the points that `agent` took from `opponent`, if they met.
+    pub fn score(&self, agent: &str, opponent: &str) -> Option<f64> {
+        self.matches.iter().find_map(|met| match (met.a.as_str(), met.b.as_str()) {
+            pair if pair == (agent, opponent) => Some(met.score),
+            pair if pair == (opponent, agent) => Some(1.0 - met.score),
+            _ => None,
+        })
+    }
+}

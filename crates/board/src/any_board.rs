@@ -1,0 +1,112 @@
+//! A game that is known only at run time, with all that people can do with it.
+
+use std::fmt::Display;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use makool_players::{AgentSpec, PlayerError, Roster};
+use makool_rules::Catalogue;
+use serde_json::Value;
+
+use crate::BoardError;
+use crate::analysis::Analyst;
+use crate::in_progress::{GameInProgress, Setup, TextGame};
+use crate::record::Record;
+use crate::review::Review;
+use crate::server::{Api, Question, Refusal, state};
+use crate::view::BoardView;
+
+/// The games that records and the page may name.
+pub type Boards = Catalogue<AnyBoard>;
+
+/// Any [`BoardView`], with its rule options.
+#[derive(Clone)]
+pub struct AnyBoard(Arc<dyn Board>);
+
+impl<G: BoardView> From<G> for AnyBoard {
+    fn from(game: G) -> AnyBoard {
+        AnyBoard(Arc::new(game))
+    }
+}
+
+impl Deref for AnyBoard {
+    type Target = dyn Board;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.0
+    }
+}
+
+/// The generic functions of this crate, for one game. `Display` gives its spec.
+pub trait Board: Display + Send + Sync {
+    /// The game's name, without options.
+    fn name(&self) -> &'static str;
+
+    /// See [`BoardView::played_out`].
+    fn played_out_board(&self) -> Option<AnyBoard>;
+
+    /// How many of a record's moves are legal, unless its first position is none of this game.
+    fn legal_plies(&self, record: &Record) -> Option<usize>;
+
+    /// Judges a record's moves, and writes the faults into it. The inner error is the record's.
+    fn annotate(&self, analyst: &Analyst, record: &mut Record)
+    -> Result<Result<Review, String>, PlayerError>;
+
+    /// Starts a game between a person and an agent.
+    fn begin(&self, setup: &Setup, roster: &Roster) -> Result<Box<dyn TextGame>, BoardError>;
+
+    /// Fails unless the agent can play this game.
+    fn check_agent(&self, agent: &AgentSpec, roster: &Roster) -> Result<(), PlayerError>;
+
+    /// What the page's list of games says of it, if it has a board to draw.
+    fn listing(&self) -> Option<Value>;
+
+    /// The page's view at the end of a record.
+    fn open(&self, record: &Record) -> Result<Value, String>;
+
+    /// The answer to one of the page's questions about a game.
+    fn answer(&self, api: &mut Api, route: &str, question: &Question) -> Result<Value, Refusal>;
+}
+
+impl<G: BoardView> Board for G {
+    fn name(&self) -> &'static str {
+        G::NAME
+    }
+
+    fn played_out_board(&self) -> Option<AnyBoard> {
+        self.played_out().map(AnyBoard::from)
+    }
+
+    fn legal_plies(&self, record: &Record) -> Option<usize> {
+        record.replay(*self).ok().map(|replay| replay.history.moves().len())
+    }
+
+    fn annotate(
+        &self,
+        analyst: &Analyst,
+        record: &mut Record,
+    ) -> Result<Result<Review, String>, PlayerError> {
+        analyst.annotate(*self, record)
+    }
+
+    fn begin(&self, setup: &Setup, roster: &Roster) -> Result<Box<dyn TextGame>, BoardError> {
+        Ok(Box::new(GameInProgress::new(*self, setup, roster)?))
+    }
+
+    fn check_agent(&self, agent: &AgentSpec, roster: &Roster) -> Result<(), PlayerError> {
+        roster.load(*self, Some(agent)).map(drop)
+    }
+
+    fn listing(&self) -> Option<Value> {
+        state::listing(self)
+    }
+
+    fn open(&self, record: &Record) -> Result<Value, String> {
+        let replay = record.replay(*self)?;
+        replay.flaw.map_or(Ok(state::view(&replay.history)), Err)
+    }
+
+    fn answer(&self, api: &mut Api, route: &str, question: &Question) -> Result<Value, Refusal> {
+        api.about(*self, route, question)
+    }
+}

@@ -1,0 +1,216 @@
+//! One game between a person and an agent, spoken of in text.
+
+use makool_engine::Score;
+use makool_players::{Agent, AgentSpec, Forfeit, Limits, PlayerError, Roster};
+use makool_rules::{History, Outcome, Side};
+use serde::Serialize;
+
+use crate::analysis::MoveScores;
+use crate::record::Record;
+use crate::view::BoardView;
+use crate::{BoardError, Level};
+
+/// The tag of a record that says which side the person has.
+const PERSON_TAG: &str = "Person";
+/// The tag that names the opponent's level. No tag names an agent, since a spec can name a command.
+const LEVEL_TAG: &str = "Level";
+/// The time for a hint.
+const HINT_MS: f64 = 500.0;
+
+/// How a game starts.
+#[derive(Clone, Debug, Default)]
+pub struct Setup<'a> {
+    /// The first position, if not the game's own.
+    pub position: Option<&'a str>,
+    /// Moves that are played from it first.
+    pub moves: &'a str,
+    /// Or a record to go on with, which also gives the defaults for the side and the level.
+    pub resumed: Option<&'a Record>,
+    /// The person's side: `first`, `second`, or its name.
+    pub side: Option<&'a str>,
+    /// The opponent's strength.
+    pub level: Option<Level>,
+    /// Or the opponent itself.
+    pub agent: Option<&'a AgentSpec>,
+    /// The seed of an opponent that uses chance.
+    pub seed: u64,
+}
+
+/// How a game stands.
+#[derive(Clone, Debug, Serialize)]
+pub struct Standing {
+    /// The game's spec.
+    pub game: String,
+    /// The moves so far.
+    pub moves: String,
+    /// The position now.
+    pub position: String,
+    /// `first`, `second` or `draw`, once the game is over.
+    pub result: Option<&'static str>,
+}
+
+/// A [`GameInProgress`] of any game.
+pub trait TextGame {
+    /// The game's name, without options.
+    fn name(&self) -> &'static str;
+
+    /// Which game it is, and who plays whom.
+    fn heading(&self) -> String;
+
+    /// The rules, a paragraph each.
+    fn instructions(&self) -> Vec<&'static str>;
+
+    /// The board, in lines of text.
+    fn diagram(&self) -> String;
+
+    /// The legal moves: none once the game is over.
+    fn legal(&self) -> Vec<String>;
+
+    /// Plays the person's move and tells of it, if it is legal.
+    fn play(&mut self, text: &str) -> Option<String>;
+
+    /// Lets the opponent move and tells of it, if it is its turn.
+    fn reply(&mut self) -> Result<Option<String>, Forfeit>;
+
+    /// Takes back the person's last move and any reply to it. Says whether there was one.
+    fn undo(&mut self) -> bool;
+
+    /// How the game has ended, if it has.
+    fn ending(&self) -> Option<String>;
+
+    /// The legal moves with their scores, from the best down. The game must not be over.
+    fn hints(&self, roster: &Roster) -> Result<Vec<(String, Score)>, PlayerError>;
+
+    /// The game as a record that can be resumed.
+    fn record(&self) -> Record;
+
+    /// The game so far.
+    fn standing(&self) -> Standing;
+}
+
+/// See the [module](self).
+pub struct GameInProgress<G: BoardView> {
+    history: History<G>,
+    person: Side,
+    opponent: Box<dyn Agent<G>>,
+    limits: Limits,
+    opponent_name: String,
+    level: Option<Level>,
+}
+
+impl<G: BoardView> GameInProgress<G> {
+    /// A game in which nobody has moved since the setup.
+    pub fn new(game: G, setup: &Setup, roster: &Roster) -> Result<Self, BoardError> {
+        let history = match setup.resumed {
+            Some(record) => {
+                let replay = record.replay(game).map_err(BoardError::Record)?;
+                replay.flaw.map_or(Ok(replay.history), |flaw| Err(BoardError::Record(flaw)))?
+            }
+            None => History::parse(game, setup.position, setup.moves)?,
+        };
+        let tag = |name| setup.resumed.and_then(|record| record.tag(name));
+        let person = match setup.side {
+            Some(name) => G::side_named(name).ok_or(BoardError::Side(G::SIDES))?,
+            None if setup.resumed.is_none() => Side::First,
+            None => tag(PERSON_TAG).and_then(G::side_named).unwrap_or(game.to_move(history.position())),
+        };
+        let saved_level = tag(LEVEL_TAG).and_then(|name| name.parse().ok());
+        let level = setup.agent.is_none().then(|| setup.level.or(saved_level).unwrap_or(Level::Medium));
+        let factory = match level {
+            Some(level) => level.opponent(game, roster)?,
+            None => roster.load(game, setup.agent)?,
+        };
+        let mut opponent = factory.agent()?;
+        opponent.new_game(!person, setup.seed);
+        let opponent_name =
+            format!("Makool ({})", level.map_or(factory.spec.to_string(), |level| level.name().into()));
+        Ok(GameInProgress { history, person, opponent, limits: factory.limits(), opponent_name, level })
+    }
+
+    fn is_persons(&self, position: &G::Position) -> bool {
+        self.history.game().to_move(position) == self.person
+    }
+
+    fn last_story(&self) -> Option<String> {
+        G::last_story(&self.history).map(|story| story.text)
+    }
+}
+
+impl<G: BoardView> TextGame for GameInProgress<G> {
+    fn name(&self) -> &'static str {
+        G::NAME
+    }
+
+    fn heading(&self) -> String {
+        format!("{}: you have {} against {}.", G::TITLE, G::SIDES[self.person as usize], self.opponent_name)
+    }
+
+    fn instructions(&self) -> Vec<&'static str> {
+        self.history.game().instructions()
+    }
+
+    fn diagram(&self) -> String {
+        self.history.game().diagram(self.history.position())
+    }
+
+    fn legal(&self) -> Vec<String> {
+        self.history.legal_text()
+    }
+
+    /// Where the letter's case is all that is wrong, the move is clear.
+    fn play(&mut self, text: &str) -> Option<String> {
+        let legal = self.legal();
+        let meant = legal.iter().find(|mv| mv.eq_ignore_ascii_case(text)).map_or(text, String::as_str);
+        self.history.play_text(meant).ok()?;
+        self.last_story()
+    }
+
+    fn reply(&mut self) -> Result<Option<String>, Forfeit> {
+        if self.history.outcome().is_some() || self.is_persons(self.history.position()) {
+            return Ok(None);
+        }
+        let choice = self.opponent.choose(&self.history, self.limits)?;
+        self.history.play(choice.best);
+        Ok(self.last_story())
+    }
+
+    fn undo(&mut self) -> bool {
+        let played = &self.history.positions()[..self.history.moves().len()];
+        let Some(ply) = played.iter().rposition(|position| self.is_persons(position)) else { return false };
+        self.history = self.history.until(ply);
+        true
+    }
+
+    fn ending(&self) -> Option<String> {
+        G::ending(&self.history)
+    }
+
+    fn hints(&self, roster: &Roster) -> Result<Vec<(String, Score)>, PlayerError> {
+        let game = self.history.game();
+        let limits = Limits::ms(HINT_MS);
+        let scores = MoveScores::new(&mut *roster.adviser(*game, limits)?, &self.history, limits)?;
+        let written = |(mv, score)| (game.move_text(self.history.position(), mv), score);
+        Ok(scores.moves.into_iter().map(written).collect())
+    }
+
+    fn record(&self) -> Record {
+        let mut names = ["Player", &self.opponent_name];
+        names.swap(0, self.person as usize);
+        let mut record = Record::of(&self.history, names);
+        record.set_tag(PERSON_TAG, G::SIDES[self.person as usize]);
+        if let Some(level) = self.level {
+            record.set_tag(LEVEL_TAG, level.name());
+        }
+        record
+    }
+
+    fn standing(&self) -> Standing {
+        let game = self.history.game();
+        Standing {
+            game: game.to_string(),
+            moves: self.history.moves_text(),
+            position: game.position_text(self.history.position()),
+            result: self.history.outcome().map(Outcome::name),
+        }
+    }
+}

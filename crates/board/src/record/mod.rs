@@ -1,0 +1,70 @@
+//! Game records in OGN, the PGN-like form of the Aualé GUI, for every game.
+//!
+//! A [`Record`] is only text in order. Its moves are checked when it is replayed, so one that
+//! cannot be played can still be written again as it was.
+
+mod read;
+mod replay;
+mod saving;
+mod tokens;
+mod write;
+
+pub use read::{MAX_BYTES, MAX_GAMES, MAX_NESTING, RecordText, load, load_single, read};
+pub use replay::Replay;
+pub use saving::Saving;
+
+/// The version of the format, which a record states in the tag [`FORMAT_TAG`].
+const FORMAT: u32 = 1;
+const FORMAT_TAG: &str = "Makool";
+
+/// One game.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Record {
+    /// Names and values, in their order.
+    pub tags: Vec<(String, String)>,
+    /// The moves that were played.
+    pub line: Line,
+}
+
+/// Moves in a row.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Line {
+    /// What is said before the first.
+    pub comments: Vec<String>,
+    /// The moves.
+    pub plies: Vec<Ply>,
+}
+
+/// One move, with what is said about it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ply {
+    /// The move alone.
+    pub text: String,
+    /// What follows it, such as `+2`, `!?` or ` $4`.
+    pub marks: String,
+    /// The comments after it.
+    pub comments: Vec<String>,
+    /// Lines that start with another move in its place.
+    pub variations: Vec<Line>,
+}
+
+impl Record {
+    /// A tag's value, unless it is missing, empty or `?`.
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        let found = self.tags.iter().find(|tag| tag.0.eq_ignore_ascii_case(name));
+        found.map(|tag| tag.1.trim()).filter(|value| !matches!(*value, "" | "?"))
+    }
+
+    /// Gives a tag this value, and adds it if it is missing.
+    pub fn set_tag(&mut self, name: &str, value: &str) {
+        match self.tags.iter_mut().find(|tag| tag.0.eq_ignore_ascii_case(name)) {
+            Some(tag) => tag.1 = value.into(),
+            None => self.tags.push((name.into(), value.into())),
+        }
+    }
+}
+
+/// The number that the move `ply` plies from the start has in a record: `3.`, or `3...` for a reply.
+pub fn move_number(ply: usize) -> String {
+    format!("{}{}", ply / 2 + 1, [".", "..."][ply % 2])
+}

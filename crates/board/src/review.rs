@@ -1,0 +1,90 @@
+//! What the analysis of a recorded game found, as `analyse` prints it and reports draw it.
+
+use serde::Serialize;
+
+/// How much of the expected result a move gave away.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::IntoStaticStr)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[allow(missing_docs, reason = "`Fault::LEAST_LOSS` says what each is")]
+pub enum Fault {
+    Inaccuracy,
+    Mistake,
+    Blunder,
+}
+
+impl Fault {
+    /// From the worst down, on a scale on which a win is 1 and a loss -1.
+    pub const LEAST_LOSS: [(Fault, f32); 3] =
+        [(Fault::Blunder, 0.5), (Fault::Mistake, 0.25), (Fault::Inaccuracy, 0.12)];
+
+    /// What a loss of that size counts as.
+    pub fn of(loss: f32) -> Option<Fault> {
+        Fault::LEAST_LOSS.into_iter().find(|pair| loss >= pair.1).map(|pair| pair.0)
+    }
+
+    /// Its name.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
+/// One move of the game. Values are expected results for the first player.
+#[derive(Clone, Debug, Serialize)]
+pub struct Judgement {
+    /// As in the record: `3.`, or `3...` for a reply.
+    pub number: String,
+    /// Who played it, as the game names its sides.
+    pub side: &'static str,
+    /// The move.
+    #[serde(rename = "move")]
+    pub mv: String,
+    /// The value after it.
+    pub value: f32,
+    /// The best move, which is this one if none is better.
+    pub best: String,
+    /// The value after that.
+    pub best_value: f32,
+    /// The depth of the search.
+    pub depth: u8,
+    /// What the difference counts as.
+    pub fault: Option<Fault>,
+}
+
+/// One game of a file.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Review {
+    /// Its place among all games that were read, from 1.
+    pub number: usize,
+    /// Its file and its place in that.
+    pub source: String,
+    /// The game's spec; empty if the record could not be read.
+    pub game: String,
+    /// What the game calls its sides.
+    pub sides: [&'static str; 2],
+    /// Who had them.
+    pub players: [String; 2],
+    /// The record's tags.
+    pub tags: Vec<(String, String)>,
+    /// The moves, up to any that is illegal.
+    pub moves: Vec<Judgement>,
+    /// What is wrong with the record.
+    pub error: Option<String>,
+    /// The annotated moves.
+    pub text: String,
+}
+
+impl Review {
+    /// The moves that have a fault, with it.
+    pub fn faults(&self) -> impl Iterator<Item = (&Judgement, Fault)> {
+        self.moves.iter().filter_map(|judged| Some((judged, judged.fault?)))
+    }
+
+    /// Its number and its players.
+    pub fn title(&self) -> String {
+        match &self.players {
+            [first, _] if first.is_empty() => format!("Game {}", self.number),
+            [first, second] => format!("Game {}: {first} against {second}", self.number),
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! What the page may ask. A request names games, positions, moves and opponents from a list:
+//! never a file, a command or an agent's spec.
+
+use std::fmt::Display;
+
+use hyper::StatusCode;
+use makool_data::Kind;
+use makool_engine::move_features::GOOD_MARGIN;
+use makool_engine::score::{expected_result, plies_to_end};
+use makool_players::{AgentFactory, AgentSpec, GameModel, Limits, PlayerError, Roster};
+use makool_rules::cpu::Portable;
+use makool_rules::{History, Side};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::state::view;
+use crate::analysis::MoveScores;
+use crate::record::{self, Record};
+use crate::view::BoardView;
+use crate::{AnyBoard, Boards, Level};
+
+/// The longest search for one request.
+const MAX_MS: f64 = 5000.0;
+/// The time for scores all moves.
+const HINT_MS: f64 = 300.0;
+/// The agents that the page offers besides the levels.
+const KINDS: [&str; 7] = ["random", "greedy", "minimax", "expectimax", "hybrid", "mcts", "alphabeta"];
+/// What the page calls the agent of the command line.
+const OWN_AGENT: &str = "custom";
+
+/// A game, and what some routes need besides.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Question {
+    game: String,
+    position: Option<String>,
+    #[serde(default)]
+    moves: String,
+    /// For `reply`.
+    #[serde(default)]
+    opponent: String,
+    /// For `arrange`: each cell's value, and whether the second side is to move.
+    #[serde(default)]
+    cells: Vec<u8>,
+    #[serde(default)]
+    second_to_move: bool,
+    /// For `record`.
+    #[serde(default)]
+    names: [String; 2],
+}
+
+/// Answers the page.
+pub struct Api<'a> {
+    /// The games on offer.
+    pub boards: &'a Boards,
+    /// Where agents come from.
+    pub roster: &'a Roster<'a>,
+    /// A further opponent, which the page then offers first.
+    pub agent: Option<&'a AgentSpec>,
+    /// The game that the page opens with, if not the one that the browser had last.
+    pub game: Option<AnyBoard>,
+    /// Goes up with every reply.
+    pub seed: u64,
+}
+
+/// Why a request is turned away, with its status.
+pub type Refusal = (StatusCode, String);
+
+fn bad(cause: impl Display) -> Refusal {
+    (StatusCode::BAD_REQUEST, cause.to_string())
+}
+
+impl Api<'_> {
+    /// Fails if the further opponent can play none of the games on offer.
+    pub fn check_agent(&self) -> Result<(), PlayerError> {
+        let Some(agent) = self.agent else { return Ok(()) };
+        let games = self.game.clone().map_or_else(|| self.boards.all().collect(), |game| vec![game]);
+        games
+            .iter()
+            .map(|game| game.check_agent(agent, self.roster))
+            .reduce(|earlier, later| later.or(earlier))
+            .unwrap_or(Ok(()))
+    }
+
+    /// The answer to a request for `/api/ROUTE`.
+    pub fn answer(&mut self, route: &str, body: &[u8]) -> Result<Value, Refusal> {
+        match route {
+            "games" => {
+                let levels = self.agent.map(|_| OWN_AGENT).into_iter().chain(Level::NAMES.iter().copied());
+                Ok(json!({
+                    "games": self.boards.all().filter_map(|game| game.listing()).collect::<Vec<_>>(),
+                    "game": self.game.as_ref().map(|game| game.to_string()),
+                    "levels": levels.collect::<Vec<_>>(),
+                    "agents": KINDS,
+                    "opponent": self.agent.map(|_| OWN_AGENT),
+                }))
+            }
+            "open" => self.open(body).map_err(|reason| bad(format!("cannot open the record: {reason}"))),
+            "view" | "arrange" | "reply" | "weigh" | "record" => {
+                let question: Question = serde_json::from_slice(body).map_err(bad)?;
+                self.boards.parse(&question.game).map_err(bad)?.answer(self, route, &question)
+            }
+            _ => Err((StatusCode::NOT_FOUND, "there is no such route".into())),
+        }
+    }
+
+    /// The view at the end of a record's first game.
+    fn open(&self, bytes: &[u8]) -> Result<Value, String> {
+        let record = record::read(bytes)?.swap_remove(0).record?;
+        record.game(self.boards, None)?.open(&record)
+    }
+
+    pub(crate) fn about<G: BoardView>(
+        &mut self,
+        game: G,
+        route: &str,
+        question: &Question,
+    ) -> Result<Value, Refusal> {
+        let to_move = if question.second_to_move { Side::Second } else { Side::First };
+        let by_cells = || {
+            G::arranged(&question.cells, to_move)
+                .ok_or_else(|| bad("this game is set up by a position's text"))
+        };
+        let arranged = (route == "arrange").then(by_cells).transpose()?;
+        let position = arranged.as_deref().or(question.position.as_deref());
+        let mut history = History::parse(game, position, &question.moves).map_err(bad)?;
+        match route {
+            "record" => Ok(
+                json!({ "text": Record::of(&history, question.names.each_ref().map(String::as_str)).to_string() }),
+            ),
+            "reply" | "weigh" if history.outcome().is_some() => Err(bad("the game is over")),
+            "weigh" => self.weigh(&history),
+            "reply" => {
+                let opponent = self.opponent(game, &question.opponent)?;
+                let mut agent = opponent.agent().map_err(bad)?;
+                let own = opponent.limits();
+                self.seed = self.seed.wrapping_add(1);
+                agent.new_game(game.to_move(history.position()), self.seed);
+                let limits = Limits { ms: Some(own.ms.unwrap_or(MAX_MS).min(MAX_MS)), ..own };
+                history.play(
+                    agent
+                        .choose(&history, limits)
+                        .map_err(|forfeit| bad(format!("the engine has failed: {forfeit}")))?
+                        .best,
+                );
+                Ok(view(&history))
+            }
+            _ => Ok(view(&history)),
+        }
+    }
+
+    fn opponent<G: BoardView>(&self, game: G, name: &str) -> Result<AgentFactory<G>, Refusal> {
+        match (name.parse::<Level>().ok(), KINDS.into_iter().find(|&kind| kind == name)) {
+            (Some(level), _) => level.opponent(game, self.roster),
+            (_, Some(kind)) => self.roster.load(game, Some(&kind.parse().map_err(bad)?)),
+            _ if name == OWN_AGENT && self.agent.is_some() => self.roster.load(game, self.agent),
+            _ => return Err(bad(format!("there is no opponent {name:?}"))),
+        }
+        .map_err(bad)
+    }
+
+    /// Each move's value and class by a search, and its class by the classifier if one covers the game.
+    fn weigh<G: BoardView>(&self, history: &History<G>) -> Result<Value, Refusal> {
+        let game = history.game();
+        let position = history.position();
+        let limits = Limits::ms(HINT_MS);
+        let mut adviser = self.roster.adviser(*game, limits).map_err(bad)?;
+        let scores = MoveScores::new(&mut *adviser, history, limits).map_err(bad)?;
+
+        let model = GameModel::open(game, Kind::Moves, None).ok();
+        let mut ratings = model
+            .as_ref()
+            .and_then(|model| Some(model.classifier(game, None).ok()?.rate(Portable, game, position)));
+        let legal = history.legal();
+        let best = expected_result(scores.moves[0].1);
+        let class = |is_good| if is_good { "good" } else { "bad" };
+        let moves = scores.moves.iter().map(|&(mv, score)| {
+            let d = legal.iter().position(|&other| other == mv).zip(ratings.as_mut()).map(|(place, all)| f64::from(all.as_mut()[place]));
+            json!({
+                "move": game.move_text(position, mv),
+                "value": expected_result(score),
+                "plies": plies_to_end(score),
+                "class": class(best - expected_result(score) <= GOOD_MARGIN),
+                "d": d,
+                "classifier": d.zip(model.as_ref()).map(|(d, model)| class(model.model.class(&[1.0 - d, d]) == 1)),
+            })
+        });
+        Ok(json!({ "depth": scores.depth, "moves": moves.collect::<Vec<_>>() }))
+    }
+}

@@ -1,0 +1,123 @@
+//! Al-Hawalees for people. The cells are South's ring from A, then North's from a.
+
+use makool_rules::cpu::Portable;
+use makool_rules::hawalees::{COLUMNS, Position, Rules, SEEDS};
+use makool_rules::{Game, Hawalees, Hole, Notation, Side, Sowing, hole_letter, write_counts};
+
+use super::{BoardView, Cell, Look, MoveStep, RuleOption, Story, counted, gain_mark};
+
+impl BoardView for Hawalees {
+    const TITLE: &'static str = "Al-Hawalees";
+    const LOOK: Look = Look::Seeds;
+
+    fn instructions(&self) -> Vec<&'static str> {
+        vec![
+            "Al-Hawalees is the four-row mancala of Oman. You own the two rows on your side, and your seeds never leave them. Capture all of your opponent's seeds to win.",
+            match self.rules() {
+                Rules::Traditional => {
+                    "Pick up the seeds of one of your holes that has at least two, and drop them one by one into the next holes, anticlockwise round your two rows. Only if you have no such hole may you move a single seed, and then only into an empty hole."
+                }
+                Rules::Paper => {
+                    "Pick up the seeds of any of your holes, and drop them one by one into the next holes, anticlockwise round your two rows."
+                }
+            },
+            "If the last seed falls where there are seeds already, pick them all up and sow on. This relay goes on until a last seed falls into an empty hole.",
+            "If that hole is in your inner row and the hole that faces it has seeds, you capture them, and also those in the hole behind. The capture is called akel, and the seeds that leave the board are makool. If the facing hole is empty, you take nothing: albayute.",
+            "Whoever cannot move has lost, and so has whoever starts a relay that never ends. If a position comes again, the game is drawn.",
+        ]
+    }
+
+    fn options(&self) -> Vec<RuleOption> {
+        vec![
+            RuleOption::new("columns", "Columns", COLUMNS, self.columns() as u8),
+            RuleOption::new("seeds", "Seeds a hole", SEEDS, self.seeds_per_side() / self.holes() as u8),
+            RuleOption::new("rules", "Rules", ["traditional", "paper"], "traditional"),
+        ]
+    }
+
+    fn cells(&self, position: &Position) -> Vec<Cell> {
+        let columns = self.columns();
+        let mover = self.to_move(position) as usize;
+        let cell = |place: usize| {
+            let side = place / self.holes();
+            let hole = place % self.holes();
+            let (row, column) = if hole < columns { (3, hole) } else { (2, self.holes() - 1 - hole) };
+            Cell {
+                name: hole_letter([Side::First, Side::Second][side], hole).into(),
+                row: [row, 3 - row][side],
+                column: [column, columns - 1 - column][side],
+                side: Some(side),
+                next: Some(side * self.holes() + (hole + 1) % self.holes()),
+                value: position.rings()[side ^ mover][hole],
+            }
+        };
+        (0..2 * self.holes()).map(cell).collect()
+    }
+
+    fn arranged(values: &[u8], to_move: Side) -> Option<String> {
+        Some(write_counts(values, to_move))
+    }
+
+    fn gesture(&self, position: &Position, Hole(hole): Hole) -> Vec<usize> {
+        vec![self.to_move(position) as usize * self.holes() + usize::from(hole)]
+    }
+
+    fn story(&self, position: &Position, mv: Hole) -> Story {
+        let mover = self.to_move(position);
+        let cells = self.cells(position);
+        let mut story = Story::default();
+        let mut lifts = 0;
+        let cell = |side: Side, hole: usize| side as usize * self.holes() + hole;
+        let end = self.watch_relay(&position.rings()[0], mv.0.into(), |sowing| {
+            lifts += i32::from(matches!(sowing, Sowing::Lift(_)));
+            story.sow(sowing, |hole| cell(mover, hole));
+        });
+        story.text = format!("{} sows from {}", Self::SIDES[mover as usize], self.move_text(position, mv));
+        let Some((_, last)) = end else {
+            story.text += ", and the relay never ends.";
+            return story;
+        };
+        if lifts > 1 {
+            story.text += &format!(" and, after {},", counted(lifts - 1, "relay"));
+        } else {
+            story.text += " and";
+        }
+        story.text += &format!(" ends in {}.", cells[cell(mover, last)].name);
+
+        let taken = position.seeds()[1] - self.play(Portable, position, mv).seeds()[0];
+        match self.facing(last) {
+            Some(facing) if taken > 0 => {
+                let emptied: Vec<usize> = facing
+                    .iter()
+                    .map(|&hole| cell(!mover, hole))
+                    .filter(|&cell| cells[cell].value > 0)
+                    .collect();
+                let names: Vec<&str> = emptied.iter().map(|&cell| cells[cell].name.as_str()).collect();
+                story.text +=
+                    &format!(" Akel: the makool is {} from {}.", counted(taken, "seed"), names.join(" and "));
+                story.steps.push(MoveStep::Capture {
+                    cells: emptied,
+                    name: format!("Akel: {}", counted(taken, "seed")),
+                });
+            }
+            Some(_) => story.text += " Albayute: the facing hole is empty.",
+            None => {}
+        }
+        story
+    }
+
+    fn tally(&self, position: &Position) -> [String; 2] {
+        position.seeds().map(|seeds| format!("{} left", counted(seeds, "seed")))
+    }
+
+    fn reason(&self, position: &Position) -> String {
+        let mover = self.to_move(position);
+        let [own, other] = position.seeds();
+        let loser = Self::SIDES[if other == 0 { !mover } else { mover } as usize];
+        format!("{loser} has no {} left", if own.min(other) == 0 { "seeds" } else { "move" })
+    }
+
+    fn marks(&self, position: &Position, mv: Hole) -> String {
+        gain_mark(self, position, mv)
+    }
+}

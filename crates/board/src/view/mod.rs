@@ -1,0 +1,188 @@
+//! How each game is shown to people: its board, its rules in words, and the story of a move.
+//!
+//! The browser draws what it is told here, and knows no rule.
+
+mod awale;
+mod hawalees;
+mod loa;
+mod tictactoe;
+
+use makool_engine::features::Learnable;
+use makool_rules::cpu::Portable;
+use makool_rules::{History, Outcome, Side, Sowing};
+use serde::Serialize;
+
+/// What is on a board.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Look {
+    /// A cell's value is its seeds.
+    Seeds,
+    /// It is 0 when empty, 1 for the first side's piece and 2 for the second's.
+    Pieces,
+    /// The same, for marks that do not move.
+    Marks,
+}
+
+/// A hole, a store or a square, placed as the first side sees it.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Cell {
+    /// Its name in the notation; empty for a store, which is as wide as the board.
+    pub name: String,
+    /// From 0 at the top.
+    pub row: usize,
+    /// From 0 at the left.
+    pub column: usize,
+    /// Whose hole or store it is: 0 or 1.
+    pub side: Option<usize>,
+    /// The cell that sowing goes on to.
+    pub next: Option<usize>,
+    /// See [`Look`].
+    pub value: u8,
+}
+
+/// One thing to be seen in a move. Cells go by their place in [`BoardView::cells`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+#[allow(missing_docs, reason = "the variants say what each field is")]
+pub enum MoveStep {
+    /// The seeds of a cell are taken in hand.
+    Lift { cell: usize },
+    /// One of them falls into a cell.
+    Drop { cell: usize },
+    /// A piece goes from one cell to another.
+    Slide { from: usize, to: usize },
+    /// These cells are emptied, which has this name.
+    Capture { cells: Vec<usize>, name: String },
+}
+
+/// What happens in a move.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Story {
+    /// Its steps. Those of a very long relay stop after [`Story::MAX_SOWING`].
+    pub steps: Vec<MoveStep>,
+    /// The same in a sentence or two.
+    pub text: String,
+}
+
+impl Story {
+    /// The most lifts and drops that are told.
+    pub const MAX_SOWING: usize = 600;
+
+    /// Adds a step of sowing. `cell` finds one of the mover's holes on the board.
+    fn sow(&mut self, sowing: Sowing, cell: impl Fn(usize) -> usize) {
+        if self.steps.len() < Story::MAX_SOWING {
+            self.steps.push(match sowing {
+                Sowing::Lift(hole) => MoveStep::Lift { cell: cell(hole) },
+                Sowing::Drop(hole) => MoveStep::Drop { cell: cell(hole) },
+            });
+        }
+    }
+}
+
+/// A rule option that the page lets a player choose.
+#[derive(Clone, Debug, Serialize)]
+pub struct RuleOption {
+    key: &'static str,
+    label: &'static str,
+    values: Vec<String>,
+    default: String,
+}
+
+impl RuleOption {
+    fn new<T: ToString>(
+        key: &'static str,
+        label: &'static str,
+        values: impl IntoIterator<Item = T>,
+        default: T,
+    ) -> Self {
+        let values = values.into_iter().map(|value| value.to_string()).collect();
+        RuleOption { key, label, values, default: default.to_string() }
+    }
+}
+
+/// A game that people can play.
+pub trait BoardView: Learnable {
+    /// Its name for people.
+    const TITLE: &'static str;
+    /// Its name in a record's `Variant` tag.
+    const VARIANT: &'static str = Self::TITLE;
+    /// What is on its board.
+    const LOOK: Look;
+
+    /// The rules, a paragraph each.
+    fn instructions(&self) -> Vec<&'static str>;
+
+    /// The options of its spec.
+    fn options(&self) -> Vec<RuleOption> {
+        Vec::new()
+    }
+
+    /// Rules under which a record may go on after it has ended by these.
+    fn played_out(&self) -> Option<Self> {
+        None
+    }
+
+    /// The board. A game without cells is played in the terminal only.
+    fn cells(&self, position: &Self::Position) -> Vec<Cell>;
+
+    /// The text of the position whose cells have these values. It has yet to be checked.
+    /// `None` in a game whose positions cannot be set up cell by cell.
+    fn arranged(values: &[u8], to_move: Side) -> Option<String>;
+
+    /// The cells that a person touches to make a move, in order.
+    fn gesture(&self, position: &Self::Position, mv: Self::Move) -> Vec<usize>;
+
+    /// What happens in a move.
+    fn story(&self, position: &Self::Position, mv: Self::Move) -> Story;
+
+    /// How the mover and the opponent stand, in a few words each.
+    fn tally(&self, _position: &Self::Position) -> [String; 2] {
+        Default::default()
+    }
+
+    /// Why the game is over in a position that has no move.
+    fn reason(&self, position: &Self::Position) -> String;
+
+    /// What a record has after a move.
+    fn marks(&self, _position: &Self::Position, _mv: Self::Move) -> String {
+        String::new()
+    }
+
+    /// A record's `Result` tag.
+    fn result(&self, _position: &Self::Position, outcome: Outcome) -> String {
+        ["0-1", "1/2-1/2", "1-0"][(outcome.sign_for(Side::First) + 1) as usize].into()
+    }
+
+    /// The last move's story, if there was one.
+    fn last_story(history: &History<Self>) -> Option<Story> {
+        let ply = history.moves().len().checked_sub(1)?;
+        Some(history.game().story(&history.positions()[ply], history.moves()[ply]))
+    }
+
+    /// How the game has ended, in words, if it has.
+    fn ending(history: &History<Self>) -> Option<String> {
+        let game = history.game();
+        let position = history.position();
+        let outcome = history.outcome()?;
+        let reason = match game.is_over(Portable, position) {
+            true => game.reason(position),
+            false => "The position has been repeated".into(),
+        };
+        Some(format!("{reason}: {} ({}).", Self::outcome_text(outcome), game.result(position, outcome)))
+    }
+}
+
+/// "1 seed", "2 seeds".
+fn counted(count: impl Into<i64>, noun: &str) -> String {
+    let count = count.into();
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `+n` after a mancala move that captures.
+fn gain_mark<G: BoardView>(game: &G, position: &G::Position, mv: G::Move) -> String {
+    match game.gain(position, &game.play(Portable, position, mv)) {
+        ..=0 => String::new(),
+        seeds => format!("+{seeds}"),
+    }
+}

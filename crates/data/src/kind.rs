@@ -1,0 +1,79 @@
+//! The list of the learned models, with the names that files and people know them by.
+
+use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr, VariantArray};
+
+/// What the rows of a generated data set are, and so which model they are for.
+///
+/// The `learned` crate has a module for each, and the compiler shows where a new one must join.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumString, IntoStaticStr, VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Kind {
+    /// Positions and their values.
+    Positions,
+    /// Moves labelled good or bad.
+    Moves,
+    /// Searches and their costs.
+    Resources,
+}
+
+/// What a kind's model is called, and what it gives.
+struct Names {
+    model: &'static str,
+    stem: &'static str,
+    meaning: &'static str,
+}
+
+impl Kind {
+    /// Every kind. The value network comes first, since the others' data are made with it.
+    pub const ALL: &[Kind] = Kind::VARIANTS;
+
+    fn names(self) -> Names {
+        match self {
+            Kind::Positions => Names {
+                model: "value network",
+                stem: "value",
+                meaning: "the expected result for the side to move in the position, from -1 (a loss) to 1 (a win)",
+            },
+            Kind::Moves => Names {
+                model: "move classifier",
+                stem: "classifier",
+                meaning: "scores from 0 to 1 for bad and for good, for the side that plays the move; the second is D, \
+                          and the class is the one with the largest score times size",
+            },
+            Kind::Resources => Names {
+                model: "resource estimator",
+                stem: "resources",
+                meaning: "the natural logarithm of the nodes that the search visits up to that depth; no side's point of view",
+            },
+        }
+    }
+
+    /// Its name on the command line and in files.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    /// What a model fitted to such rows is called.
+    pub fn model(self) -> &'static str {
+        self.names().model
+    }
+
+    /// What that model's outputs mean: their scale, and whose point of view they take.
+    pub fn meaning(self) -> &'static str {
+        self.names().meaning
+    }
+
+    /// The name of that model's file among a game's models.
+    pub fn file_name(self) -> String {
+        format!("{}.safetensors", self.stem())
+    }
+
+    /// That name without its extension, which is also the model's key in summaries.
+    pub fn stem(self) -> &'static str {
+        self.names().stem
+    }
+}

@@ -1,0 +1,145 @@
+//! What a generated data set says about itself.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Kind;
+
+/// The version of the data set format.
+const FORMAT: u32 = 1;
+
+/// Where generated rows, and any model fitted to them, come from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Origin {
+    /// What the rows are.
+    pub kind: Kind,
+    /// The game's spec, with its rule options.
+    pub game: String,
+    /// The name and version of the feature set.
+    pub features: String,
+    /// For moves and resources, the hash of the value network that their features come from.
+    pub network: Option<String>,
+    /// For moves, what makes one good.
+    pub label: Option<String>,
+}
+
+/// A column that holds a feature.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InputColumn {
+    /// Its header, which has no space, `+`, `:` or bracket.
+    pub name: String,
+    /// For a one-hot column, how many inputs it becomes; `None` for a plain number.
+    pub levels: Option<u8>,
+}
+
+/// All that training needs to know of generated rows. Files hold it as text, in [`Schema::COLUMN`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Schema {
+    /// Where the rows come from.
+    pub origin: Origin,
+    /// The features. Empty in a file of the first release, which did not list them.
+    pub inputs: Vec<InputColumn>,
+}
+
+impl Schema {
+    /// The name of the column.
+    pub const COLUMN: &str = "dataset";
+    /// How its text starts.
+    pub const PREFIX: &str = "makool-";
+}
+
+/// The inputs in short: `pit[12]:20` stands for `pit_1` to `pit_12`, with 20 levels each.
+fn write_inputs(mut inputs: &[InputColumn]) -> String {
+    let mut runs = Vec::new();
+    while let Some(first) = inputs.first() {
+        let stem = first.name.strip_suffix("_1").unwrap_or(&first.name);
+        let continues = |&(number, input): &(usize, &InputColumn)| {
+            input.levels == first.levels && input.name == format!("{stem}_{number}")
+        };
+        let count = (1..).zip(inputs).take_while(continues).count();
+        let name = if count == 0 { first.name.clone() } else { format!("{stem}[{count}]") };
+        runs.push(first.levels.map_or(name.clone(), |levels| format!("{name}:{levels}")));
+        inputs = &inputs[count.max(1)..];
+    }
+    runs.join("+")
+}
+
+fn read_inputs(text: &str) -> Option<Vec<InputColumn>> {
+    let mut inputs = Vec::new();
+    for run in text.split('+') {
+        let (name, levels) = match run.split_once(':') {
+            Some((name, levels)) => (name, Some(levels.parse().ok().filter(|&levels| levels > 0)?)),
+            None => (run, None),
+        };
+        match name.strip_suffix(']').and_then(|name| name.split_once('[')) {
+            Some((stem, count)) => {
+                let numbers = 1..=count.parse::<u8>().ok()?;
+                inputs.extend(numbers.map(|number| InputColumn { name: format!("{stem}_{number}"), levels }));
+            }
+            None => inputs.push(InputColumn { name: name.into(), levels }),
+        }
+    }
+    Some(inputs)
+}
+
+impl fmt::Display for Schema {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.origin)?;
+        if self.inputs.is_empty() { Ok(()) } else { write!(f, " inputs={}", write_inputs(&self.inputs)) }
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{FORMAT} {} {} {}", Schema::PREFIX, self.kind.name(), self.game, self.features)?;
+        for (key, value) in [("net", &self.network), ("label", &self.label)] {
+            if let Some(value) = value {
+                write!(f, " {key}={value}")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl FromStr for Schema {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Schema, String> {
+        let damaged = || format!("its {} column is damaged: {text:?}", Schema::COLUMN);
+        let words: Vec<&str> = text.strip_prefix(Schema::PREFIX).ok_or_else(damaged)?.split(' ').collect();
+        crate::files::check_format(words[0].parse().map_err(|_| damaged())?, FORMAT)?;
+        let [_, kind, game, features, options @ ..] = words.as_slice() else { return Err(damaged()) };
+        let option = |key| options.iter().find_map(|word| word.strip_prefix(key)).map(String::from);
+        let origin = Origin {
+            kind: kind
+                .parse()
+                .map_err(|_| format!("its rows are {kind:?}, a kind that this Makool does not know"))?,
+            game: game.to_string(),
+            features: features.to_string(),
+            network: option("net="),
+            label: option("label="),
+        };
+        let inputs = option("inputs=").map_or(Some(Vec::new()), |text| read_inputs(&text));
+        Ok(Schema { origin, inputs: inputs.ok_or_else(damaged)? })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_schema_is_read_as_it_was_written() {
+        let text = "makool-1 moves awale x-1 net=0f inputs=pit[2]:20+lead+pit_2+lone[1]";
+        let schema: Schema = text.parse().unwrap();
+        let inputs: Vec<_> = schema.inputs.iter().map(|input| (input.name.as_str(), input.levels)).collect();
+        assert_eq!(
+            inputs,
+            [("pit_1", Some(20)), ("pit_2", Some(20)), ("lead", None), ("pit_2", None), ("lone_1", None)]
+        );
+        assert_eq!(schema.to_string(), text);
+        assert!(text.replace(":20", ":0").parse::<Schema>().unwrap_err().contains("damaged"));
+    }
+}

@@ -1,0 +1,83 @@
+//! The cells of one column.
+
+use std::borrow::Cow;
+
+/// The cells of one column.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Values {
+    /// Whole numbers, none missing.
+    Integer(Vec<i64>),
+    /// Numbers. One that is not finite counts as missing.
+    Real(Vec<f64>),
+    /// Text. An empty cell counts as missing.
+    Text(Vec<String>),
+}
+
+impl Values {
+    pub(crate) fn len(&self) -> usize {
+        match self {
+            Values::Integer(cells) => cells.len(),
+            Values::Real(cells) => cells.len(),
+            Values::Text(cells) => cells.len(),
+        }
+    }
+
+    /// The cell as a number, unless it is missing or text.
+    pub fn number(&self, row: usize) -> Option<f64> {
+        match self {
+            Values::Integer(cells) => Some(cells[row] as f64),
+            Values::Real(cells) => Some(cells[row]).filter(|cell| cell.is_finite()),
+            Values::Text(_) => None,
+        }
+    }
+
+    /// The cell as text, unless it is missing.
+    pub fn label(&self, row: usize) -> Option<Cow<'_, str>> {
+        match self {
+            Values::Integer(cells) => Some(cells[row].to_string().into()),
+            Values::Real(_) => self.number(row).map(|cell| cell.to_string().into()),
+            Values::Text(cells) => Some(cells[row].as_str().into()).filter(|_| !cells[row].is_empty()),
+        }
+    }
+
+    /// Whether the cell is missing.
+    pub fn is_missing(&self, row: usize) -> bool {
+        match self {
+            Values::Text(cells) => cells[row].is_empty(),
+            _ => self.number(row).is_none(),
+        }
+    }
+
+    /// Keeps the first `rows` cells.
+    pub fn truncate(&mut self, rows: usize) {
+        match self {
+            Values::Integer(cells) => cells.truncate(rows),
+            Values::Real(cells) => cells.truncate(rows),
+            Values::Text(cells) => cells.truncate(rows),
+        }
+    }
+
+    /// Adds the cells of `more`, in the narrowest type that holds both.
+    pub fn append(&mut self, more: Values) {
+        match (&mut *self, more) {
+            (Values::Integer(cells), Values::Integer(more)) => cells.extend(more),
+            (Values::Text(cells), Values::Text(more)) => cells.extend(more),
+            (Values::Text(cells), more) => cells.extend(more.labels()),
+            (Values::Real(cells), more @ (Values::Integer(_) | Values::Real(_))) => {
+                cells.extend(more.numbers())
+            }
+            (own, more @ Values::Text(_)) => *own = Values::Text(own.labels().chain(more.labels()).collect()),
+            (own, more) => *own = Values::Real(own.numbers().chain(more.numbers()).collect()),
+        }
+    }
+
+    /// Every cell as a number, NaN where there is none.
+    pub fn numbers(&self) -> impl Iterator<Item = f64> {
+        (0..self.len()).map(|row| self.number(row).unwrap_or(f64::NAN))
+    }
+
+    /// Every cell as text, empty where it is missing.
+    pub fn labels(&self) -> impl Iterator<Item = String> {
+        (0..self.len()).map(|row| self.label(row).unwrap_or_default().into_owned())
+    }
+}

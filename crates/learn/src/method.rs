@@ -1,0 +1,146 @@
+//! The settings of a training run.
+
+use makool_model::training::Optimiser;
+use makool_model::{Activation, Network, Samples};
+use makool_work::Remedy;
+
+use crate::LearnError;
+use crate::lm::{self, Form};
+use crate::network::{Sampling, Trainer};
+use crate::supervise::Stopping;
+
+/// A way to train a network.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Method {
+    /// Levenberg-Marquardt.
+    Lm,
+    /// The same with Bayesian regularisation.
+    Br,
+    /// Adam.
+    Adam,
+    /// Gradient descent.
+    Sgd,
+}
+
+impl Method {
+    /// Its name on the command line and in files.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    /// Whether it follows the gradient alone.
+    pub fn is_first_order(self) -> bool {
+        matches!(self, Method::Adam | Method::Sgd)
+    }
+}
+
+/// All that decides how a network is trained.
+#[derive(Clone, Debug)]
+pub struct Training {
+    /// The method.
+    pub method: Method,
+    /// The units of each hidden layer.
+    pub hidden: Vec<usize>,
+    /// Their function.
+    pub activation: Activation,
+    /// When to stop.
+    pub limits: Stopping,
+    /// For `lm` and `br`. Its weight decay applies to every method.
+    pub lm: lm::Settings,
+    /// Whether every training row is used in every step.
+    pub full_batch: bool,
+    /// For `adam` and `sgd`: the size of a step in the first epoch.
+    pub learning_rate: f64,
+    /// Its factor after each epoch.
+    pub rate_decay: f64,
+    /// For `adam` and `sgd`: the rows behind each step.
+    pub batch: usize,
+    /// For `sgd`: the share of the last step that is repeated.
+    pub momentum: f64,
+    /// Whether the rows are so many, and in such an order, that a stretch of them is a fair sample.
+    pub plentiful: bool,
+}
+
+impl Training {
+    /// MATLAB's defaults, which suit a small data set.
+    pub fn matlab(method: Method) -> Training {
+        let mut training = Training {
+            method,
+            hidden: vec![10, 5],
+            activation: Activation::Tanh,
+            limits: Stopping::default(),
+            lm: lm::Settings::default(),
+            full_batch: false,
+            learning_rate: 0.01,
+            rate_decay: 1.0,
+            batch: 32,
+            momentum: 0.0,
+            plentiful: false,
+        };
+        if method == Method::Br {
+            training.lm.mu = 0.005;
+            training.limits.max_fail = None;
+        } else if method.is_first_order() {
+            // Small steps make the validation error jitter, and six epochs say little.
+            training.limits.max_fail = Some(50);
+        }
+        training
+    }
+
+    /// Defaults for many rows in a random order, with this weight decay and these limits.
+    pub fn plentiful(method: Method, decay: f64, epochs: usize, max_fail: usize) -> Training {
+        let matlab = Training::matlab(method);
+        Training {
+            hidden: vec![16, 16],
+            limits: Stopping {
+                epochs,
+                max_fail: matlab.limits.max_fail.and(Some(max_fail)),
+                ..matlab.limits
+            },
+            lm: lm::Settings {
+                decay,
+                line_search: true,
+                mu_decrease: 1.0 / 3.0,
+                mu_increase: 4.0,
+                ..matlab.lm
+            },
+            learning_rate: 0.005,
+            rate_decay: 0.93,
+            batch: 512,
+            plentiful: true,
+            ..matlab
+        }
+    }
+
+    /// Levenberg-Marquardt, ready for its first epoch. `warm` says that the weights are not fresh.
+    pub fn start_lm<'a>(
+        &self,
+        network: &Network,
+        samples: &'a Samples,
+        warm: bool,
+    ) -> Box<dyn Optimiser + 'a> {
+        let settings = lm::Settings { bayesian: self.method == Method::Br, ..self.lm };
+        let sampling = match self.plentiful && !self.full_batch && !settings.bayesian {
+            false => Sampling::None,
+            true if warm => Sampling::Curvature,
+            true => Sampling::Growing,
+        };
+        Box::new(Trainer::new(network, samples, settings, sampling))
+    }
+
+    /// Fails if a network with these layer sizes cannot be trained on `rows` rows here.
+    pub fn check_memory(&self, sizes: &[usize], rows: usize) -> Result<(), LearnError> {
+        let weights: f64 = sizes.windows(2).map(|pair| (pair[0] as f64 + 1.0) * pair[1] as f64).sum();
+        let residuals = rows as f64 * sizes[sizes.len() - 1] as f64;
+        match self.method {
+            Method::Lm | Method::Br => {
+                let needed = Form::best(residuals, weights).bytes(residuals, weights);
+                LearnError::check_memory(weights, needed, Remedy::SmallerLayersOrAdam)
+            }
+            Method::Adam | Method::Sgd => {
+                LearnError::check_memory(weights, 100.0 * weights, Remedy::SmallerLayers)
+            }
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Why a learned model's rows or figures cannot be made.
+
+use makool_data::DataError;
+use makool_learn::LearnError;
+use makool_players::PlayerError;
+use makool_selfplay::SelfPlayError;
+use makool_work::{Advice, Remedy};
+
+/// See the [module](self).
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say what each field is")]
+pub enum LearnedError {
+    #[error(transparent)]
+    Data(#[from] DataError),
+    #[error(transparent)]
+    Learn(#[from] LearnError),
+    #[error(transparent)]
+    Player(#[from] PlayerError),
+    #[error(transparent)]
+    SelfPlay(#[from] SelfPlayError),
+    #[error("{game} has no feature set {name:?}; it has {known}")]
+    UnknownFeatures { game: String, name: String, known: String },
+    #[error("the data set does not list its features, and its game is unknown: {0}")]
+    Game(#[from] makool_rules::spec::SpecError),
+    #[error("row {row}: {reason}")]
+    BadRow { row: usize, reason: String },
+}
+
+impl Advice for LearnedError {
+    fn remedy(&self) -> Option<Remedy> {
+        match self {
+            LearnedError::Data(error) => error.remedy(),
+            LearnedError::Learn(error) => error.remedy(),
+            LearnedError::Player(error) => error.remedy(),
+            LearnedError::SelfPlay(error) => error.remedy(),
+            _ => None,
+        }
+    }
+}

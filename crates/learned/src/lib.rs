@@ -1,0 +1,39 @@
+//! The learned models. Each is one module, which says what its rows are, how it is fitted, and
+//! what is measured of it.
+//!
+//! Internal to Makool: the stable Rust API is the `makool` crate's.
+//!
+//! The functions that write a model's features are in the engine, since the search runs them too.
+
+mod error;
+pub mod estimator;
+mod model;
+pub mod move_classifier;
+mod rows;
+pub mod value;
+
+pub use error::LearnedError;
+pub use model::{Effort, Fitting, LearnedModel, Size};
+pub use move_classifier::Label;
+pub use rows::{Request, feature_set, generate, inputs_of};
+
+/// Evaluates an expression with a type bound to the [`LearnedModel`] of a [`Kind`](makool_data::Kind).
+/// This is the list of the models.
+#[macro_export]
+macro_rules! with_model {
+    ($kind:expr, |$model:ident| $body:expr) => {
+        $crate::with_model!($kind, $model, $body;
+            Positions => $crate::value::Value,
+            Moves => $crate::move_classifier::Moves,
+            Resources => $crate::estimator::Resources
+        )
+    };
+    ($kind:expr, $model:ident, $body:expr; $($variant:ident => $module:ty),*) => {
+        match $kind {
+            $(makool_data::Kind::$variant => {
+                type $model = $module;
+                $body
+            })*
+        }
+    };
+}

@@ -1,0 +1,128 @@
+//! The rows of any learned model: generating them, and reading the positions of a user's.
+
+use makool_data::{DataSet, InputColumn, Kind, Origin, POSITION, Schema};
+use makool_engine::features::{Feature, FeatureSet, Learnable};
+use makool_players::{AgentFactory, Limits};
+use makool_rules::{BuiltIn, with_game};
+use makool_selfplay::{Generator, Shard};
+use makool_work::Observer;
+
+use crate::{Label, LearnedError, LearnedModel, Size, with_model};
+
+/// What to generate.
+pub struct Request<G: Learnable> {
+    /// What the rows are.
+    pub kind: Kind,
+    /// For positions: their features.
+    pub features: &'static FeatureSet<G>,
+    /// For moves: what makes one good.
+    pub label: Label,
+    /// The rows of all shards together, below 2³¹.
+    pub rows: usize,
+    /// Which of them to make.
+    pub shard: Shard,
+    /// Decides all that is random.
+    pub seed: u32,
+}
+
+impl<G: Learnable> Request<G> {
+    /// All of that many rows, with the default features and label.
+    pub fn new(kind: Kind, rows: usize, seed: u32) -> Self {
+        Request {
+            kind,
+            features: &G::FEATURE_SETS[0],
+            label: Label::default(),
+            rows,
+            shard: Shard::WHOLE,
+            seed,
+        }
+    }
+}
+
+/// A data set from the agent's games and searches, and the number of games in it.
+pub fn generate<G: Learnable>(
+    agent: &AgentFactory<G>,
+    request: &Request<G>,
+    observer: &dyn Observer,
+) -> Result<(DataSet, usize), LearnedError> {
+    with_model!(request.kind, |M| generate_for::<M, G>(agent.clone(), request, observer))
+}
+
+fn generate_for<M: LearnedModel, G: Learnable>(
+    mut agent: AgentFactory<G>,
+    request: &Request<G>,
+    observer: &dyn Observer,
+) -> Result<(DataSet, usize), LearnedError> {
+    if agent.spec.is_full_search() {
+        let depth = G::LONGEST.unwrap_or(M::effort::<G>(Size::Quick).depth);
+        agent.spec.limits = agent.spec.limits.or(Limits::depth(depth));
+    }
+    let Request { kind, rows, shard, seed, .. } = *request;
+    let recorder = &|| M::recorder(agent.clone(), request);
+    let generator = Generator { recorder, chunk_rows: M::CHUNK_ROWS, rows, shard, seed };
+    observer.begin(&format!("self-play for {}", kind.name()), generator.shard_rows());
+    let (mut data_set, games) = generator.run(&|rows| observer.advance(rows))?;
+
+    let mut schema = schema(kind, &agent.game, M::features(&agent.game, Some(request.features.name))?);
+    schema.origin.network = agent.value.as_ref().map(|value| value.model.hash());
+    M::complete_origin(&mut schema.origin, request);
+    data_set.schema = Some(schema);
+    Ok((data_set, games))
+}
+
+/// The schema of rows that have these features, and depend on nothing else.
+pub(crate) fn schema<G: Learnable>(kind: Kind, game: &G, (name, features): (&str, Vec<Feature>)) -> Schema {
+    let game = game.base_rules().to_string();
+    Schema {
+        origin: Origin { kind, game, features: name.into(), network: None, label: None },
+        inputs: features.into_iter().map(|Feature { name, levels }| InputColumn { name, levels }).collect(),
+    }
+}
+
+/// The feature columns of a data set. One that does not list them is of a built-in game.
+pub fn inputs_of(own: &Schema) -> Result<Vec<InputColumn>, LearnedError> {
+    if !own.inputs.is_empty() {
+        return Ok(own.inputs.clone());
+    }
+    let Origin { kind, game, features: name, .. } = &own.origin;
+    let today = with_game!(game.parse::<BuiltIn>()?, |game| {
+        schema(*kind, &game, with_model!(kind, |M| M::features(&game, Some(name)))?)
+    });
+    if today.origin.features != *name {
+        let known = today.origin.features;
+        return Err(LearnedError::UnknownFeatures { game: game.clone(), name: name.clone(), known });
+    }
+    Ok(today.inputs)
+}
+
+/// The set of a position's features that has that name, or else the game's first.
+pub fn feature_set<G: Learnable>(
+    game: &G,
+    name: Option<&str>,
+) -> Result<&'static FeatureSet<G>, LearnedError> {
+    let Some(name) = name else { return Ok(&G::FEATURE_SETS[0]) };
+    FeatureSet::find(&name.to_lowercase()).ok_or_else(|| {
+        let known = G::FEATURE_SETS.iter().map(|set| set.name).collect::<Vec<_>>().join(", ");
+        LearnedError::UnknownFeatures { game: game.to_string(), name: name.into(), known }
+    })
+}
+
+/// Each row's position, with its text: from the column `position`, or from the only column.
+pub(crate) fn positions<G: Learnable>(
+    game: &G,
+    rows: &DataSet,
+) -> Result<Vec<(String, G::Position)>, LearnedError> {
+    let texts: Vec<String> = match &rows.columns[..] {
+        // In a file that has no header, the first position was taken for one.
+        [only] if game.parse_position(&only.name).is_ok() => {
+            [only.name.clone()].into_iter().chain(only.values.labels()).collect()
+        }
+        [only] => only.values.labels().collect(),
+        _ => rows.field(POSITION)?.labels().collect(),
+    };
+    let parse = |(row, text): (usize, String)| match game.parse_position(&text) {
+        Ok(position) => Ok((text, position)),
+        Err(error) => Err(LearnedError::BadRow { row, reason: error.to_string() }),
+    };
+    (1..).zip(texts).map(parse).collect()
+}

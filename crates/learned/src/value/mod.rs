@@ -1,0 +1,131 @@
+//! The value network: the mover's expected result in a position.
+
+mod labels;
+mod winners;
+
+use makool_data::text::percent;
+use makool_data::{Column, DataSet, Field, Kind, Origin};
+use makool_engine::features::{Feature, FeatureSet, Learnable};
+use makool_learn::assess::parts;
+use makool_learn::method::{Method, Training};
+use makool_learn::selection::Selection;
+use makool_learn::split::Division;
+use makool_model::assessment::Assessment;
+use makool_model::{Activation, Model, Range};
+use makool_players::{AgentFactory, GameModel};
+use makool_selfplay::{Recorder, RowWriter, SelfPlayError, shallow_depth};
+
+use crate::rows::{positions, schema};
+use crate::{Effort, Fitting, LearnedError, LearnedModel, Request, Size, feature_set, inputs_of};
+
+/// How many seeds or pieces the mover is ahead.
+const LEAD: Field<i64> = Field::new("lead");
+/// The expected result by the agent's search.
+const SCORE: Field<f64> = Field::new("score");
+/// How the game ended for the mover: 1, 0 or -1.
+const RESULT: Field<i64> = Field::new("result");
+/// The mix of the two that is learned.
+const TARGET: Field<f64> = Field::new("target");
+
+/// See the [module](self).
+pub struct Value;
+
+impl LearnedModel for Value {
+    const TARGET: &'static str = TARGET.name;
+    const FITTING: Fitting = Fitting::Network(Activation::Tanh);
+    const CHUNK_ROWS: usize = 2048;
+
+    fn effort<G: Learnable>(size: Size) -> Effort {
+        match size {
+            Size::Smoke => Effort { rows: 20_000, depth: shallow_depth::<G>(), epochs: 5 },
+            Size::Quick => Effort { rows: 1_500_000 / G::COST, depth: G::DEPTH, epochs: 12 },
+        }
+    }
+
+    fn features<G: Learnable>(
+        game: &G,
+        name: Option<&str>,
+    ) -> Result<(&'static str, Vec<Feature>), LearnedError> {
+        let set = feature_set(game, name)?;
+        Ok((set.name, set.columns(game)))
+    }
+
+    fn recorder<G: Learnable>(
+        agent: AgentFactory<G>,
+        request: &Request<G>,
+    ) -> Result<Recorder<'static>, SelfPlayError> {
+        labels::recorder(agent, request.features)
+    }
+
+    /// The features need no network, so the games of any agents can be mixed.
+    fn complete_origin<G: Learnable>(origin: &mut Origin, _: &Request<G>) {
+        origin.network = None;
+    }
+
+    fn describe<G: Learnable>(game: G, model: &GameModel, rows: &DataSet) -> Result<DataSet, LearnedError> {
+        features_of(game, model.feature_set()?, rows)
+    }
+
+    fn claims(targets: &[&str], selection: &mut Selection) -> bool {
+        let is_value = !selection.classes
+            && [[TARGET.name], [SCORE.name], [RESULT.name]].iter().any(|own| own == targets);
+        selection.target_range = is_value.then_some(Range::UNIT);
+        is_value
+    }
+
+    fn training(method: Method) -> Training {
+        let (epochs, max_fail) = if method.is_first_order() { (40, 6) } else { (20, 3) };
+        Training { activation: Activation::Isru, ..Training::plentiful(method, 3.0, epochs, max_fail) }
+    }
+
+    fn add_figures(
+        assessment: &mut Assessment,
+        _: &Model,
+        rows: &DataSet,
+        division: &Division,
+    ) -> Result<(), LearnedError> {
+        if let Some(regression) = assessment.regressions.first() {
+            assessment.classification = winners::winners(regression, rows, &parts(division.parts.clone()));
+        }
+        Ok(())
+    }
+
+    fn headline(assessment: &Assessment) -> Option<String> {
+        let winner = assessment.classification.as_ref()?;
+        Some(format!(
+            "R {:.3}; names the winner {} of the time, a count of material {}",
+            assessment.regressions.first()?.parts.test.r,
+            percent(winner.parts.test.accuracy),
+            percent(winner.seed_count.as_ref()?.test.accuracy)
+        ))
+    }
+}
+
+fn features_of<G: Learnable>(game: G, set: &FeatureSet<G>, rows: &DataSet) -> Result<DataSet, LearnedError> {
+    let mut writer = RowWriter::default();
+    let columns = set.columns(&game);
+    for (text, position) in positions(&game, rows)? {
+        writer.start_row(text);
+        writer.features(&columns, |row| (set.write)(&game, &position, row));
+    }
+    Ok(writer.into_data_set())
+}
+
+/// The rows with the features of `set` in place of any that they had, ready for training.
+pub fn with_features<G: Learnable>(
+    game: G,
+    set: &FeatureSet<G>,
+    rows: &DataSet,
+) -> Result<DataSet, LearnedError> {
+    let mut result = features_of(game, set, rows)?;
+    if rows.columns.len() > 1 {
+        let old = rows.schema.as_ref().map(inputs_of).transpose()?.unwrap_or_default();
+        let is_kept = |column: &&Column| {
+            result.find(&column.name).is_none() && old.iter().all(|old| old.name != column.name)
+        };
+        let kept: Vec<Column> = rows.columns.iter().filter(is_kept).cloned().collect();
+        result.columns.extend(kept);
+    }
+    result.schema = Some(schema(Kind::Positions, &game, (set.name, set.columns(&game))));
+    Ok(result)
+}

@@ -1,0 +1,79 @@
+//! One run of training, by any method.
+
+use makool_backprop::Rule;
+use makool_data::Kind;
+use makool_data::text::significant;
+use makool_learn::method::{Method, Training};
+use makool_learn::supervise::Supervisor;
+use makool_learned::{Fitting, LearnedModel, with_model};
+use makool_model::training::{Epoch, Optimiser, TrainingHistory};
+use makool_model::{Activation, Card, Network, Recipe, Samples, Target};
+use makool_work::Observer;
+
+use crate::Error;
+
+/// MATLAB's defaults for a data set of one's own, and a learned model's for generated rows.
+pub fn default_training(method: Method, kind: Option<Kind>) -> Training {
+    kind.map_or(Training::matlab(method), |kind| with_model!(kind, |M| M::training(method)))
+}
+
+/// A network of the right shape, without weights.
+pub fn blank_network(card: &Card, training: &Training) -> Network {
+    let fitting = card.origin.as_ref().map(|origin| with_model!(origin.kind, |M| M::FITTING));
+    Network {
+        sizes: [&[card.coding.width()], &training.hidden[..], &[card.coding.target.outputs().len()]].concat(),
+        activation: training.activation,
+        output: if let Some(Fitting::Network(output)) = fitting { output } else { Activation::Linear },
+        weights: Vec::new(),
+    }
+}
+
+/// Trains the network until it stops, and leaves its best weights in it.
+pub fn supervise(
+    network: &mut Network,
+    card: &Card,
+    samples: &[Samples; 3],
+    training: &Training,
+    observer: &dyn Observer,
+) -> Result<TrainingHistory, Error> {
+    let error_scale = match &card.coding.target {
+        Target::Numbers { ranges, .. } if ranges.len() == 1 => ranges[0].radius().powi(2),
+        _ => 1.0,
+    };
+    let method = training.method.name();
+    observer.begin(&format!("training {} by {method}", network.shape()), training.limits.epochs);
+    let mut watch = |epoch: &Epoch| {
+        observer.advance(epoch.epoch.min(1));
+        observer.status(&format!("error {}", significant(epoch.validation.unwrap_or(epoch.train))));
+        !observer.interrupted()
+    };
+    let mut optimiser = optimiser(training, network, &samples[0], &card.recipe);
+    Ok(Supervisor { method, samples, error_scale, limits: training.limits }.run(
+        network,
+        &mut *optimiser,
+        &mut watch,
+    )?)
+}
+
+/// The method, ready for its first epoch.
+fn optimiser<'a>(
+    training: &Training,
+    network: &Network,
+    samples: &'a Samples,
+    recipe: &Recipe,
+) -> Box<dyn Optimiser + 'a> {
+    let rule = match training.method {
+        Method::Adam => Rule::Adam,
+        Method::Sgd => Rule::Sgd { momentum: training.momentum },
+        Method::Lm | Method::Br => return training.start_lm(network, samples, recipe.warm_start.is_some()),
+    };
+    let settings = makool_backprop::Settings {
+        rule,
+        learning_rate: training.learning_rate,
+        rate_decay: training.rate_decay,
+        batch: if training.full_batch { samples.rows } else { training.batch },
+        decay: training.lm.decay,
+        seed: recipe.seed,
+    };
+    makool_backprop::trainer(network, samples, settings)
+}

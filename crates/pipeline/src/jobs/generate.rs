@@ -1,0 +1,62 @@
+//! Making a data set by self-play.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use makool_data::Kind;
+use makool_engine::features::Learnable;
+use makool_learned::{Label, Request, feature_set};
+use makool_players::{AgentFactory, AgentSpec};
+use makool_selfplay::Shard;
+use serde::Serialize;
+
+use crate::{Context, Error};
+
+/// What to generate.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// What the rows are.
+    pub kind: Kind,
+    /// The rows of all shards together.
+    pub rows: usize,
+    /// Who plays, if not the strongest agent.
+    pub agent: Option<AgentSpec>,
+    /// For positions: the feature set, if not the game's first.
+    pub features: Option<String>,
+    /// For moves: what makes one good.
+    pub label: Label,
+    /// Which of the rows to make.
+    pub shard: Shard,
+    /// Decides all that is random.
+    pub seed: u32,
+    /// The file to write.
+    pub out: PathBuf,
+}
+
+/// A data set that was written.
+#[derive(Clone, Debug, Serialize)]
+pub struct Generated {
+    /// Its rows.
+    pub rows: usize,
+    /// The games that they are from.
+    pub games: usize,
+    /// The time that it took.
+    pub seconds: f64,
+    /// Its file.
+    pub out: String,
+}
+
+/// Plays the games and writes their rows.
+pub fn run<G: Learnable>(game: G, options: &Options, context: &Context) -> Result<Generated, Error> {
+    let Options { kind, rows, label, shard, seed, .. } = *options;
+    let features = feature_set(&game, options.features.as_deref()).map_err(Error::wrong_call)?;
+    let agent = AgentFactory::or_strongest(game, options.agent.as_ref(), context.observer)?;
+    makool_frames::check_writable(&options.out)?;
+
+    let start = Instant::now();
+    let request = Request { kind, features, label, rows, shard, seed };
+    let (data_set, games) = makool_learned::generate(&agent, &request, context.observer)?;
+    makool_frames::write(&data_set, &options.out)?;
+    let seconds = start.elapsed().as_secs_f64();
+    Ok(Generated { rows: data_set.rows(), games, seconds, out: options.out.display().to_string() })
+}

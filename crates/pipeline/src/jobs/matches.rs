@@ -1,0 +1,146 @@
+//! Matches and round robins.
+
+use std::path::PathBuf;
+
+use makool_arena::sprt::{Sprt, SprtStatus};
+use makool_arena::{GameRow, Match, MatchSummary, Pace, Tournament, elo, openings, ratings};
+use makool_engine::features::Learnable;
+use makool_players::{AgentFactory, AgentSpec};
+use makool_rules::History;
+use makool_work::Observer;
+use serde::Serialize;
+
+use crate::{Context, Error, match_files};
+
+/// The forfeits of a match that get a note each.
+const NOTED_FORFEITS: usize = 5;
+
+/// The games between two agents.
+#[derive(Clone, Debug)]
+pub struct Schedule {
+    /// Their number: two for each opening.
+    pub games: usize,
+    /// The random plies of an opening, if not the default.
+    pub opening_plies: Option<usize>,
+    /// Or a file to draw the openings from.
+    pub openings: Option<PathBuf>,
+    /// The seed of the openings and of agents that use chance.
+    pub seed: u32,
+    /// Where to save every game.
+    pub out: Option<PathBuf>,
+}
+
+impl Schedule {
+    /// Checks that the games can be saved, and gives the openings.
+    pub(crate) fn prepare<G: Learnable>(
+        &self,
+        game: G,
+        observer: &dyn Observer,
+    ) -> Result<Vec<History<G>>, Error> {
+        self.out.as_deref().map(match_files::check_writable).transpose()?;
+        let pairs = self.games.div_ceil(2);
+        if self.games < 2 * pairs {
+            observer.note(format!("games come in pairs, so {} are played", 2 * pairs).into());
+        }
+        Ok(match &self.openings {
+            Some(path) => openings::from_file(game, pairs, path, self.seed)?,
+            None => openings::random(game, pairs, self.opening_plies, self.seed)?,
+        })
+    }
+
+    /// Saves the games, and tells of the first forfeits.
+    fn finish(&self, games: &[GameRow], observer: &dyn Observer) -> Result<(), Error> {
+        self.out.iter().try_for_each(|out| match_files::save(games, out))?;
+        for game in games.iter().filter(|game| !game.forfeit.is_empty()).take(NOTED_FORFEITS) {
+            let loser = if game.score == 0.0 { &game.a } else { &game.b };
+            observer.note(format!("{loser} forfeits a game of pair {}: {}", game.pair, game.forfeit).into());
+        }
+        Ok(())
+    }
+}
+
+/// A match between two agents.
+#[derive(Clone, Debug)]
+pub struct Duel {
+    /// The agent that the result is for, and its opponent.
+    pub agents: [AgentSpec; 2],
+    /// Their games.
+    pub schedule: Schedule,
+    /// Ends the match as soon as it has decided.
+    pub sprt: Option<Sprt>,
+}
+
+/// The result of a [`Duel`], for its first agent.
+#[derive(Clone, Debug, Serialize)]
+pub struct DuelResult {
+    /// The score.
+    #[serde(flatten)]
+    pub summary: MatchSummary,
+    /// How each agent used its time.
+    pub pace: [Pace; 2],
+    /// Elo in units of the results' own spread.
+    pub normalised_elo: f64,
+    /// How the sequential test stands.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sprt: Option<SprtStatus>,
+}
+
+/// Plays a match.
+pub fn duel<G: Learnable>(game: G, options: &Duel, context: &Context) -> Result<DuelResult, Error> {
+    let Duel { agents: [a, b], schedule, sprt } = options;
+    let observer = context.observer;
+    let agents = [&AgentFactory::new(game, a)?, &AgentFactory::new(game, b)?];
+    let openings = &schedule.prepare(game, observer)?;
+    observer.begin("match", 2 * openings.len());
+    let played = Match { agents, openings, seed: schedule.seed, sprt: *sprt }
+        .play(&|games| observer.advance(games))?;
+    schedule.finish(&played.games, observer)?;
+
+    let summary = elo::summary(&played.games);
+    Ok(DuelResult {
+        pace: played.pace,
+        normalised_elo: elo::normalised(summary.pairs).0,
+        sprt: sprt.map(|sprt| sprt.judge(summary.pairs)),
+        summary,
+    })
+}
+
+/// A match between each two of several agents.
+#[derive(Clone, Debug)]
+pub struct RoundRobin {
+    /// The agents, all different.
+    pub agents: Vec<AgentSpec>,
+    /// The games of each match.
+    pub schedule: Schedule,
+}
+
+/// Plays a round robin, and rates the agents.
+pub fn tournament<G: Learnable>(
+    game: G,
+    options: &RoundRobin,
+    context: &Context,
+) -> Result<Tournament, Error> {
+    let RoundRobin { agents: specs, schedule } = options;
+    let observer = context.observer;
+    let mut agents = Vec::new();
+    for (place, spec) in specs.iter().enumerate() {
+        if specs[..place].contains(spec) {
+            return Err(Error::wrong_call(format!("{spec} is named twice")));
+        }
+        let factory = AgentFactory::new(game, spec)?;
+        // An engine that does not start should fail now, not after the others' games.
+        factory.agent()?;
+        agents.push(factory);
+    }
+    let openings = &schedule.prepare(game, observer)?;
+    observer.begin("tournament", agents.len() * (agents.len() - 1) * openings.len());
+    let mut games = Vec::new();
+    for (place, a) in agents.iter().enumerate() {
+        for b in &agents[place + 1..] {
+            let meeting = Match { agents: [a, b], openings, seed: schedule.seed, sprt: None };
+            games.extend(meeting.play(&|games| observer.advance(games))?.games);
+        }
+    }
+    schedule.finish(&games, observer)?;
+    Ok(ratings::rate(elo::by_match(&games).map(elo::summary).collect()))
+}

@@ -1,0 +1,101 @@
+//! What every agent does, and Makool's own.
+
+mod hybrid;
+mod mcts;
+mod plain;
+mod searcher;
+
+use makool_engine::score::is_decided;
+use makool_engine::{Counts, Score};
+use makool_rules::{Game, History, Side};
+
+use crate::{Limits, MoveTimer};
+pub use hybrid::Hybrid;
+pub use mcts::Mcts;
+pub use plain::{Blundering, Greedy, GreedyCost, Random, TextbookAgent};
+pub use searcher::Searcher;
+
+/// A move, and what the agent can say about it.
+#[derive(Clone, Debug)]
+pub struct Choice<G: Game> {
+    /// The move.
+    pub best: G::Move,
+    /// Its score for the mover, if the agent has one.
+    pub score: Option<Score>,
+    /// The deepest finished iteration.
+    pub depth: u8,
+    /// All the work done.
+    pub counts: Counts,
+    /// The play that is expected after the move.
+    pub continuation: Vec<G::Move>,
+}
+
+impl<G: Game> Choice<G> {
+    /// The move and its continuation, as far as the game would go on.
+    pub fn line(&self, history: &History<G>) -> Vec<G::Move> {
+        let mut future = history.clone();
+        for &mv in [self.best].iter().chain(&self.continuation) {
+            if future.outcome().is_some() {
+                break;
+            }
+            future.play(mv);
+        }
+        future.moves()[history.moves().len()..].into()
+    }
+
+    pub(crate) fn bare(best: G::Move) -> Self {
+        Choice { best, score: None, depth: 0, counts: Counts::default(), continuation: Vec::new() }
+    }
+}
+
+/// Why an outside engine gave no legal move.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Forfeit(pub String);
+
+/// Is shown the best move so far after each iteration.
+pub type Watch<'a, G> = &'a mut dyn FnMut(&Choice<G>);
+
+/// A player of one game.
+pub trait Agent<G: Game>: Send {
+    /// Forgets the last game. Whatever is random in the next one follows from `seed`.
+    fn new_game(&mut self, _side: Side, _seed: u64) {}
+
+    /// Chooses a move in a game that is not over.
+    fn think(
+        &mut self,
+        history: &History<G>,
+        timer: &MoveTimer,
+        watch: Watch<G>,
+    ) -> Result<Choice<G>, Forfeit>;
+
+    /// The score of each legal move at `depth`, if the agent scores moves that way and the clock allows.
+    fn score_moves(&mut self, _history: &History<G>, _depth: u8, _clock: &MoveTimer) -> Option<Vec<Score>> {
+        None
+    }
+
+    /// The deepest [`Agent::score_moves`] that the clock allows, and its depth. It goes no deeper
+    /// once every move's result is known.
+    fn weigh_moves(&mut self, history: &History<G>, timer: &MoveTimer) -> Option<(u8, Vec<Score>)> {
+        let mut deepest = None;
+        for depth in 1..=timer.max_depth().min(G::LONGEST.unwrap_or(u8::MAX)) {
+            let Some(scores) = self.score_moves(history, depth, timer) else { break };
+            if deepest.insert((depth, scores)).1.iter().copied().all(is_decided) {
+                break;
+            }
+        }
+        deepest
+    }
+
+    /// [`Agent::think`] from now on, with nobody watching.
+    fn choose(&mut self, history: &History<G>, limits: Limits) -> Result<Choice<G>, Forfeit> {
+        self.think(history, &MoveTimer::start(limits), &mut |_| {})
+    }
+}
+
+/// The moves that share the greatest merit, in their order.
+fn best_of<M: Copy, T: PartialOrd + Copy>(moves: &[M], merit: impl FnMut(&M) -> T) -> Vec<M> {
+    let merits: Vec<T> = moves.iter().map(merit).collect();
+    let unbeaten = |merit: &T| !merits.iter().any(|other| other > merit);
+    moves.iter().zip(&merits).filter(|pair| unbeaten(pair.1)).map(|pair| *pair.0).collect()
+}

@@ -1,0 +1,290 @@
+//! Agents by name: `KIND[:key=value,...]`.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use makool_engine::textbook::Backup;
+use makool_engine::{MAX_DEPTH, Parameters};
+use makool_rules::spec::{Spec, SpecError};
+
+use crate::Limits;
+use crate::agents::GreedyCost;
+use crate::uci::Launch;
+
+const KINDS: [&str; 9] =
+    ["random", "greedy", "minimax", "alphabeta", "net", "hybrid", "expectimax", "mcts", "uci"];
+/// The depths of the named levels.
+const LEVELS: [(&str, u8); 4] = [("initiation", 2), ("beginner", 4), ("amateur", 8), ("grandmaster", 14)];
+const SWITCH: [(&str, bool); 2] = [("on", true), ("off", false)];
+
+/// Where a model or a table comes from.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Source {
+    /// The spec does not say, and the agent does without.
+    #[default]
+    Unnamed,
+    /// `none`
+    None,
+    /// `shipped`
+    Shipped,
+    /// Any other word.
+    File(PathBuf),
+}
+
+impl Source {
+    /// Takes the option `key`, or else `default`.
+    fn take(spec: &mut Spec, key: &'static str, default: Source) -> Source {
+        match spec.text(key).as_deref() {
+            None => default,
+            Some("none") => Source::None,
+            Some("shipped") if key != "tables" => Source::Shipped,
+            Some(path) => Source::File(path.into()),
+        }
+    }
+
+    fn is_used(&self) -> bool {
+        matches!(self, Source::Shipped | Source::File(_))
+    }
+}
+
+/// How an agent chooses, with the options that only its kind has.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Strategy {
+    Random,
+    Greedy(GreedyCost),
+    Textbook(Backup),
+    Search(SearchOptions),
+    Hybrid,
+    Mcts,
+    UciEngine(Launch),
+}
+
+/// The options of the full search.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SearchOptions {
+    /// Where it spends more or less effort.
+    pub parameters: Parameters,
+    /// The most hash memory, in MiB.
+    pub hash: Option<f64>,
+    /// The threads that search one position.
+    pub threads: usize,
+}
+
+/// An agent as the user named it, whatever the game.
+#[derive(Clone, Debug, PartialEq)]
+pub struct AgentSpec {
+    text: String,
+    kind: String,
+    pub(crate) strategy: Strategy,
+    /// The limits for a move.
+    pub limits: Limits,
+    /// The share of its moves that it leaves to chance.
+    pub blunder: f64,
+    /// The name of a hand-written evaluation other than the baseline.
+    pub variant: Option<String>,
+    /// The value network.
+    pub model: Source,
+    /// The endgame table.
+    pub tables: Source,
+    /// The move classifier.
+    pub classifier: Source,
+    /// The resource estimator.
+    pub estimator: Source,
+}
+
+impl FromStr for AgentSpec {
+    type Err = SpecError;
+
+    fn from_str(text: &str) -> Result<AgentSpec, SpecError> {
+        let mut spec: Spec = text.parse()?;
+        let mut agent = AgentSpec {
+            text: text.trim().into(),
+            kind: spec.name().into(),
+            strategy: Strategy::Random,
+            limits: Limits::default(),
+            blunder: 0.0,
+            variant: None,
+            model: Source::None,
+            tables: Source::None,
+            classifier: Source::None,
+            estimator: Source::None,
+        };
+        agent.strategy = agent.take_strategy(&mut spec)?;
+        if matches!(spec.name(), "minimax" | "alphabeta") {
+            agent.variant =
+                spec.text("eval").map(|name| name.to_lowercase()).filter(|name| name != "baseline");
+        }
+        match agent.strategy {
+            Strategy::Random | Strategy::Greedy(_) => {}
+            Strategy::UciEngine(_) => agent.take_limits(&mut spec)?,
+            _ => {
+                agent.take_limits(&mut spec)?;
+                agent.take_helpers(&mut spec)?;
+                agent.blunder = spec.number("blunder", 0.0..=1.0)?.unwrap_or(0.0);
+            }
+        }
+        spec.finish()?;
+        Ok(agent)
+    }
+}
+
+impl AgentSpec {
+    /// `net` with that model, or without one `alphabeta`. Any path will do, even one with a comma.
+    pub fn searching(model: Source, limits: Limits) -> AgentSpec {
+        let kind = if model.is_used() { "net" } else { "alphabeta" };
+        let file =
+            if let Source::File(path) = &model { Some(format!("model={}", path.display())) } else { None };
+        let strategy =
+            Strategy::Search(SearchOptions { parameters: Parameters::SELECTIVE, hash: None, threads: 1 });
+        let text = joined(kind, file.into_iter().chain(limits.options()));
+        AgentSpec {
+            text,
+            kind: kind.into(),
+            strategy,
+            limits,
+            blunder: 0.0,
+            variant: None,
+            model,
+            tables: Source::Unnamed,
+            classifier: Source::None,
+            estimator: Source::None,
+        }
+    }
+
+    fn take_strategy(&mut self, spec: &mut Spec) -> Result<Strategy, SpecError> {
+        Ok(match self.kind.as_str() {
+            "random" => Strategy::Random,
+            "greedy" => {
+                if spec.choice("ties", &[("first", false), ("net", true)])? == Some(true) {
+                    self.model = Source::take(spec, "model", Source::Shipped);
+                }
+                Strategy::Greedy(
+                    spec.choice("cost", &[("f", GreedyCost::F), ("h", GreedyCost::H), ("d", GreedyCost::D)])?
+                        .unwrap_or(GreedyCost::D),
+                )
+            }
+            "minimax" => Strategy::Textbook(Backup::Minimax),
+            "expectimax" => {
+                self.model = Source::take(spec, "model", Source::None);
+                Strategy::Textbook(Backup::Expectimax {
+                    slip: spec.number("slip", 0.0..=1.0)?.unwrap_or(0.1),
+                })
+            }
+            "alphabeta" => Strategy::Search(SearchOptions::take(spec)?),
+            "net" => {
+                self.model = Source::take(spec, "model", Source::Shipped);
+                Strategy::Search(SearchOptions::take(spec)?)
+            }
+            "hybrid" => {
+                self.model = Source::take(spec, "model", Source::None);
+                Strategy::Hybrid
+            }
+            "mcts" => Strategy::Mcts,
+            "uci" => Strategy::UciEngine(Launch::take(spec)?),
+            _ => return Err(spec.unknown("agent", &KINDS)),
+        })
+    }
+
+    fn take_limits(&mut self, spec: &mut Spec) -> Result<(), SpecError> {
+        self.limits = Limits {
+            depth: spec.number("depth", 1..=MAX_DEPTH)?.or(spec.choice("level", &LEVELS)?),
+            nodes: spec.number("nodes", 1..=1_000_000_000_000)?,
+            ms: spec.number("ms", 0.01..=86_400_000.0)?,
+        };
+        Ok(())
+    }
+
+    fn take_helpers(&mut self, spec: &mut Spec) -> Result<(), SpecError> {
+        let full = self.is_full_search();
+        let hybrid = self.strategy == Strategy::Hybrid;
+        self.tables = Source::take(spec, "tables", Source::Unnamed);
+        self.classifier =
+            Source::take(spec, "classifier", if hybrid { Source::Shipped } else { Source::None });
+        self.estimator = Source::take(spec, "estimator", Source::None);
+        for (key, source, useful) in
+            [("classifier", &self.classifier, full || hybrid), ("estimator", &self.estimator, full)]
+        {
+            if source.is_used() && !useful {
+                let expected = format!("none, because {} has no use for one", self.kind);
+                return Err(SpecError::BadValue { key, value: "...".into(), expected });
+            }
+        }
+        Ok(())
+    }
+
+    /// The limits in play: those given, or else the kind's own.
+    pub fn limits_in_play(&self) -> Limits {
+        self.limits.or(match self.strategy {
+            Strategy::Random | Strategy::Greedy(_) => Limits::default(),
+            Strategy::Textbook(_) | Strategy::Hybrid => Limits::depth(4),
+            Strategy::Mcts => Limits { nodes: Some(1000), ..Limits::default() },
+            Strategy::Search(_) | Strategy::UciEngine(_) => Limits::ms(20.0),
+        })
+    }
+
+    /// Whether the agent is `net` or `alphabeta`.
+    pub fn is_full_search(&self) -> bool {
+        matches!(self.strategy, Strategy::Search(_))
+    }
+
+    /// The options of the full search, if that is what the agent does.
+    pub fn search_options(&mut self) -> Option<&mut SearchOptions> {
+        if let Strategy::Search(options) = &mut self.strategy { Some(options) } else { None }
+    }
+
+    /// The spec with every option spelled out, and with `files` for those that name a file.
+    pub(crate) fn in_full(&self, files: &[String]) -> String {
+        let switch = |on| if on { "on" } else { "off" };
+        let own = match &self.strategy {
+            Strategy::Random
+            | Strategy::Hybrid
+            | Strategy::Mcts
+            | Strategy::Textbook(Backup::Minimax | Backup::AlphaBeta) => None,
+            Strategy::Greedy(cost) => Some(format!("cost={cost:?}").to_lowercase()),
+            Strategy::Textbook(Backup::Expectimax { slip }) => Some(format!("slip={slip}")),
+            Strategy::UciEngine(launch) => Some(launch.to_string()),
+            Strategy::Search(SearchOptions { parameters, hash, threads }) => Some(format!(
+                "reductions={},order_from={},threads={threads}{}",
+                switch(parameters.reductions),
+                parameters.rate_from,
+                hash.map_or(String::new(), |hash| format!(",hash={hash}"))
+            )),
+        };
+        let variant = self.variant.as_ref().map(|name| format!("eval={name}"));
+        let blunder = (self.blunder > 0.0).then(|| format!("blunder={}", self.blunder));
+        let options = self.limits_in_play().options().chain([own, variant, blunder].into_iter().flatten());
+        joined(&self.kind, options.chain(files.iter().cloned()))
+    }
+}
+
+fn joined(kind: &str, options: impl Iterator<Item = String>) -> String {
+    options.enumerate().fold(kind.into(), |text, (place, option)| {
+        format!("{text}{}{option}", if place == 0 { ':' } else { ',' })
+    })
+}
+
+impl SearchOptions {
+    /// The largest hash table, in MiB.
+    pub const MAX_HASH: f64 = 4096.0;
+    /// The most threads.
+    pub const MAX_THREADS: usize = 256;
+
+    fn take(spec: &mut Spec) -> Result<SearchOptions, SpecError> {
+        let mut parameters = Parameters::SELECTIVE;
+        parameters.reductions = spec.choice("reductions", &SWITCH)?.unwrap_or(parameters.reductions);
+        parameters.rate_from = spec.number("order_from", 3..=MAX_DEPTH)?.unwrap_or(parameters.rate_from);
+        let hash = spec.number("hash", 0.001..=SearchOptions::MAX_HASH)?;
+        Ok(SearchOptions {
+            parameters,
+            hash,
+            threads: spec.number("threads", 1..=SearchOptions::MAX_THREADS)?.unwrap_or(1),
+        })
+    }
+}
+
+impl fmt::Display for AgentSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}

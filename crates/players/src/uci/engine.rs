@@ -1,0 +1,214 @@
+//! An outside engine that speaks UCI. Whatever goes wrong with it costs it one game.
+
+use std::fmt;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::time::{Duration, Instant};
+
+use makool_rules::spec::{Spec, SpecError};
+use makool_rules::{History, Notation, Side};
+
+use crate::{Agent, Choice, Forfeit, Limits, MoveTimer, PlayerError, Watch};
+
+/// The wait for an engine to start, and for a move that no clock limits.
+const PATIENCE: Duration = Duration::from_secs(120);
+/// A longer line from an engine is cut into several.
+const MAX_LINE: u64 = 1 << 16;
+
+/// How to start an engine.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Launch {
+    /// Split into words as a shell would, but not run by one.
+    command: String,
+    options: Vec<(String, String)>,
+    /// How long past its time an engine may take before it counts as hung.
+    grace: Duration,
+}
+
+impl Launch {
+    pub fn take(spec: &mut Spec) -> Result<Launch, SpecError> {
+        let command = spec.text("cmd").unwrap_or_default();
+        if shlex::split(&command).is_none_or(|words| words.is_empty()) {
+            return Err(SpecError::BadValue {
+                key: "cmd",
+                value: command,
+                expected: "the command that starts the engine".into(),
+            });
+        }
+        let grace = Duration::from_millis(spec.number("grace", 1..=86_400_000)?.unwrap_or(5000));
+        Ok(Launch { command, options: spec.prefixed("option."), grace })
+    }
+}
+
+impl fmt::Display for Launch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "cmd={}", self.command)?;
+        self.options.iter().try_for_each(|(name, value)| write!(f, ",option.{name}={value}"))
+    }
+}
+
+/// A running engine, which is killed when this is dropped.
+struct Process {
+    child: Child,
+    input: ChildStdin,
+    lines: Receiver<String>,
+    /// The names of the options that it declared.
+    options: Vec<String>,
+}
+
+impl Process {
+    fn start(launch: &Launch) -> Result<Process, String> {
+        let words = shlex::split(&launch.command).unwrap_or_default();
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut child = command.spawn().map_err(|error| error.to_string())?;
+        let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or("it has no pipes")?;
+        let (sender, lines) = sync_channel(1024);
+        std::thread::spawn(move || {
+            let mut output = BufReader::new(output);
+            let mut line = Vec::new();
+            while output.by_ref().take(MAX_LINE).read_until(b'\n', &mut line).is_ok_and(|length| length > 0)
+                && sender.send(String::from_utf8_lossy(&line).trim().to_owned()).is_ok()
+            {
+                line.clear();
+            }
+        });
+
+        let mut process = Process { child, input, lines, options: Vec::new() };
+        let mut options = Vec::new();
+        process.send("uci")?;
+        process.wait_for("uciok", PATIENCE, |line| {
+            options.extend(
+                line.strip_prefix("option name ")
+                    .and_then(|rest| rest.split(" type ").next())
+                    .map(String::from),
+            );
+        })?;
+        process.options = options;
+        for (name, value) in &launch.options {
+            if !process.set(name, value)? {
+                return Err(format!("it has no option {name:?}; it has {}", process.options.join(", ")));
+            }
+        }
+        Ok(process)
+    }
+
+    fn send(&mut self, line: &str) -> Result<(), String> {
+        self.input.write_all(format!("{line}\n").as_bytes()).map_err(|_| "it crashed".into())
+    }
+
+    /// Sets an option, if the engine has it.
+    fn set(&mut self, name: &str, value: &str) -> Result<bool, String> {
+        let Some(name) = self.options.iter().find(|own| own.eq_ignore_ascii_case(name)) else {
+            return Ok(false);
+        };
+        self.send(&format!("setoption name {name} value {value}")).map(|()| true)
+    }
+
+    /// The rest of the first line that starts with `word`. `other` sees the lines before it.
+    fn wait_for(
+        &self,
+        word: &str,
+        patience: Duration,
+        mut other: impl FnMut(&str),
+    ) -> Result<String, String> {
+        let deadline = Instant::now() + patience;
+        loop {
+            let left = deadline.checked_duration_since(Instant::now()).ok_or(RecvTimeoutError::Timeout);
+            match left.and_then(|left| self.lines.recv_timeout(left)) {
+                Ok(line) if line.split_whitespace().next() == Some(word) => {
+                    return Ok(line[word.len()..].to_owned());
+                }
+                Ok(line) => other(&line),
+                Err(RecvTimeoutError::Timeout) => {
+                    return Err(format!("it hung: no {word} within {patience:.1?}"));
+                }
+                Err(RecvTimeoutError::Disconnected) => return Err(format!("it crashed before its {word}")),
+            }
+        }
+    }
+
+    fn new_game(&mut self, side: Side) -> Result<(), String> {
+        self.send("ucinewgame")?;
+        self.set("EngineTurn", if side == Side::First { "south" } else { "north" })?;
+        self.send("isready")?;
+        self.wait_for("readyok", PATIENCE, |_| {}).map(drop)
+    }
+
+    fn ask<G: Notation>(
+        &mut self,
+        history: &History<G>,
+        limits: Limits,
+        grace: Duration,
+    ) -> Result<Choice<G>, String> {
+        let game = history.game();
+        let first = &history.positions()[0];
+        let from = if *first == game.start() {
+            "startpos".into()
+        } else {
+            format!("fen {}", game.position_text(first))
+        };
+        let moves = G::join_moves(&game.line_text(first, history.moves()));
+        self.send(&format!("position {from}{}{moves}", if moves.is_empty() { "" } else { " moves " }))?;
+        let Limits { depth, nodes, ms } = limits;
+        let bounds =
+            [("depth", depth.map(u64::from)), ("nodes", nodes), ("movetime", ms.map(|ms| ms.ceil() as u64))];
+        let bounds = bounds.into_iter().filter_map(|(name, bound)| Some(format!(" {name} {}", bound?)));
+        self.send(&format!("go{}", bounds.collect::<String>()))?;
+
+        let mut choice = Choice::bare(G::Move::default());
+        let patience = ms.map_or(PATIENCE, |ms| Duration::from_secs_f64(ms / 1e3)) + grace;
+        let answer = self.wait_for("bestmove", patience, |line| {
+            let after =
+                |key| line.split_whitespace().skip_while(|&word| word != key).nth(1)?.parse::<u64>().ok();
+            choice.depth = after("depth").map_or(choice.depth, |depth| depth.min(255) as u8);
+            choice.counts.nodes = after("nodes").unwrap_or(choice.counts.nodes);
+        })?;
+        let text = answer.split_whitespace().next().unwrap_or_default();
+        choice.best = game
+            .parse_move(history.position(), text)
+            .ok_or_else(|| format!("it played the illegal move {text:?}"))?;
+        Ok(choice)
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // The word reaches an engine that a script has started; the kill, one that does not listen.
+        let _ = self.send("quit");
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// One process plays game after game, and is replaced after a forfeit.
+pub struct UciEngine {
+    launch: Launch,
+    process: Result<Process, String>,
+}
+
+impl UciEngine {
+    pub fn start(launch: Launch) -> Result<UciEngine, PlayerError> {
+        let process = Process::start(&launch)
+            .map_err(|reason| PlayerError::Engine { command: launch.command.clone(), reason })?;
+        Ok(UciEngine { launch, process: Ok(process) })
+    }
+}
+
+impl<G: Notation> Agent<G> for UciEngine {
+    fn new_game(&mut self, side: Side, _: u64) {
+        if !self.process.as_mut().is_ok_and(|process| process.new_game(side).is_ok()) {
+            self.process =
+                Process::start(&self.launch).and_then(|mut process| process.new_game(side).map(|()| process));
+        }
+    }
+
+    fn think(&mut self, history: &History<G>, timer: &MoveTimer, _: Watch<G>) -> Result<Choice<G>, Forfeit> {
+        let process = self.process.as_mut().map_err(|reason| Forfeit(reason.clone()))?;
+        process.ask(history, timer.limits, self.launch.grace).map_err(|reason| {
+            self.process = Err(reason.clone());
+            Forfeit(reason)
+        })
+    }
+}

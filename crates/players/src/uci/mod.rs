@@ -1,0 +1,8 @@
+//! UCI, in the dialect of the Aualé GUI: being an engine, and playing one from outside.
+
+mod command;
+mod engine;
+mod serve;
+
+pub(crate) use engine::{Launch, UciEngine};
+pub use serve::{Say, serve};

@@ -1,0 +1,131 @@
+//! The engine's fast forms of the models against the plain ones that the trainer measures.
+
+use makool_arena::openings;
+use makool_data::{Column, DataSet, Kind, Values};
+use makool_engine::cost::{self, CostFeatures};
+use makool_engine::features::{self, Learnable, Row};
+use makool_engine::move_features::{self, MoveLookahead};
+use makool_engine::{Evaluator, HandWritten};
+use makool_model::*;
+use makool_players::GameModel;
+use makool_players::estimator::Estimator;
+use makool_rules::cpu::Portable;
+use makool_rules::{Awale, Hawalees, Loa, TicTacToe, with_cpu};
+use rand::prelude::*;
+use rand::rngs::Xoshiro256PlusPlus;
+
+/// The model's outputs for the row that `write` fills.
+fn plainly(model: &Model, columns: &[features::Feature], write: impl FnOnce(&mut Row)) -> Vec<f64> {
+    let mut row = Row::default();
+    write(&mut row);
+    let (counts, numbers) = row.values();
+    let cells = counts.iter().map(|&count| count.into()).chain(numbers.iter().map(|&number| number.into()));
+    let columns = columns
+        .iter()
+        .zip(cells)
+        .map(|(column, cell)| Column::new(&column.name, Values::Real(vec![cell])))
+        .collect();
+    model.predict(&model.card.coding.encode_inputs(&DataSet { columns, schema: None }, &[0]).unwrap(), 0)
+}
+
+fn positions<G: Learnable>(game: G) -> Vec<G::Position> {
+    openings::random(game, 100, Some(G::LONGEST.map_or(15, |_| 4)), 1)
+        .unwrap()
+        .iter()
+        .map(|history| *history.position())
+        .collect()
+}
+
+fn check_value<G: Learnable>(game: G, value: &GameModel) {
+    let mut engine = value.evaluator(&game).unwrap();
+    let set = value.feature_set::<G>().unwrap();
+    for position in positions(game) {
+        let score = engine.evaluate(Portable, &game, &position);
+        assert_eq!(score, with_cpu!(|cpu| engine.evaluate(cpu, &game, &position)));
+        let expected =
+            plainly(&value.model, &set.columns(&game), |row| (set.write)(&game, &position, row))[0];
+        assert!(((f64::from(score) / 1000.0).tanh() - expected).abs() < 1.1e-3, "{score} for {expected}");
+    }
+}
+
+fn check_shipped<G: Learnable>(game: G) {
+    let [value, resources, moves] = [Kind::Positions, Kind::Resources, Kind::Moves]
+        .map(|kind| GameModel::open(&game, kind, None).unwrap());
+    check_value(game, &value);
+    for other in [&resources, &moves] {
+        assert_eq!(other.model.card.origin.as_ref().unwrap().network, Some(value.model.hash()));
+    }
+
+    let mut estimator = Estimator::new(&resources).unwrap();
+    let mut classifier = moves.classifier(&game, None).unwrap();
+    // Beyond the depths that it has learned from, the estimator extrapolates.
+    let mut evaluator = value.evaluator(&game).unwrap();
+    let depth = G::DEPTH - 1;
+    for position in positions(game) {
+        let cost_features = CostFeatures::new(&game, &position, &mut HandWritten, false);
+        let expected =
+            plainly(&resources.model, &cost::columns(), |row| cost_features.write::<()>(depth, &[], row))[0];
+        assert!((estimator.nodes::<()>(&cost_features, depth, &[]).value.ln() - expected).abs() < 1e-3);
+
+        let mut room = G::per_move(MoveLookahead::default());
+        let mut ratings = with_cpu!(|cpu| classifier.rate(cpu, &game, &position));
+        let lookaheads = MoveLookahead::at_all(Portable, &game, &mut evaluator, &position, room.as_mut());
+        for index in 0..lookaheads.len() {
+            let expected = plainly(&moves.model, &move_features::columns(), |row| {
+                move_features::write(lookaheads, index, game.material(&position), row)
+            })[1];
+            assert!((f64::from(ratings.as_mut()[index]) - expected).abs() < 1e-4);
+        }
+    }
+}
+
+#[test]
+fn the_shipped_sets_run_in_the_engine_as_they_were_trained() {
+    check_shipped(Awale::default());
+    check_shipped(Hawalees::default());
+    check_shipped(Loa::default());
+    check_shipped(TicTacToe);
+}
+
+/// Random networks of several shapes on each feature set, with one of its columns left out.
+fn check_shapes<G: Learnable>(game: G) {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let shapes: [(&[usize], _); 3] =
+        [(&[5], Activation::Tanh), (&[40, 17], Activation::Isru), (&[7, 33, 3], Activation::Logistic)];
+    for (set, (hidden, activation)) in G::FEATURE_SETS.iter().flat_map(|set| shapes.map(|shape| (set, shape)))
+    {
+        let mut card = GameModel::open(&game, Kind::Positions, None).unwrap().model.card;
+        let kind = |levels: Option<u8>| {
+            levels.map_or(InputKind::Number(Range { min: -1.0, max: 9.0 }), |levels| InputKind::Count {
+                levels: levels.into(),
+            })
+        };
+        card.coding.inputs = set
+            .columns(&game)
+            .into_iter()
+            .skip(1)
+            .map(|column| Input { name: column.name, kind: kind(column.levels) })
+            .collect();
+        card.origin.as_mut().unwrap().features = set.name.into();
+        let mut network = Network {
+            sizes: [&[card.coding.width()], hidden, &[1]].concat(),
+            activation,
+            output: Activation::Tanh,
+            weights: Vec::new(),
+        };
+        network.weights = (0..network.weight_count()).map(|_| rng.random_range(-0.6..0.6)).collect();
+        check_value(
+            game,
+            &GameModel::new(&game, Kind::Positions, Model { body: Body::Network(network), card }, None)
+                .unwrap(),
+        );
+    }
+}
+
+#[test]
+fn any_shape_and_feature_set_runs_in_the_engine() {
+    check_shapes(Awale::default());
+    check_shapes(Hawalees::default());
+    check_shapes(Loa::default());
+    check_shapes(TicTacToe);
+}

@@ -1,0 +1,117 @@
+//! Making rows in chunks of a fixed size.
+//!
+//! A chunk depends only on the seed and its number, so neither threads nor shards change a row, as
+//! long as no time limits the agent.
+
+use std::ops::Range;
+use std::str::FromStr;
+
+use makool_data::DataSet;
+use makool_work::{Progress, Rng, free_bytes, rng_for};
+use rayon::prelude::*;
+
+use crate::{RowWriter, SelfPlayError};
+
+/// A chunk gives up after this many games in a row without a row.
+const MAX_BARREN_GAMES: usize = 2000;
+
+/// Every `of`th chunk, starting with chunk `number`, counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    number: usize,
+    of: usize,
+}
+
+impl Shard {
+    /// All chunks.
+    pub const WHOLE: Shard = Shard { number: 1, of: 1 };
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Shard, Self::Err> {
+        let parts = text
+            .split_once('/')
+            .and_then(|(number, of)| number.trim().parse().ok().zip(of.trim().parse().ok()));
+        let shard = parts.map(|(number, of)| Shard { number, of });
+        shard.filter(|shard| (1..=shard.of).contains(&shard.number)).ok_or("write K/N, with K from 1 to N")
+    }
+}
+
+/// Adds the rows of one game.
+pub type Recorder<'a> = Box<dyn FnMut(&mut Rng, &mut RowWriter) -> Result<(), SelfPlayError> + 'a>;
+
+/// What to generate.
+pub struct Generator<'a> {
+    /// Makes a recorder that has seen no game, for each chunk.
+    pub recorder: &'a (dyn Fn() -> Result<Recorder<'a>, SelfPlayError> + Sync),
+    /// The rows of a chunk.
+    pub chunk_rows: usize,
+    /// The rows of all shards together, below 2³¹.
+    pub rows: usize,
+    /// Which of them to make.
+    pub shard: Shard,
+    /// Together with a chunk's number, decides all that is random.
+    pub seed: u32,
+}
+
+impl Generator<'_> {
+    /// Fails if this shard's rows cannot be held in memory while they are written.
+    fn check_memory(&self) -> Result<(), SelfPlayError> {
+        const BYTES_PER_ROW: f64 = 700.0;
+        let needed = self.shard_rows() as f64 * BYTES_PER_ROW;
+        let free = free_bytes();
+        if needed > free { Err(SelfPlayError::TooManyRows { needed, free }) } else { Ok(()) }
+    }
+
+    /// The rows of this shard's chunks, numbered as in the whole data set.
+    fn chunks(&self) -> Vec<Range<usize>> {
+        let firsts = (0..self.rows).step_by(self.chunk_rows);
+        let own = firsts.skip(self.shard.number - 1).step_by(self.shard.of);
+        own.map(|first| first..self.rows.min(first + self.chunk_rows)).collect()
+    }
+
+    /// The rows of this shard.
+    pub fn shard_rows(&self) -> usize {
+        self.chunks().iter().map(Range::len).sum()
+    }
+
+    /// The rows and the number of games in them. `progress` counts rows.
+    pub fn run(&self, progress: Progress) -> Result<(DataSet, usize), SelfPlayError> {
+        self.check_memory()?;
+        let mut all = RowWriter::default();
+        let chunks = self.chunks();
+        // A few chunks at a time, so that the rows are never in memory twice.
+        for some in chunks.chunks(32 * rayon::current_num_threads()) {
+            let make = |rows: &Range<usize>| self.chunk(rows.clone()).inspect(|_| progress(rows.len()));
+            for writer in some.par_iter().with_max_len(1).map(make).collect::<Result<Vec<_>, _>>()? {
+                all.append(writer);
+            }
+        }
+        if chunks.is_empty() {
+            all = self.chunk(0..1)?;
+            all.truncate(0);
+        }
+        let games = all.games();
+        Ok((all.into_data_set(), games))
+    }
+
+    fn chunk(&self, rows: Range<usize>) -> Result<RowWriter, SelfPlayError> {
+        let mut record = (self.recorder)()?;
+        let mut rng = rng_for(self.seed, rows.start);
+        let mut writer = RowWriter::default();
+        let mut barren = 0;
+        while writer.rows() < rows.len() {
+            let before = writer.rows();
+            writer.start_game(i64::from(self.seed) << 31 | (rows.start + before) as i64);
+            record(&mut rng, &mut writer)?;
+            barren = if writer.rows() == before { barren + 1 } else { 0 };
+            if barren == MAX_BARREN_GAMES {
+                return Err(SelfPlayError::Barren);
+            }
+        }
+        writer.truncate(rows.len());
+        Ok(writer)
+    }
+}

@@ -1,0 +1,94 @@
+//! The game tree: how much of it each search visits, and a small piece of it in full.
+
+mod shapes;
+pub mod tictactoe;
+
+use makool_engine::score::INFINITE;
+use makool_engine::textbook::{Backup, Textbook};
+use makool_engine::{
+    Evaluator, HandWritten, Heuristics, Parameters, Root, Score, Search, SearchTables, Selective,
+};
+use makool_rules::cpu::Portable;
+use makool_rules::{History, Notation, perft, with_cpu};
+
+pub use shapes::{Branch, Growth};
+
+/// The nodes below the root at each depth up to `deepest`, with the hand-written evaluation.
+/// A textbook search is given up at `most_nodes`. The game must not be over.
+pub fn growth<G: Heuristics>(history: &History<G>, deepest: u8, most_nodes: u64) -> Vec<Growth> {
+    let game = *history.game();
+    let root = *history.position();
+    let clock = |nodes| nodes > most_nodes;
+    let textbook = |method| {
+        let count = |depth| {
+            let mut root = Root::of(history);
+            let mut evaluator = HandWritten;
+            let mut search = Textbook::new(&mut root, &mut evaluator, method, &clock);
+            search.search(depth).map(|_| search.nodes())
+        };
+        (1..=deepest).map_while(count).collect::<Vec<u64>>()
+    };
+    let (minimax, alpha_beta) = rayon::join(|| textbook(Backup::Minimax), || textbook(Backup::AlphaBeta));
+    let known = minimax.len().max(1) as u32;
+    let branching =
+        (with_cpu!(|cpu| perft(cpu, &game, &root, known)).max(1) as f64).powf(1.0 / f64::from(known));
+
+    let mut root = Root::of(history);
+    let mut evaluator = HandWritten;
+    let mut memory = SearchTables::new(1 << 24);
+    let mut search =
+        Search::new(&mut root, &mut evaluator, &mut memory, Selective::from(Parameters::SELECTIVE), &clock);
+    let row = |depth: u8| Growth {
+        depth,
+        minimax: minimax.get(usize::from(depth) - 1).copied(),
+        alpha_beta: alpha_beta.get(usize::from(depth) - 1).copied(),
+        full: Some(with_cpu!(|cpu| search.iterate(cpu, depth)).counts.nodes).filter(|_| !search.stopped()),
+        b_l: branching.powi(depth.into()),
+        b_half_l: branching.powf(f64::from(depth) / 2.0),
+    };
+    (1..=deepest).map(row).collect()
+}
+
+/// The trees that textbook alpha-beta visits, with the first move of each cut branch.
+/// One for each depth from 1, until a tree has more than `most_leaves`.
+pub fn drawings<G: Heuristics + Notation>(
+    history: &History<G>,
+    most_leaves: usize,
+) -> impl Iterator<Item = Branch> {
+    (1..=u8::MAX)
+        .map(|depth| grow(history, String::new(), depth, 0, -INFINITE, INFINITE).0)
+        .take_while(move |tree| tree.leaves() <= most_leaves)
+}
+
+/// The branch, and its score for the side to move in it.
+fn grow<G: Heuristics + Notation>(
+    history: &History<G>,
+    mv: String,
+    depth: u8,
+    ply: usize,
+    alpha: Score,
+    beta: Score,
+) -> (Branch, Score) {
+    let game = history.game();
+    let position = history.position();
+    let mut best = -INFINITE;
+    let mut children = Vec::new();
+    if history.outcome().is_some() {
+        best = game.final_score(position, ply);
+    } else if depth == 0 {
+        best = HandWritten.evaluate(Portable, game, position);
+    } else {
+        for (mv, text) in history.legal().into_iter().zip(history.legal_text()) {
+            if best >= beta {
+                children.push(Branch { mv: text, score: None, children: Vec::new() });
+                continue;
+            }
+            let mut next = history.clone();
+            next.play(mv);
+            let (child, score) = grow(&next, text, depth - 1, ply + 1, -beta, -alpha.max(best));
+            best = best.max(-score);
+            children.push(child);
+        }
+    }
+    (Branch { mv, score: Some(if ply.is_multiple_of(2) { best } else { -best }), children }, best)
+}

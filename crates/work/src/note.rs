@@ -1,0 +1,78 @@
+//! What the user should know, and what they can do about it.
+//!
+//! Libraries say which setting helps. Only a front end knows how that setting is spelled.
+
+use std::fmt;
+
+/// A change of settings that answers a note or an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Remedy {
+    /// Say what the decimal mark is.
+    Decimal,
+    /// Say what the delimiter is, or how many lines to skip.
+    Layout,
+    /// Say that the first row names the columns.
+    Header,
+    /// The same, for a second row that was taken for units.
+    UnitsAsData,
+    /// Mark a word as missing, read its column as categories, or leave that out.
+    StrayWord,
+    /// Leave a column out.
+    Exclude,
+    /// Read a column as categories, which keeps it.
+    Categories,
+    /// Name the target.
+    Target,
+    /// Give the split a share for validation.
+    Validation,
+    /// Use smaller hidden layers.
+    SmallerLayers,
+    /// The same, or a first-order method.
+    SmallerLayersOrAdam,
+    /// Use fewer columns or categories.
+    FewerColumns,
+    /// Generate the rows in shards.
+    Shards,
+    /// Give another length of random openings, or fewer games.
+    OpeningPlies,
+    /// Give more openings, or fewer games.
+    MoreOpenings,
+    /// Name a model's data.
+    Data,
+    /// Run the pipeline for the game, and name the model that it makes.
+    Pipeline,
+}
+
+/// Something that the user should know.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Note {
+    /// What it is.
+    pub text: String,
+    /// What would change it.
+    pub remedy: Option<Remedy>,
+}
+
+impl Note {
+    /// A note with a remedy.
+    pub fn new(text: impl Into<String>, remedy: Remedy) -> Note {
+        Note { text: text.into(), remedy: Some(remedy) }
+    }
+}
+
+impl<T: Into<String>> From<T> for Note {
+    fn from(text: T) -> Note {
+        Note { text: text.into(), remedy: None }
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+/// An error that may have a [`Remedy`].
+pub trait Advice {
+    /// What would avoid it.
+    fn remedy(&self) -> Option<Remedy>;
+}
