@@ -12,6 +12,7 @@ mod pipeline;
 mod playing;
 #[cfg(unix)]
 mod referee;
+mod released;
 mod serving;
 mod training;
 
