@@ -14,6 +14,7 @@ mod playing;
 mod referee;
 mod released;
 mod serving;
+mod shipped;
 mod training;
 
 use std::path::PathBuf;
