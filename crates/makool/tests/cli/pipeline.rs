@@ -18,7 +18,7 @@ fn the_smoke_run_leaves_models_that_play_and_a_whole_report() {
                 && number(&summary["classifier"]["test"]["auc"]) > 0.6
         );
         let costs = &summary["resources"]["test"];
-        assert!(number(&costs["warm_r"]) > 0.8 && number(&costs["cold_r"]) > 0.7, "{game}: {costs}");
+        assert!(number(&costs["r"]) > 0.9 && number(&costs["cold_r"]) > 0.7, "{game}: {costs}");
         assert!(number(&costs["mse"]) < 0.25 * number(&costs["baseline_mse"]), "{game}: {costs}");
         assert!(
             number(&costs["log_error"])
@@ -81,12 +81,17 @@ fn generations_go_on_from_the_files_that_are_there() {
     assert!(desk.read("runs/hawalees/reports/generations.svg").contains("Elo by generation"));
 }
 
-/// The walk-throughs in docs/extending.md, each of which ends in a match.
+/// The walk-through in docs/extending.md ends in a match, and so does a run for tic-tac-toe.
 #[test]
 fn another_feature_set_and_another_game_go_from_data_to_a_match() {
     let desk = Desk::new();
     let page = include_str!("../../../../docs/extending.md");
-    let lines: Vec<&str> = page.lines().filter_map(|line| line.strip_prefix("makool ")).collect();
+    let tictactoe = [
+        "pipeline --game tictactoe",
+        "match --game tictactoe net:model=runs/tictactoe/models/value.safetensors,depth=1 minimax:depth=1",
+    ];
+    let lines: Vec<&str> =
+        page.lines().filter_map(|line| line.strip_prefix("makool ")).chain(tictactoe).collect();
     let results: Vec<Value> = lines.iter().map(|line| desk.json(line)).collect();
     let bounds: Vec<f64> = results.iter().filter_map(|result| result["elo_low"].as_f64()).collect();
     assert!(bounds.len() == 2 && bounds.iter().all(|&bound| bound > 0.0), "{results:?}");
