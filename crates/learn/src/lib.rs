@@ -4,12 +4,16 @@
 
 pub mod assess;
 pub mod classifier;
+pub mod curvature;
 mod error;
+pub mod kronecker;
 pub mod lm;
 pub mod method;
 pub mod metrics;
 pub mod network;
 pub mod selection;
+mod simd;
+mod single;
 pub mod solver;
 pub mod split;
 pub mod supervise;

@@ -4,10 +4,10 @@ use makool_model::training::Optimiser;
 use makool_model::{Activation, Network, Samples};
 use makool_work::Remedy;
 
-use crate::LearnError;
-use crate::lm::{self, Form};
+use crate::curvature::{Curvature, Workload};
 use crate::network::{Sampling, Trainer};
 use crate::supervise::Stopping;
+use crate::{LearnError, kronecker, lm};
 
 /// A way to train a network.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
@@ -48,6 +48,8 @@ pub struct Training {
     pub limits: Stopping,
     /// For `lm` and `br`. Its weight decay applies to every method.
     pub lm: lm::Settings,
+    /// For `lm`: how it forms its matrix. `br` is always exact.
+    pub curvature: Curvature,
     /// Whether every training row is used in every step.
     pub full_batch: bool,
     /// For `adam` and `sgd`: the size of a step in the first epoch.
@@ -71,6 +73,7 @@ impl Training {
             activation: Activation::Tanh,
             limits: Stopping::default(),
             lm: lm::Settings::default(),
+            curvature: Curvature::Auto,
             full_batch: false,
             learning_rate: 0.01,
             rate_decay: 1.0,
@@ -113,31 +116,48 @@ impl Training {
         }
     }
 
-    /// Levenberg-Marquardt, ready for its first epoch. `warm` says that the weights are not fresh.
+    /// The evidence needs the whole matrix, and minibatches are not every row.
+    fn curvature(&self) -> Curvature {
+        match self.curvature {
+            _ if self.method == Method::Br => Curvature::Exact,
+            Curvature::Auto if self.full_batch => Curvature::Exact,
+            chosen => chosen,
+        }
+    }
+
+    /// The rows of an exact epoch.
+    fn sampling(&self, warm: bool) -> Sampling {
+        match self.plentiful && !self.full_batch && self.method != Method::Br {
+            false => Sampling::None,
+            true if warm => Sampling::Curvature,
+            true => Sampling::Growing,
+        }
+    }
+
+    /// Levenberg-Marquardt, ready for its first epoch. `warm` says that the weights are not fresh,
+    /// and `seed` orders any minibatches.
     pub fn start_lm<'a>(
         &self,
         network: &Network,
         samples: &'a Samples,
+        seed: u64,
         warm: bool,
     ) -> Box<dyn Optimiser + 'a> {
         let settings = lm::Settings { bayesian: self.method == Method::Br, ..self.lm };
-        let sampling = match self.plentiful && !self.full_batch && !settings.bayesian {
-            false => Sampling::None,
-            true if warm => Sampling::Curvature,
-            true => Sampling::Growing,
-        };
+        let sampling = self.sampling(warm);
+        if self.curvature().is_kronecker(Workload { sizes: &network.sizes, rows: samples.rows, sampling }) {
+            let plan = kronecker::Plan { epochs: self.limits.epochs, seed };
+            return Box::new(kronecker::Trainer::new(network, samples, settings, plan));
+        }
         Box::new(Trainer::new(network, samples, settings, sampling))
     }
 
     /// Fails if a network with these layer sizes cannot be trained on `rows` rows here.
     pub fn check_memory(&self, sizes: &[usize], rows: usize) -> Result<(), LearnError> {
         let weights: f64 = sizes.windows(2).map(|pair| (pair[0] as f64 + 1.0) * pair[1] as f64).sum();
-        let residuals = rows as f64 * sizes[sizes.len() - 1] as f64;
+        let workload = Workload { sizes, rows, sampling: self.sampling(false) };
         match self.method {
-            Method::Lm | Method::Br => {
-                let needed = Form::best(residuals, weights).bytes(residuals, weights);
-                LearnError::check_memory(weights, needed, Remedy::SmallerLayersOrAdam)
-            }
+            Method::Lm | Method::Br => self.curvature().check_memory(workload, Remedy::SmallerLayersOrAdam),
             Method::Adam | Method::Sgd => {
                 LearnError::check_memory(weights, 100.0 * weights, Remedy::SmallerLayers)
             }

@@ -62,7 +62,7 @@ pub struct Solution {
     pub stop: Stop,
 }
 
-/// A problem that the solver cannot start on.
+/// A problem that the solver cannot work on.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SolveError {
@@ -75,6 +75,13 @@ pub enum SolveError {
     /// JᵀJ does not fit in memory. The text gives the sizes.
     #[error("{0}")]
     TooLarge(String),
+    /// A derivative is NaN, infinite or too large to square, so there is no telling which way is downhill.
+    #[error("a derivative is not finite at the parameters {parameters:?}")]
+    #[non_exhaustive]
+    DerivativeNotFinite {
+        /// Where that is: the start, or the best parameters found from it.
+        parameters: Vec<f64>,
+    },
 }
 
 /// The solver's settings.
@@ -131,6 +138,7 @@ impl Solver {
             match lm.epoch(&objective, &mut parameters) {
                 Ok(_) => iterations += 1,
                 Err(training::Stop::Gradient) => break Stop::Converged,
+                Err(training::Stop::Diverged) => return Err(SolveError::DerivativeNotFinite { parameters }),
                 Err(_) => break Stop::NoDescent,
             }
             if before

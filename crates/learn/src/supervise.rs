@@ -5,8 +5,14 @@ use std::time::Instant;
 use makool_model::training::{Epoch, Optimiser, Step, Stop, TrainingHistory};
 use makool_model::{Network, Samples};
 
-use crate::LearnError;
 use crate::network::SquaredError;
+use crate::{LearnError, single};
+
+/// From this many rows times weights on, an error is measured in f32.
+const SINGLE_PRECISION_WORK: usize = 100_000_000;
+/// Of many more training rows than this, an even sample of at least this many is measured. They
+/// would otherwise cost a third as much as a pass over minibatches.
+const TRAINING_SAMPLE: usize = 100_000;
 
 /// When training ends. The defaults are those of `trainlm`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,10 +55,11 @@ impl Supervisor<'_> {
         optimiser: &mut dyn Optimiser,
         watch: &mut dyn FnMut(&Epoch) -> bool,
     ) -> Result<TrainingHistory, LearnError> {
-        let parts = self.samples.each_ref().map(|samples| SquaredError::new(network, samples));
+        let shape = network.clone();
         let measure = |weights: &[f64], known: Option<f64>, step: Step| {
-            let error = |part: usize| parts[part].mean_error(weights);
-            let errors = [known.or_else(|| error(0)), error(1), error(2)];
+            let error = |part: usize, stride: usize| mean_error(&shape, weights, &self.samples[part], stride);
+            let stride = (self.samples[0].rows / TRAINING_SAMPLE).max(1);
+            let errors = [known.or_else(|| error(0, stride)), error(1, 1), error(2, 1)];
             let [train, validation, test] = errors.map(|error| error.map(|error| error * self.error_scale));
             let finite = [validation, test].into_iter().flatten().all(f64::is_finite);
             let train = train.filter(|train| finite && train.is_finite())?;
@@ -96,4 +103,12 @@ impl Supervisor<'_> {
         ];
         reasons.into_iter().find(|reason| reason.0).map(|reason| reason.1)
     }
+}
+
+/// The mean squared error of a network of this shape; `None` without rows. A large job is done in
+/// f32 and on one row in `stride`, unless its numbers are beyond the range of f32.
+fn mean_error(shape: &Network, weights: &[f64], samples: &Samples, stride: usize) -> Option<f64> {
+    let is_large = samples.rows.saturating_mul(weights.len()) >= SINGLE_PRECISION_WORK;
+    let quick = is_large.then(|| single::mean_error(&shape.layers(), weights, samples, stride));
+    quick.filter(|error| error.is_finite()).or_else(|| SquaredError::new(shape, samples).mean_error(weights))
 }

@@ -1,39 +1,14 @@
 //! The trainer's fast paths against plain ones, and Levenberg-Marquardt's behaviour.
 
+mod common;
+
+use common::{network, samples};
 use faer::Mat;
 use makool_learn::lm::{Form, Lm, Objective, Settings, accumulate_densely};
-use makool_learn::network::{Sampling, SquaredError, Trainer, initialise};
+use makool_learn::network::{Sampling, SquaredError, Trainer};
 use makool_learn::supervise::{Stopping, Supervisor};
 use makool_model::training::{Optimiser, Stop, TrainingHistory};
 use makool_model::{Activation, Network, Samples};
-use rand::prelude::*;
-use rand::rngs::Xoshiro256PlusPlus;
-
-const LEVELS: u32 = 12;
-
-/// Rows with `columns` one-hot columns and two numbers, whose targets are smooth but for `noise`.
-fn samples(rows: usize, columns: u32, outputs: usize, noise: f64) -> Samples {
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(rows as u64);
-    let mut samples = Samples { rows, one_hot_inputs: (columns * LEVELS) as usize, ..Samples::default() };
-    for _ in 0..rows {
-        let levels: Vec<u32> = (0..columns).map(|_| rng.random_range(0..LEVELS)).collect();
-        let [x, y] = [(); 2].map(|_| rng.random_range(-1.0..1.0));
-        let smooth = (2.0 * x + 0.05 * f64::from(levels.iter().sum::<u32>())).sin() * y;
-        samples.active.extend((0..).zip(levels).map(|(column, level)| column * LEVELS + level));
-        samples.numbers.extend([x, y]);
-        samples
-            .targets
-            .extend((1..=outputs).map(|output| smooth / output as f64 + noise * rng.random_range(-1.0..1.0)));
-    }
-    samples
-}
-
-fn network(samples: &Samples, hidden: &[usize], activation: Activation, output: Activation) -> Network {
-    let sizes = [&[samples.inputs()], hidden, &[samples.outputs()]].concat();
-    let mut network = Network { sizes, activation, output, weights: Vec::new() };
-    initialise(&mut network, samples, 7);
-    network
-}
 
 fn train(
     network: &mut Network,

@@ -9,6 +9,7 @@ use faer::linalg::matmul::matmul;
 use faer::linalg::matmul::triangular::{self, BlockStructure};
 use faer::linalg::triangular_solve::solve_lower_triangular_in_place;
 use faer::reborrow::*;
+use faer::traits::RealField;
 use faer::{Accum, MatMut, MatRef, Par};
 use nalgebra::{DMatrix, Scalar};
 
@@ -48,13 +49,13 @@ pub fn add_square(sum: MatMut<f64>, a: MatRef<f64>, sign: f64) {
 }
 
 /// [`add_square`] on the calling thread, in either precision.
-pub fn add_square_serially<T: faer::traits::RealField>(sum: MatMut<T>, a: MatRef<T>, sign: T) {
+pub fn add_square_serially<T: RealField>(sum: MatMut<T>, a: MatRef<T>, sign: T) {
     let (lower, full) = (BlockStructure::TriangularLower, BlockStructure::Rectangular);
     triangular::matmul(sum, lower, Accum::Add, a, full, a.transpose(), full, sign, Par::Seq);
 }
 
 /// Adds `sign`·A Bᵀ to `sum`.
-fn add_product(sum: MatMut<f64>, a: MatRef<f64>, b: MatRef<f64>, sign: f64) {
+pub fn add_product<T: RealField + Copy>(sum: MatMut<T>, a: MatRef<T>, b: MatRef<T>, sign: T) {
     if sum.nrows().max(sum.ncols()) <= TILE {
         matmul(sum, Accum::Add, a, b.transpose(), sign, Par::Seq);
     } else if sum.ncols() >= sum.nrows() {

@@ -2,6 +2,9 @@
 //!
 //! An epoch solves ((JᵀJ + λI)/N + μI) d = -(Jᵀe + λw)/N, and takes the step if SSE + λ·SSW falls.
 //! Otherwise it raises μ and solves again.
+//!
+//! A large problem starts with JᵀJ in f32. It goes back to f64 for good once a step fails for which
+//! the rounding may be to blame, or once the damping is lost in the rounding.
 
 mod gram;
 pub mod kernels;
@@ -13,12 +16,14 @@ use makool_model::training::{Step, Stop};
 use nalgebra::DVector;
 
 use line::Point;
-pub use objective::{BATCH, Objective, accumulate_densely};
-pub use system::Form;
+pub use objective::{BATCH, Objective, accumulate_densely, lanes};
 use system::System;
+pub use system::{Form, Precision};
 
 /// μ never falls below this, so that it can rise again.
 const MIN_MU: f64 = 1e-20;
+/// Below this share of f32's rounding, the rounding damps the step in μ's place and slows the fit.
+const LOST_DAMPING: f64 = 0.01;
 /// The λ of Bayesian regularisation's first epoch, before there is a fit to estimate it from.
 const FIRST_BAYESIAN_DECAY: f64 = 1e-2;
 
@@ -63,6 +68,7 @@ impl Default for Settings {
 pub struct Lm {
     settings: Settings,
     system: System,
+    precision: Precision,
     /// With Moré's scaling: the largest mean square that each column of J has had.
     metric: Option<DVector<f64>>,
     /// The sum of squared residuals after the last step, and the rows that it covers.
@@ -79,6 +85,12 @@ impl Lm {
         Lm {
             settings,
             system: System::new(form, residuals, weights),
+            // The evidence depends on the smallest eigenvalues, which rounding would drown.
+            precision: if settings.bayesian || form == Form::Dual {
+                Precision::Double
+            } else {
+                Precision::Single
+            },
             metric: None,
             last: None,
             last_step: None,
@@ -96,11 +108,17 @@ impl Lm {
         self.last.filter(|last| last.1 == rows).map(|last| last.0)
     }
 
-    /// One epoch. On an error the weights are as they were.
+    /// The precision that the next epoch may use.
+    pub fn precision(&self) -> Precision {
+        self.precision
+    }
+
+    /// One epoch. On an error the weights are as they were. [`Stop::Diverged`] says that a
+    /// derivative at them is not finite.
     pub fn epoch(&mut self, objective: &impl Objective, weights: &mut [f64]) -> Result<Step, Stop> {
         let (start, count) = (DVector::from_column_slice(weights), objective.residuals() as f64);
         let error = self.error(objective.rows()).unwrap_or_else(|| objective.error(weights));
-        self.system.rebuild(objective, weights);
+        let mut precision = self.linearise(objective, weights)?;
         let effective_weights = self.estimate_decay(error, start.norm_squared(), count);
         let metric = self.metric.as_mut().map(|largest| {
             *largest = largest.sup(&(self.system.column_squares() / count));
@@ -118,11 +136,12 @@ impl Lm {
             let error = objective.error(weights.as_slice());
             Point::new(weights, error, decay)
         };
-        let mu = &mut self.settings.mu;
-        while *mu <= mu_max {
-            if let Some(step) = self.system.step(&here.weights, decay, count * *mu, metric.as_ref()) {
+        while self.settings.mu <= mu_max {
+            let damping = count * self.settings.mu;
+            let step = self.system.step(&here.weights, decay, damping, metric.as_ref());
+            if let Some(step) = &step {
                 let (there, length) = if self.settings.line_search {
-                    line::search(&here, &slope, &step, self.last_step.as_ref(), measure)
+                    line::search(&here, &slope, step, self.last_step.as_ref(), measure)
                 } else {
                     (measure(&here.weights + step), 1.0)
                 };
@@ -130,13 +149,37 @@ impl Lm {
                     weights.copy_from_slice(there.weights.as_slice());
                     self.last = Some((there.error, objective.rows()));
                     self.last_step = Some(there.weights - here.weights);
+                    if decay + damping < LOST_DAMPING * self.system.rounding() {
+                        self.precision = Precision::Double;
+                    }
+                    let mu = &mut self.settings.mu;
                     *mu = (*mu * line::damping_factor(length, mu_decrease, mu_increase)).max(MIN_MU);
                     return Ok(Step { gradient: Some(gradient), mu: Some(*mu), effective_weights });
                 }
             }
-            *mu *= mu_increase;
+            if precision == Precision::Single && (step.is_none() || decay + damping < self.system.rounding())
+            {
+                self.precision = Precision::Double;
+                precision = self.linearise(objective, weights)?;
+            } else {
+                self.settings.mu *= mu_increase;
+            }
         }
         Err(Stop::Mu)
+    }
+
+    /// Rebuilds the system at these weights, and returns the precision that it has.
+    fn linearise(&mut self, objective: &impl Objective, weights: &[f64]) -> Result<Precision, Stop> {
+        let precision = if objective.gains_by_rounding() { self.precision } else { Precision::Double };
+        self.system.rebuild(objective, weights, precision);
+        match precision {
+            _ if self.system.is_finite() => Ok(precision),
+            Precision::Double => Err(Stop::Diverged),
+            Precision::Single => {
+                self.precision = Precision::Double;
+                self.linearise(objective, weights)
+            }
+        }
     }
 
     /// Sets λ = α/β from α = γ/(2·SSW) and β = (N - γ)/(2·SSE), and returns γ.

@@ -53,6 +53,16 @@ pub trait Objective: Sync {
     fn accumulate(&self, weights: &[f64], sum: MatMut<f64>) {
         accumulate_densely(self, 0..self.rows(), weights, sum);
     }
+
+    /// Whether [`Objective::accumulate_rounded`] is worth its rounding.
+    fn gains_by_rounding(&self) -> bool {
+        false
+    }
+
+    /// As [`Objective::accumulate`], but JᵀJ need only be as precise as f32. Jᵀe stays f64.
+    fn accumulate_rounded(&self, weights: &[f64], sum: MatMut<f64>) {
+        self.accumulate(weights, sum);
+    }
 }
 
 /// [`Objective::differentiate`] for any number of rows, on all threads.
@@ -68,10 +78,13 @@ pub fn differentiate_all(
     });
 }
 
+/// Into how many lanes to cut some rows, if each lane sums into a matrix of its own of that many
+/// bytes. A small matrix has too few tiles to keep threads busy, and lanes make up for that.
+pub fn lanes(bytes: usize, rows: usize) -> usize {
+    1 << (LANE_BYTES / bytes).min(rows / (4 * BATCH)).clamp(1, MAX_LANES).ilog2()
+}
+
 /// [`Objective::accumulate`] for some rows, by writing out J a block at a time.
-///
-/// A small matrix has too few tiles to keep threads busy. Then the rows are cut into a few lanes,
-/// by the sizes alone, and each lane sums into a matrix of its own.
 pub fn accumulate_densely(
     objective: &(impl Objective + ?Sized),
     rows: Range<usize>,
@@ -79,8 +92,7 @@ pub fn accumulate_densely(
     mut sum: MatMut<f64>,
 ) {
     let width = weights.len() + 1;
-    let lanes =
-        1 << (LANE_BYTES / (8 * width * width)).min(rows.len() / (4 * BATCH)).clamp(1, MAX_LANES).ilog2();
+    let lanes = lanes(size_of::<f64>() * width * width, rows.len());
     if lanes == 1 {
         return add_blocks(objective, rows, BLOCK, weights, sum);
     }

@@ -31,6 +31,15 @@ impl Form {
     }
 }
 
+/// How finely JᵀJ is summed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Precision {
+    /// In blocks of f32, if the objective gains by that.
+    Single,
+    /// In f64.
+    Double,
+}
+
 pub struct System {
     gram: Gram,
     /// In the dual form: [J e]ᵀ.
@@ -50,9 +59,12 @@ impl System {
     }
 
     /// Linearises the objective at these weights.
-    pub fn rebuild(&mut self, objective: &impl Objective, weights: &[f64]) {
+    pub fn rebuild(&mut self, objective: &impl Objective, weights: &[f64], precision: Precision) {
         let Some(rows) = &mut self.rows else {
-            self.slope = self.gram.rebuild(|sum| objective.accumulate(weights, sum));
+            self.slope = self.gram.rebuild(|sum| match precision {
+                Precision::Single => objective.accumulate_rounded(weights, sum),
+                Precision::Double => objective.accumulate(weights, sum),
+            });
             return;
         };
         differentiate_all(objective, weights, 0..objective.rows(), rows.as_mut_slice());
@@ -60,6 +72,16 @@ impl System {
         self.gram
             .rebuild(|sum| add_square(sum.submatrix_mut(0, 0, rows.ncols(), rows.ncols()), jacobian, 1.0));
         self.slope = rows.rows(0, weights.len()) * rows.row(weights.len()).transpose();
+    }
+
+    /// Whether the derivatives, and the sums of their squares, are all finite.
+    pub fn is_finite(&self) -> bool {
+        self.slope.iter().chain(self.gram.diagonal()).all(|value| value.is_finite())
+    }
+
+    /// About how far f32's rounding can move an eigenvalue of JᵀJ.
+    pub fn rounding(&self) -> f64 {
+        4.0 * f64::from(f32::EPSILON) * self.gram.diagonal().max()
     }
 
     /// Half the gradient of SSE + λ·SSW.

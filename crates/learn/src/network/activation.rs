@@ -2,11 +2,7 @@
 
 use makool_model::Activation;
 
-/// Runs `work` compiled for this machine's vector instructions. Only what is inlined into it gains.
-#[inline(always)]
-pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
-    pulp::Arch::new().dispatch(work)
-}
+use crate::simd::vectorised;
 
 /// Turns weighted sums into the units' outputs.
 pub fn activate(activation: Activation, values: &mut [f64]) {

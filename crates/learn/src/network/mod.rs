@@ -4,6 +4,8 @@ mod activation;
 mod factors;
 mod one_hot;
 mod pass;
+mod products;
+mod rounded;
 mod start;
 mod trainer;
 
@@ -16,11 +18,16 @@ use makool_model::{Layer, Network, Samples};
 use rayon::prelude::*;
 
 use crate::lm::{BATCH, Objective, accumulate_densely};
-use activation::vectorised;
+use crate::simd::vectorised;
 use factors::Layout;
 use pass::Pass;
 pub use start::initialise;
+pub(crate) use trainer::CURVATURE_ROWS;
 pub use trainer::{Sampling, Trainer};
+
+/// JᵀJ of a dense table is summed in f32 from this many rows on, if it takes this many products.
+const ROUNDED_ROWS: usize = 5000;
+const ROUNDED_PRODUCTS: f64 = 1e9;
 
 /// The squared error of a network on the first rows of some samples.
 pub struct SquaredError<'a> {
@@ -56,42 +63,34 @@ impl<'a> SquaredError<'a> {
         zeros > self.layout.tail && self.rows >= 1000
     }
 
-    /// Jᵀe over all rows, in the time of a few passes.
+    /// The rows that JᵀJ is summed over.
+    fn curvature_rows(&self) -> Range<usize> {
+        self.curvature.clone().unwrap_or(0..self.rows)
+    }
+
+    /// Scales JᵀJ from its own rows up to all, and writes Jᵀe of all in the row below it.
+    fn complete(&self, weights: &[f64], mut sum: MatMut<f64>) {
+        let scale = self.rows as f64 / self.curvature_rows().len() as f64;
+        for (place, slope) in self.slope(weights).into_iter().enumerate() {
+            sum.rb_mut().get_mut(place.., place).iter_mut().for_each(|cell| *cell *= scale);
+            sum[(weights.len(), place)] = slope;
+        }
+    }
+
+    /// Jᵀe over all rows, by back-propagation.
     fn slope(&self, weights: &[f64]) -> Vec<f64> {
-        const STRETCH: usize = 128 * BATCH;
-        let add = |sum: &mut [f64], part: &[f64], factor: f64| {
-            sum.iter_mut().zip(part).for_each(|(sum, part)| *sum += factor * part)
-        };
-        let (layout, outputs) = (&self.layout, self.outputs());
+        const STRETCH: usize = 64 * BATCH;
         let stretch = |start: usize| {
-            let (mut sum, mut tail) = (vec![0.0; weights.len() + 1], vec![0.0; layout.tail]);
+            let mut sum = vec![0.0; weights.len()];
             for first in (start..self.rows.min(start + STRETCH)).step_by(BATCH) {
-                let rows = first..self.rows.min(first + BATCH);
-                let mut factors = vec![0.0; rows.len() * outputs * layout.factors];
-                self.pass(weights, rows).write_factors(&mut factors);
-                vectorised(
-                    #[inline(always)]
-                    || {
-                        for (place, factors) in factors.chunks_exact(layout.factors).enumerate() {
-                            let residual = factors[layout.factors - 1];
-                            for &input in self.samples.active(first + place / outputs) {
-                                add(
-                                    &mut sum[input as usize * layout.units..],
-                                    &factors[..layout.units],
-                                    residual,
-                                );
-                            }
-                            layout.expand(factors, &mut tail);
-                            add(&mut sum[weights.len() + 1 - layout.tail..], &tail, residual);
-                        }
-                    },
-                );
+                self.pass(weights, first..self.rows.min(first + BATCH)).add_slope(&mut sum);
             }
             sum
         };
         let mut total = vec![0.0; weights.len()];
-        let parts: Vec<Vec<f64>> = (0..self.rows).into_par_iter().step_by(STRETCH).map(stretch).collect();
-        parts.iter().for_each(|part| add(&mut total, part, 1.0));
+        for part in (0..self.rows).into_par_iter().step_by(STRETCH).map(stretch).collect::<Vec<_>>() {
+            total.iter_mut().zip(part).for_each(|(total, part)| *total += part);
+        }
         total
     }
 
@@ -138,18 +137,24 @@ impl Objective for SquaredError<'_> {
     }
 
     fn accumulate(&self, weights: &[f64], mut sum: MatMut<f64>) {
-        let rows = self.curvature.clone().unwrap_or(0..self.rows);
-        let scale = self.rows as f64 / rows.len() as f64;
         if self.is_sparse() {
-            one_hot::accumulate(self, rows, weights, sum.rb_mut());
+            one_hot::accumulate(self, self.curvature_rows(), weights, sum.rb_mut());
         } else {
-            accumulate_densely(self, rows, weights, sum.rb_mut());
+            accumulate_densely(self, self.curvature_rows(), weights, sum.rb_mut());
         }
         if self.curvature.is_some() {
-            for (place, slope) in self.slope(weights).into_iter().enumerate() {
-                sum.rb_mut().get_mut(place.., place).iter_mut().for_each(|cell| *cell *= scale);
-                sum[(weights.len(), place)] = slope;
-            }
+            self.complete(weights, sum);
         }
+    }
+
+    fn gains_by_rounding(&self) -> bool {
+        let weights = self.layers[self.layers.len() - 1].weights().end as f64;
+        let products = (self.curvature_rows().len() * self.outputs()) as f64 * weights * weights;
+        !self.is_sparse() && self.rows >= ROUNDED_ROWS && products >= ROUNDED_PRODUCTS
+    }
+
+    fn accumulate_rounded(&self, weights: &[f64], mut sum: MatMut<f64>) {
+        rounded::accumulate(&self.layers, self.samples, self.curvature_rows(), weights, sum.rb_mut());
+        self.complete(weights, sum);
     }
 }

@@ -13,9 +13,9 @@ use faer::{Accum, Mat, MatMut, MatRef, Par};
 use rayon::prelude::*;
 
 use super::SquaredError;
-use super::activation::vectorised;
 use crate::lm::BATCH;
 use crate::lm::kernels::add_square_serially;
+use crate::simd::vectorised;
 
 /// The rows whose factors exist at once.
 const BLOCK: usize = 1 << 15;

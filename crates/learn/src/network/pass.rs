@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use faer::linalg::matmul::matmul;
-use faer::{Accum, MatRef, Par};
+use faer::{Accum, MatMut, MatRef, Par};
 use makool_model::{Layer, Samples};
 use nalgebra::DMatrix;
 
-use super::activation::{activate, chain, vectorised};
+use super::activation::{activate, chain};
 use super::factors::Real;
 use crate::lm::kernels::{view, view_mut};
+use crate::simd::vectorised;
 
 /// The outputs of every unit for some rows: a matrix for each layer, with a column for each row.
 pub struct Pass<'a> {
@@ -90,6 +91,44 @@ impl<'a> Pass<'a> {
         outputs.as_slice().iter().zip(targets).map(|(output, target)| output - target)
     }
 
+    /// The derivatives by a layer's inputs, from its δs.
+    fn pull_back(&self, layer: &Layer, deltas: &DMatrix<f64>) -> DMatrix<f64> {
+        let mut below = DMatrix::zeros(layer.inputs, self.rows.len());
+        let backwards = matrix(layer, self.weights).transpose();
+        matmul(view_mut(&mut below), Accum::Replace, backwards, view(deltas), 1.0, Par::Seq);
+        below
+    }
+
+    /// Runs the residuals backwards, and adds Jᵀe to `sum`.
+    pub fn add_slope(&self, sum: &mut [f64]) {
+        let mut deltas = DMatrix::from_iterator(self.samples.outputs(), self.rows.len(), self.residuals());
+        for (number, layer) in self.layers.iter().enumerate().rev() {
+            chain(layer.activation, self.values[number].as_slice(), deltas.as_mut_slice());
+            let sum = &mut sum[layer.weights()];
+            vectorised(
+                #[inline(always)]
+                || {
+                    for (row, deltas) in self.rows.clone().zip(deltas.as_slice().chunks_exact(layer.units)) {
+                        let active = if number == 0 { self.samples.active(row) } else { &[] };
+                        for input in active.iter().map(|&input| input as usize).chain([layer.inputs]) {
+                            sum[input * layer.units..]
+                                .iter_mut()
+                                .zip(deltas)
+                                .for_each(|(sum, delta)| *sum += delta);
+                        }
+                    }
+                },
+            );
+            let inputs = self.plain_inputs(number).transpose();
+            let plain = MatMut::from_column_major_slice_mut(sum, layer.units, layer.inputs + 1)
+                .subcols_mut(layer.inputs - inputs.ncols(), inputs.ncols());
+            matmul(plain, Accum::Add, view(&deltas), inputs, 1.0, Par::Seq);
+            if number > 0 {
+                deltas = self.pull_back(layer, &deltas);
+            }
+        }
+    }
+
     /// Runs the rows backwards, and writes the [`factors`](super::factors) of each residual.
     pub fn write_factors<T: Real>(&self, out: &mut [T]) {
         let (rows, outputs) = (self.rows.len(), self.samples.outputs());
@@ -109,10 +148,7 @@ impl<'a> Pass<'a> {
                 }
                 end = start;
                 if number > 0 {
-                    let mut below = DMatrix::zeros(layer.inputs, rows);
-                    let backwards = matrix(layer, self.weights).transpose();
-                    matmul(view_mut(&mut below), Accum::Replace, backwards, view(&deltas), 1.0, Par::Seq);
-                    deltas = below;
+                    deltas = self.pull_back(layer, &deltas);
                 }
             }
         }

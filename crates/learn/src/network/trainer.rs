@@ -11,7 +11,7 @@ const FIRST_ROWS: usize = 10;
 /// Each early epoch has this many times the rows of the one before.
 const GROWTH: f64 = 1.4;
 /// The rows for each weight that an estimate of JᵀJ uses.
-const CURVATURE_ROWS: usize = 16;
+pub(crate) const CURVATURE_ROWS: usize = 16;
 
 /// Which rows an epoch uses. For either kind of sample, any stretch of the rows must be a fair one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

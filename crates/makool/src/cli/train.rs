@@ -3,16 +3,19 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use makool_learn::curvature::Curvature;
 use makool_learn::method::{Method, Training};
 use makool_model::{Activation, Model};
 use makool_pipeline::fit::default_training;
 
 use super::arguments::{one_of, within};
 use super::fit::FitFlags;
-use super::{Console, Output, Result};
+use super::{Console, Output, Result, wrong_call};
 
 const METHODS: [(&str, Method); 4] =
     [("lm", Method::Lm), ("br", Method::Br), ("adam", Method::Adam), ("sgd", Method::Sgd)];
+const CURVATURES: [(&str, Curvature); 3] =
+    [("auto", Curvature::Auto), ("exact", Curvature::Exact), ("kronecker", Curvature::Kronecker)];
 const ACTIVATIONS: [(&str, Activation); 6] = [
     ("tanh", Activation::Tanh),
     ("logistic", Activation::Logistic),
@@ -78,6 +81,9 @@ struct StoppingFlags {
 #[derive(Args)]
 #[command(next_help_heading = "lm and br")]
 struct Damping {
+    /// How lm forms its matrix: whole, or in Kronecker factors on minibatches; auto is exact where that is affordable
+    #[arg(long, default_value = "auto", value_parser = one_of(&CURVATURES))]
+    curvature: Curvature,
     /// The first damping [default: 0.001]
     #[arg(long, value_parser = within(1e-20..=1e100f64))]
     mu: Option<f64>,
@@ -123,6 +129,7 @@ impl Train {
         }
         let Train { stopping, damping, descent, .. } = self;
         training.full_batch = self.full_batch;
+        training.curvature = damping.curvature;
         set(&mut training.hidden, self.hidden.clone());
         set(&mut training.activation, self.activation);
         set(&mut training.lm.decay, self.decay);
@@ -143,6 +150,9 @@ impl Train {
     }
 
     pub fn run(&self, console: &Console) -> Result<Output> {
+        if self.damping.curvature == Curvature::Kronecker && (self.method != Method::Lm || self.full_batch) {
+            return wrong_call("--curvature kronecker is for --method lm, and without --full-batch");
+        }
         let start = self.warm_start.as_deref().map(Model::load).transpose()?;
         let data = self.fitting.read(console)?;
         let mut training = default_training(self.method, data.data_set.origin().map(|origin| origin.kind));

@@ -65,7 +65,9 @@ fn optimiser<'a>(
     let rule = match training.method {
         Method::Adam => Rule::Adam,
         Method::Sgd => Rule::Sgd { momentum: training.momentum },
-        Method::Lm | Method::Br => return training.start_lm(network, samples, recipe.warm_start.is_some()),
+        Method::Lm | Method::Br => {
+            return training.start_lm(network, samples, recipe.seed, recipe.warm_start.is_some());
+        }
     };
     let settings = makool_backprop::Settings {
         rule,

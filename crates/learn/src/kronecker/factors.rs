@@ -1,0 +1,147 @@
+//! Each layer's block of JᵀJ/N as A ⊗ G, and the damped inverses of A and G.
+//!
+//! A = E[aaᵀ] of the layer's inputs, and G = E[δδᵀ], where δ is the derivative of an output by the
+//! layer's sums (Martens and Grosse, 2015). The damping μ is shared out as (A + π√μ) ⊗ (G + √μ/π),
+//! with a π that gives both the same share of their mean eigenvalue.
+
+use faer::linalg::matmul::matmul;
+use faer::linalg::triangular_inverse::invert_lower_triangular;
+use faer::{Accum, Mat, MatRef, Par};
+use makool_model::{Layer, Samples};
+use nalgebra::DMatrix;
+use rand::prelude::*;
+use rayon::prelude::*;
+
+use super::moments;
+use crate::lm::kernels::{factorise, view, view_mut};
+use crate::single::SinglePass;
+
+/// The least damping of a factor, as a share of its mean eigenvalue. Below it the inverse would
+/// magnify the rounding of f32.
+const MIN_SHIFT: f64 = 1e-4;
+/// An unchanged factor keeps its inverse while its damping stays within this ratio.
+const SHIFT_SLACK: f64 = 1.5;
+
+/// The newest measurement's share in a factor's running mean.
+const NEWEST_SHARE: f64 = 0.3;
+
+/// A or G.
+struct Factor {
+    /// The lower triangle.
+    moments: DMatrix<f64>,
+    inverse: Mat<f32>,
+    /// What was added to the diagonal for the inverse. `None` once the moments have changed.
+    shift: Option<f64>,
+}
+
+impl Factor {
+    fn new(moments: DMatrix<f64>) -> Factor {
+        Factor { inverse: Mat::zeros(moments.nrows(), moments.nrows()), moments, shift: None }
+    }
+
+    fn zeros(size: usize) -> Factor {
+        Factor::new(DMatrix::zeros(size, size))
+    }
+
+    /// Above zero even for a layer whose units are all saturated.
+    fn mean_eigenvalue(&self) -> f64 {
+        self.moments.diagonal().mean().max(1e-12)
+    }
+
+    /// Moves the moments a `share` of the way to `sum`/`count`.
+    fn blend(&mut self, sum: &DMatrix<f32>, count: usize, share: f64) {
+        let scale = share / count as f64;
+        self.moments.zip_apply(sum, |old, new| *old = (1.0 - share) * *old + scale * f64::from(new));
+        self.shift = None;
+    }
+
+    /// Keeps the last inverse if the factorisation fails.
+    fn invert(&mut self, shift: f64) {
+        let shift = shift.max(MIN_SHIFT * self.mean_eigenvalue());
+        if self.shift.is_some_and(|old| (old / shift).max(shift / old) < SHIFT_SLACK) {
+            return;
+        }
+        let size = self.moments.nrows();
+        let mut lower = self.moments.clone();
+        (0..size).for_each(|place| lower[(place, place)] += shift);
+        if factorise(view_mut(&mut lower)).is_none() {
+            return;
+        }
+        let mut root = DMatrix::<f64>::zeros(size, size);
+        invert_lower_triangular(view_mut(&mut root), view(&lower), Par::Seq);
+        let root = root.map(|value| value as f32);
+        matmul(self.inverse.as_mut(), Accum::Replace, view(&root).transpose(), view(&root), 1.0, Par::Seq);
+        self.shift = Some(shift);
+    }
+}
+
+/// The factors of all layers.
+pub struct Factors<'a> {
+    /// A of each layer. The first does not depend on the weights.
+    inputs: Vec<Factor>,
+    /// G of each layer.
+    deltas: Vec<Factor>,
+    pass: SinglePass<'a>,
+    outputs: usize,
+    measurements: usize,
+}
+
+impl<'a> Factors<'a> {
+    /// Measures the first layer's A on `rows`, once and for all.
+    pub fn new(layers: &[Layer], samples: &'a Samples, rows: &[usize]) -> Factors<'a> {
+        let first = Factor::new(moments::of_inputs(samples, rows));
+        let later = layers[1..].iter().map(|layer| Factor::zeros(layer.inputs + 1));
+        Factors {
+            inputs: std::iter::once(first).chain(later).collect(),
+            deltas: layers.iter().map(|layer| Factor::zeros(layer.units)).collect(),
+            pass: SinglePass::new(layers, samples),
+            outputs: samples.outputs(),
+            measurements: 0,
+        }
+    }
+
+    /// Measures the other factors on `rows`, and blends that into their running means.
+    ///
+    /// Several outputs are summed with random signs. Their cross terms then cancel on average,
+    /// and one backward pass serves them all.
+    pub fn measure(&mut self, weights: &[f32], rows: &[usize], rng: &mut impl Rng) {
+        let blank = |factor: &Factor| DMatrix::zeros(factor.moments.nrows(), factor.moments.ncols());
+        let mut inputs: Vec<_> = self.inputs[1..].iter().map(blank).collect();
+        let mut deltas: Vec<_> = self.deltas.iter().map(blank).collect();
+        self.pass.for_chunks(weights, rows, |pass| {
+            pass.differentiate(weights, |_| if rng.random() { 1.0 } else { -1.0 });
+            (1..).zip(&mut inputs).for_each(|(layer, sum)| moments::add_squares(sum, pass.inputs(layer)));
+            (0..).zip(&mut deltas).for_each(|(layer, sum)| moments::add_squares(sum, pass.deltas(layer)));
+        });
+
+        self.measurements += 1;
+        let share = if self.measurements == 1 { 1.0 } else { NEWEST_SHARE };
+        for (factor, sum) in self.inputs[1..].iter_mut().zip(&inputs) {
+            factor.blend(sum, rows.len(), share);
+        }
+        for (factor, sum) in self.deltas.iter_mut().zip(&deltas) {
+            factor.blend(sum, rows.len() * self.outputs, share);
+        }
+    }
+
+    /// Brings the inverses up to date, for this damping of A ⊗ G.
+    pub fn invert(&mut self, damping: f64) {
+        self.inputs.par_iter_mut().zip(&mut self.deltas).for_each(|(inputs, deltas)| {
+            let balance = (inputs.mean_eigenvalue() / deltas.mean_eigenvalue()).sqrt();
+            rayon::join(
+                || inputs.invert(damping.sqrt() * balance),
+                || deltas.invert(damping.sqrt() / balance),
+            );
+        });
+    }
+
+    /// A layer's damped A⁻¹.
+    pub fn inputs_inverse(&self, layer: usize) -> MatRef<'_, f32> {
+        self.inputs[layer].inverse.as_ref()
+    }
+
+    /// A layer's damped G⁻¹.
+    pub fn deltas_inverse(&self, layer: usize) -> MatRef<'_, f32> {
+        self.deltas[layer].inverse.as_ref()
+    }
+}

@@ -1,0 +1,207 @@
+//! A chunk of rows through a network in f32, forwards and backwards, in buffers that are made once.
+
+use faer::linalg::matmul::matmul;
+use faer::{Accum, MatRef, Par};
+use makool_model::{Layer, Samples};
+
+use super::activation::activate;
+use super::buffer::{Buffer, matrix, matrix_mut, narrow};
+use super::one_hot::Ones;
+use crate::simd::{prefetch, vectorised};
+
+/// The most rows in a pass: few enough for its buffers to stay in the cache.
+pub const CHUNK: usize = 64;
+/// How many rows ahead of their use rows are fetched from memory.
+const LOOKAHEAD: usize = 16;
+
+/// The state of every unit for some rows. Each matrix has a column for each row.
+pub struct SinglePass<'a> {
+    layers: Vec<Layer>,
+    samples: &'a Samples,
+    rows: usize,
+    active: Vec<u32>,
+    targets: Vec<f32>,
+    /// The plain inputs of each layer, and then the outputs of the last.
+    values: Vec<Buffer>,
+    /// For each layer, the slope of each unit's function.
+    slopes: Vec<Buffer>,
+    /// For each layer, the derivatives by its units' sums.
+    deltas: Vec<Buffer>,
+}
+
+impl<'a> SinglePass<'a> {
+    pub fn new(layers: &[Layer], samples: &'a Samples) -> SinglePass<'a> {
+        let for_units = || layers.iter().map(|layer| Buffer::zeros(CHUNK * layer.units));
+        let numbers = Buffer::zeros(CHUNK * (layers[0].inputs - samples.one_hot_inputs));
+        SinglePass {
+            layers: layers.to_vec(),
+            samples,
+            rows: 0,
+            active: vec![0; CHUNK * samples.one_hot_columns()],
+            targets: vec![0.0; CHUNK * samples.outputs()],
+            values: std::iter::once(numbers).chain(for_units()).collect(),
+            slopes: for_units().collect(),
+            deltas: for_units().collect(),
+        }
+    }
+
+    /// Runs the rows forwards a chunk at a time, and calls `then` after each chunk.
+    pub fn for_chunks(&mut self, weights: &[f32], rows: &[usize], mut then: impl FnMut(&mut SinglePass)) {
+        for first in (0..rows.len()).step_by(CHUNK) {
+            self.load(&rows[first..]);
+            self.forwards(weights);
+            then(self);
+        }
+    }
+
+    /// The sum of the squared residuals of some rows.
+    pub fn error(&mut self, weights: &[f32], rows: &[usize]) -> f64 {
+        let mut sum = 0.0;
+        self.for_chunks(weights, rows, |pass| sum += pass.set_residuals());
+        sum
+    }
+
+    /// Adds Jᵀe of some rows to `gradient`, and returns the sum of their squared residuals.
+    pub fn add_gradient(&mut self, weights: &[f32], rows: &[usize], gradient: &mut [f32]) -> f64 {
+        let mut sum = 0.0;
+        self.for_chunks(weights, rows, |pass| {
+            sum += pass.set_residuals();
+            pass.backwards(weights);
+            pass.add_products(gradient);
+        });
+        sum
+    }
+
+    /// Makes the δs those of a sum of the outputs. For each row, `factor` gives each output's factor in it.
+    pub fn differentiate(&mut self, weights: &[f32], factor: impl FnMut(usize) -> f32) {
+        let last = self.layers.len() - 1;
+        let factors = (0..self.layers[last].units).cycle().map(factor);
+        self.deltas[last].iter_mut().zip(factors).for_each(|(delta, factor)| *delta = factor);
+        self.backwards(weights);
+    }
+
+    /// The rows in the chunk.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// For one layer and row, writes every input with a 1 for the bias after them, and the δs.
+    pub fn write_factors(&self, number: usize, row: usize, inputs: &mut [f32], deltas: &mut [f32]) {
+        let layer = &self.layers[number];
+        let plain = self.values[number].len() / CHUNK;
+        let (one_hot, rest) = inputs.split_at_mut(layer.inputs - plain);
+        if !one_hot.is_empty() {
+            let columns = self.active.len() / CHUNK;
+            one_hot.fill(0.0);
+            self.active[row * columns..][..columns].iter().for_each(|&input| one_hot[input as usize] = 1.0);
+        }
+        rest[..plain].copy_from_slice(&self.values[number][row * plain..][..plain]);
+        rest[plain] = 1.0;
+        deltas.copy_from_slice(&self.deltas[number][row * layer.units..][..layer.units]);
+    }
+
+    /// What a layer takes in besides one-hot inputs and the bias.
+    pub fn inputs(&self, number: usize) -> MatRef<'_, f32> {
+        matrix(&self.values[number], self.values[number].len() / CHUNK, self.rows)
+    }
+
+    /// A layer's δs.
+    pub fn deltas(&self, number: usize) -> MatRef<'_, f32> {
+        matrix(&self.deltas[number], self.layers[number].units, self.rows)
+    }
+
+    /// Copies in the first chunk of `rows`.
+    fn load(&mut self, rows: &[usize]) {
+        let Samples { active, numbers, targets, .. } = self.samples;
+        let columns = self.active.len() / CHUNK;
+        let plain = self.values[0].len() / CHUNK;
+        let outputs = self.targets.len() / CHUNK;
+        self.rows = rows.len().min(CHUNK);
+        for (place, &row) in rows[..self.rows].iter().enumerate() {
+            if let Some(&later) = rows.get(place + LOOKAHEAD) {
+                prefetch(&active[later * columns..][..columns]);
+                prefetch(&numbers[later * plain..][..plain]);
+                prefetch(&targets[later * outputs..][..outputs]);
+            }
+            self.active[place * columns..][..columns].copy_from_slice(&active[row * columns..][..columns]);
+            narrow(&mut self.values[0][place * plain..], &numbers[row * plain..][..plain]);
+            narrow(&mut self.targets[place * outputs..], &targets[row * outputs..][..outputs]);
+        }
+    }
+
+    fn forwards(&mut self, weights: &[f32]) {
+        for (number, layer) in self.layers.iter().enumerate() {
+            let (below, above) = self.values.split_at_mut(number + 1);
+            let sums = &mut above[0][..self.rows * layer.units];
+            let weights = &weights[layer.weights()];
+            ones(layer, &self.active).gather(weights, sums);
+            let plain = below[number].len() / CHUNK;
+            if plain > 0 {
+                let weights = matrix(&weights[(layer.inputs - plain) * layer.units..], layer.units, plain);
+                let inputs = matrix(&below[number], plain, self.rows);
+                matmul(matrix_mut(sums, layer.units, self.rows), Accum::Add, weights, inputs, 1.0, Par::Seq);
+            }
+            activate(layer.activation, sums, &mut self.slopes[number]);
+        }
+    }
+
+    /// Sets the last layer's δs to the residuals, and returns the sum of their squares.
+    fn set_residuals(&mut self) -> f64 {
+        let last = self.layers.len() - 1;
+        let residuals = &mut self.deltas[last][..self.rows * self.layers[last].units];
+        let mut sum = 0.0;
+        for ((residual, output), target) in
+            residuals.iter_mut().zip(&*self.values[last + 1]).zip(&self.targets)
+        {
+            *residual = output - target;
+            sum += f64::from(*residual).powi(2);
+        }
+        sum
+    }
+
+    /// Turns derivatives by the outputs, which stand in the last layer's δs, into every layer's δs.
+    fn backwards(&mut self, weights: &[f32]) {
+        for (number, layer) in self.layers.iter().enumerate().rev() {
+            let (below, above) = self.deltas.split_at_mut(number);
+            let deltas = &mut above[0][..self.rows * layer.units];
+            let slopes = &*self.slopes[number];
+            vectorised(
+                #[inline(always)]
+                || deltas.iter_mut().zip(slopes).for_each(|(delta, slope)| *delta *= slope),
+            );
+            if let Some(below) = below.last_mut() {
+                let weights = matrix(&weights[layer.start..], layer.units, layer.inputs).transpose();
+                let deltas = matrix(deltas, layer.units, self.rows);
+                matmul(
+                    matrix_mut(below, layer.inputs, self.rows),
+                    Accum::Replace,
+                    weights,
+                    deltas,
+                    1.0,
+                    Par::Seq,
+                );
+            }
+        }
+    }
+
+    /// Adds to each weight's place its input times its unit's δ.
+    fn add_products(&self, gradient: &mut [f32]) {
+        for (number, layer) in self.layers.iter().enumerate() {
+            let gradient = &mut gradient[layer.weights()];
+            ones(layer, &self.active).scatter(&self.deltas[number][..self.rows * layer.units], gradient);
+            let inputs = self.inputs(number);
+            let plain = inputs.nrows();
+            if plain > 0 {
+                let sum =
+                    matrix_mut(&mut gradient[(layer.inputs - plain) * layer.units..], layer.units, plain);
+                matmul(sum, Accum::Add, self.deltas(number), inputs.transpose(), 1.0, Par::Seq);
+            }
+        }
+    }
+}
+
+/// Only the first layer has one-hot inputs.
+fn ones<'a>(layer: &Layer, active: &'a [u32]) -> Ones<'a> {
+    let columns = if layer.start == 0 { active.len() / CHUNK } else { 0 };
+    Ones { active, columns, bias: layer.inputs, units: layer.units as u32 }
+}
