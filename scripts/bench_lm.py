@@ -1,7 +1,9 @@
-"""Dense Levenberg-Marquardt against torch-levenberg-marquardt, and against the floor: NumPy's JᵀJ
-plus one Cholesky factorisation. All in f64, on the same threads and from the same weights.
+"""Exact Levenberg-Marquardt on dense tables against torch-levenberg-marquardt, and against the floor:
+NumPy's JᵀJ plus one Cholesky factorisation. Those two are f64 throughout, so the peer's error shows what
+Makool's f32 blocks cost. All run on the same threads and from the same weights.
 
-Needs `pip install torch-levenberg-marquardt` besides requirements.txt.
+Needs `pip install torch-levenberg-marquardt` besides requirements.txt. Leave OPENBLAS_CORETYPE unset, so
+that the floor has its best kernels.
 """
 
 import argparse
@@ -18,14 +20,14 @@ import scipy.linalg
 import torch
 import torch_levenberg_marquardt as peer
 from safetensors.numpy import load_file
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import makool_cli
 from synthetic import Matrix, write_table
 
 EPOCHS = 20
 CASES = [(20_000, 14, "24,12"), (1030, 8, "10,5")]
-ALL_ROWS = {"split": "1,0,0", "min_grad": 0}
+ALL_ROWS = {"split": "1,0,0", "min_grad": 0, "curvature": "exact"}
 
 
 def ours(data: Path, start: Path, threads: int) -> tuple[float, float]:
@@ -84,13 +86,15 @@ def side_by_side(folder: Path, thread_counts: list[int]) -> None:
         table = write_table(data, count, inputs)
         blank = makool_cli.run("train", data=data, hidden=hidden, epochs=0, out=start, **ALL_ROWS)
         for threads in thread_counts:
-            (own, own_error), (other, other_error) = ours(data, start, threads), theirs(table, start, threads)
+            own, own_error = ours(data, start, threads)
+            other, other_error = theirs(table, start, threads)
             least = floor(count, blank["weights"], threads)
             times = [f"{1e3 * seconds:.2f}" for seconds in (own, other, least)]
-            figures = [f"{own / other:.2f}", f"{own / least:.2f}", f"{own_error:.6g}", f"{other_error:.6g}"]
-            rows.append([f"{count:,} rows, {blank['shape']}", str(threads), *times, *figures])
-    header = ["case", "threads", "ms", "peer's ms", "floor's ms", "÷ peer", "÷ floor", "MSE", "peer's MSE"]
-    makool_cli.print_table(header, rows)
+            ratios = [f"{own / other:.2f}", f"{own / least:.2f}"]
+            errors = [f"{own_error:.6g}", f"{other_error:.6g}", f"{own_error / other_error - 1:+.3%}"]
+            rows.append([f"{count:,} rows, {blank['shape']}", str(threads), *times, *ratios, *errors])
+    header = ["case", "threads", "ms", "peer's ms", "floor's ms", "÷ peer", "÷ floor"]
+    makool_cli.print_table([*header, "MSE", "peer's MSE", "difference"], rows)
 
 
 def scaling(folder: Path) -> None:
@@ -111,6 +115,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Dense Levenberg-Marquardt against a peer and the floor.")
     parser.add_argument("--threads", type=int, nargs="+", default=sorted({1, os.cpu_count() or 1}))
     arguments = parser.parse_args()
+    for library in threadpool_info():
+        if library["user_api"] == "blas":
+            print(f"BLAS: {library['internal_api']} {library['version']}, {library.get('architecture')}")
+    print()
     with tempfile.TemporaryDirectory() as folder:
         side_by_side(Path(folder), arguments.threads)
         scaling(Path(folder))
