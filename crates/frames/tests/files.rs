@@ -91,7 +91,7 @@ fn what_is_unclear_is_named_with_its_place_and_flag() {
     assert!(doubt("a,b\n1,2\n\n2,oops\n3,4\n").contains(r#"line 4, column "b": "oops" is not a number"#));
 
     let error = |text: &str| try_read("t.csv", text.as_bytes(), &Dialect::default()).unwrap_err();
-    assert!(error("a,b,c\n1,2,3\n4,5,6\n7,8").contains("line 4 has 2 cells, but the table has 3 columns"));
+    assert!(error("a,b,c\n1,2,3\n4,5,6\n7,8").contains("line 4 has 2 cells, but the data set has 3 columns"));
     assert!(error("a,b\n").contains("no rows of data") && error("\n \n").contains("no rows of data"));
 }
 

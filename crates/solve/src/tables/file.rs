@@ -69,7 +69,9 @@ impl EndgameFile {
 
     fn check<G: Endgame>(&self, game: &G) -> Result<(), String> {
         if self.game != game.table_rules().to_string() {
-            return Err(format!("it was built for {}, not for {game}", self.game));
+            // Between two games their names say it all, and between two boards only their options do.
+            let made_for = self.game.split(':').next().filter(|&name| name != G::NAME).unwrap_or(&self.game);
+            return Err(format!("it was built for {made_for}, not for {game}"));
         } else if self.seeds > G::MAX_SEEDS {
             return Err(DAMAGED.into());
         }
