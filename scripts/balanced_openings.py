@@ -9,25 +9,23 @@ from pathlib import Path
 import makool_cli
 
 PLIES = 6
-DEPTH = 14
 MOST_SCORE = 200
 
 
-def candidates(game: str, count: int) -> list[str]:
+def candidates(game: str, count: int, plies: int, seed: int) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         games = Path(folder, "games.csv")
-        makool_cli.run(
-            "match", "random", "random", game=game, games=2 * count, opening_plies=PLIES, out=games
-        )
+        settings = {"game": game, "games": 2 * count, "opening_plies": plies, "seed": seed}
+        makool_cli.run("match", "random", "random", out=games, **settings)
         with games.open(newline="") as file:
             return [row["opening"] for row in csv.DictReader(file)][::2]
 
 
-def scores(game: str, openings: list[str]) -> list[int]:
+def scores(game: str, openings: list[str], depth: int) -> list[int]:
     commands = "".join(
-        f"ucinewgame\nposition startpos moves {moves}\ngo depth {DEPTH}\n" for moves in openings
+        f"ucinewgame\nposition startpos moves {moves}\ngo depth {depth}\n" for moves in openings
     )
-    line = makool_cli.command("uci", game=game, agent="net:tables=none,hash=1")
+    line = makool_cli.command("uci", game=game, agent="net:tables=none,classifier=none,hash=1")
     answers = subprocess.run(line, input=commands, capture_output=True, text=True, check=True).stdout
     return [int(search.rsplit("score cp ", 1)[1].split()[0]) for search in answers.split("bestmove")[:-1]]
 
@@ -36,13 +34,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("game")
     parser.add_argument("--candidates", type=int, default=1500)
+    parser.add_argument("--plies", type=int, default=PLIES)
+    parser.add_argument("--depth", type=int, default=14)
+    parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
-    openings = candidates(arguments.game, arguments.candidates)
-    print(f"# {arguments.game}: {PLIES} random plies, scored within ±{MOST_SCORE} by net at depth {DEPTH}.")
+    game, plies, depth = arguments.game, arguments.plies, arguments.depth
+    openings = candidates(game, arguments.candidates, plies, arguments.seed)
+    print(f"# {game}: {plies} random plies, scored within ±{MOST_SCORE} by net at depth {depth}.")
     print("# Made by scripts/balanced_openings.py.")
-    for moves, score in zip(openings, scores(arguments.game, openings), strict=True):
+    for moves, score in zip(openings, scores(game, openings, depth), strict=True):
         if abs(score) <= MOST_SCORE:
-            print(moves.replace(" ", ""))
+            print(moves if "-" in moves else moves.replace(" ", ""))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 //! From games to Elo. The two games of an opening are not independent, so the unit is the pair.
 
+use crate::interval::lowest_score;
 use crate::{Elo, GameRow, MatchSummary};
 
 /// The half-width of a 95% interval, in standard errors.
@@ -33,29 +34,26 @@ fn difference(score: f64) -> Option<f64> {
 
 /// Elo with its 95% interval.
 pub fn elo(counts: [usize; 5]) -> Elo {
-    let pairs = counts.iter().sum::<usize>() as f64;
-    let (score, variance) = moments(counts.map(|count| count as f64));
-    // If all pairs ended alike, up to this share of other results could have gone unseen.
-    let unseen = 1.0 - 0.05f64.powf(1.0 / pairs);
-    let ends = match Z_95 * (variance / pairs).sqrt() {
-        0.0 => [score * (1.0 - unseen), score + (1.0 - score) * unseen],
-        reach => [score - reach, score + reach],
-    };
-    let [elo_low, elo_high] = ends.map(difference);
+    let (score, _) = moments(counts.map(|count| count as f64));
+    let mut opponents = counts;
+    opponents.reverse();
+    let [elo_low, elo_high] = [lowest_score(counts), 1.0 - lowest_score(opponents)].map(difference);
     let elo = difference(score).or(elo_low).or(elo_high).unwrap_or(0.0);
     let elo_error = match (elo_low, elo_high) {
         (Some(low), Some(high)) => (high - low) / 2.0,
         (Some(end), None) | (None, Some(end)) => (elo - end).abs(),
-        (None, None) => f64::INFINITY,
+        (None, None) => 0.0,
     };
     Elo { elo, elo_error, elo_low, elo_high }
 }
 
-/// Elo in units of the results' own spread, and half its 95% interval.
-pub fn normalised(counts: [usize; 5]) -> (f64, f64) {
+/// Elo in units of the results' own spread, and half its 95% interval. Results that
+/// are all alike have no spread, and so no such figure.
+pub fn normalised(counts: [usize; 5]) -> Option<(f64, f64)> {
     let (score, variance) = moments(counts.map(|count| count as f64));
     let scale = NORMALISED_SCALE / std::f64::consts::SQRT_2;
-    (scale * (score - 0.5) / variance.sqrt(), scale * Z_95 / (counts.iter().sum::<usize>() as f64).sqrt())
+    let pairs = counts.iter().sum::<usize>() as f64;
+    (variance > 0.0).then(|| (scale * (score - 0.5) / variance.sqrt(), scale * Z_95 / pairs.sqrt()))
 }
 
 /// Normalised Elo for a score that is one standard deviation of a game above a half.
@@ -86,6 +84,8 @@ pub fn summary(games: &[GameRow]) -> MatchSummary {
         pairs,
         elo: elo(pairs),
         forfeits: [0.0, 1.0].map(|score| count(&|game| !game.forfeit.is_empty() && game.score == score)),
+        time_losses: [0.0, 1.0]
+            .map(|score| count(&|game| game.forfeit == GameRow::OUT_OF_TIME && game.score == score)),
         moves: ["a", "b"].map(moves),
         seeds: [mean(&|game| game.a_seeds.into()), mean(&|game| game.b_seeds.into())],
     }

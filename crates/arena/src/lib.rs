@@ -4,6 +4,7 @@
 
 pub mod elo;
 mod error;
+mod interval;
 pub mod openings;
 mod pace;
 pub mod ratings;
@@ -11,6 +12,7 @@ mod referee;
 mod results;
 pub mod saved;
 pub mod sprt;
+pub mod spsa;
 
 pub use error::ArenaError;
 pub use pace::Pace;

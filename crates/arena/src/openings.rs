@@ -53,13 +53,27 @@ pub fn random<G: Notation>(
     Err(ArenaError::FewOpenings { wanted: 2 * pairs, found: openings.len(), remedy: Remedy::OpeningPlies })
 }
 
-/// `pairs` different openings, drawn from a file that has a move list on each line. A `#` starts a comment.
+/// `pairs` different openings, drawn from a file.
 pub fn from_file<G: Notation>(
     game: G,
     pairs: usize,
     path: &Path,
     seed: u32,
 ) -> Result<Vec<History<G>>, ArenaError> {
+    let mut openings = all_from_file(game, path, seed)?;
+    if openings.len() < pairs {
+        return Err(ArenaError::FewOpenings {
+            wanted: 2 * pairs,
+            found: openings.len(),
+            remedy: Remedy::MoreOpenings,
+        });
+    }
+    openings.truncate(pairs);
+    Ok(openings)
+}
+
+/// The different openings of a file that has a move list on each line, shuffled: at least one. A `#` starts a comment.
+pub fn all_from_file<G: Notation>(game: G, path: &Path, seed: u32) -> Result<Vec<History<G>>, ArenaError> {
     let refuse = |line, reason| ArenaError::BadOpening { path: path.into(), line, reason };
     let bytes = files::read(path)?;
     let text = files::decode(&bytes).ok_or_else(|| refuse(1, "it is not text".into()))?;
@@ -74,14 +88,9 @@ pub fn from_file<G: Notation>(
             openings.push(history);
         }
     }
-    if openings.len() < pairs {
-        return Err(ArenaError::FewOpenings {
-            wanted: 2 * pairs,
-            found: openings.len(),
-            remedy: Remedy::MoreOpenings,
-        });
+    if openings.is_empty() {
+        return Err(refuse(1, "it has no moves".into()));
     }
     openings.shuffle(&mut rng_for(seed, 0));
-    openings.truncate(pairs);
     Ok(openings)
 }

@@ -18,7 +18,7 @@ impl Timings {
     }
 }
 
-/// Figures for one move, over all of an agent's moves.
+/// Figures for one move, over all of an agent's moves. They are 0 for an agent that made none.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Pace {
     /// The mean time.
@@ -42,14 +42,14 @@ impl Pace {
             all.depths += timings.depths;
         }
         all.ms.sort_by(f64::total_cmp);
-        let moves = all.ms.len() as f64;
-        let total_ms = all.ms.iter().sum::<f64>();
+        let moves = all.ms.len().max(1) as f64;
+        let total_ms = all.ms.iter().fold(0.0, |sum, ms| sum + ms);
         Pace {
             ms: total_ms / moves,
-            ms_99: all.ms.get(all.ms.len() * 99 / 100).copied().unwrap_or(f64::NAN),
+            ms_99: all.ms.get(all.ms.len() * 99 / 100).copied().unwrap_or(0.0),
             depth: all.depths / moves,
             nodes: all.nodes / moves,
-            nodes_per_second: 1e3 * all.nodes / total_ms,
+            nodes_per_second: if total_ms > 0.0 { 1e3 * all.nodes / total_ms } else { 0.0 },
         }
     }
 }

@@ -50,9 +50,11 @@ pub fn rate(matches: Vec<MatchSummary>) -> Tournament {
 
     let mut rng = rng_for(0, 0);
     let mut resample = |met: &MatchSummary| {
-        // A tenth of a pair more of each result lets a clean sweep vary too.
-        let results =
-            WeightedIndex::new(met.pairs.map(|count| count as f64 + 0.1)).expect("positive weights");
+        // A further won and a further lost pair let a short match or a clean sweep vary too.
+        let mut weights = met.pairs.map(|count| count as f64);
+        weights[0] += 1.0;
+        weights[4] += 1.0;
+        let results = WeightedIndex::new(weights).expect("positive weights");
         meeting(met, (0..met.games / 2).map(|_| 2.0 * PAIR_SCORES[results.sample(&mut rng)]).sum())
     };
     let others: Vec<Vec<f64>> = (0..RESAMPLES)

@@ -73,8 +73,7 @@ impl<G: Learnable> Match<'_, G> {
             while let number = next.fetch_add(1, Relaxed)
                 && number < self.openings.len()
             {
-                let pair = [Side::First, Side::Second]
-                    .map(|side| self.game(number, side, &mut agents, &mut timings));
+                let pair = self.pair(number, &mut agents, &mut timings);
                 progress(2);
                 let mut ledger = ledger.lock().unwrap_or_else(PoisonError::into_inner);
                 ledger.enter(number, pair, self.sprt);
@@ -87,6 +86,16 @@ impl<G: Learnable> Match<'_, G> {
         let timings = timings.into_iter().collect::<Result<Vec<_>, ArenaError>>()?;
         let pace = [0, 1].map(|agent| Pace::of(timings.iter().map(|thread| &thread[agent])));
         Ok(PlayedMatch { games: ledger.into_inner().unwrap_or_else(PoisonError::into_inner).games, pace })
+    }
+
+    /// Both games from opening `number`.
+    pub(crate) fn pair(
+        &self,
+        number: usize,
+        agents: &mut [Box<dyn Agent<G>>; 2],
+        timings: &mut [Timings; 2],
+    ) -> [GameRow; 2] {
+        [Side::First, Side::Second].map(|side| self.game(number, side, agents, timings))
     }
 
     /// One game from opening `number`, in which a has `side`.
@@ -103,18 +112,24 @@ impl<G: Learnable> Match<'_, G> {
         let mut history = self.openings[number].clone();
         let game = *history.game();
         let agent_to_move = |history: &History<G>| usize::from(game.to_move(history.position()) != side);
+        let mut limits = self.agents.map(AgentFactory::limits);
         let (outcome, forfeit) = loop {
             if let Some(outcome) = history.outcome() {
                 break (outcome, String::new());
             }
             let agent = agent_to_move(&history);
-            let timer = MoveTimer::start(self.agents[agent].limits());
-            match agents[agent].think(&history, &timer, &mut |_| {}) {
+            let mut timer = MoveTimer::start(limits[agent]);
+            timer.other_clock = limits[1 - agent].clock;
+            let answer = agents[agent].think(&history, &timer, &mut |_| {});
+            let ms = timer.elapsed_ms();
+            let loss = Outcome::Win(!game.to_move(history.position()));
+            match answer {
+                Err(forfeit) => break (loss, forfeit.0),
+                Ok(_) if !limits[agent].spend(ms) => break (loss, GameRow::OUT_OF_TIME.into()),
                 Ok(choice) => {
-                    timings[agent].add(timer.elapsed_ms(), choice.counts.nodes, choice.depth);
+                    timings[agent].add(ms, choice.counts.nodes, choice.depth);
                     history.play(choice.best);
                 }
-                Err(forfeit) => break (Outcome::Win(!game.to_move(history.position())), forfeit.0),
             }
         };
 

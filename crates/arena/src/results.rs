@@ -52,6 +52,8 @@ pub struct MatchSummary {
     pub elo: Elo,
     /// The games that each agent forfeited.
     pub forfeits: [usize; 2],
+    /// Those of them that it lost on time.
+    pub time_losses: [usize; 2],
     /// The mean number of moves that each agent made in a game.
     pub moves: [f64; 2],
     /// Each agent's mean seeds at the end.

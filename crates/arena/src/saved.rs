@@ -46,6 +46,11 @@ pub struct GameRow {
     pub forfeit: String,
 }
 
+impl GameRow {
+    /// The forfeit of a game that was lost on time.
+    pub const OUT_OF_TIME: &str = "it ran out of time";
+}
+
 /// The games as a data set with a column for each field.
 pub fn to_data_set(games: &[GameRow]) -> DataSet {
     let rows: Vec<Value> = games.iter().map(|game| serde_json::json!(game)).collect();

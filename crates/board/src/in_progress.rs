@@ -1,7 +1,7 @@
 //! One game between a person and an agent, spoken of in text.
 
 use makool_engine::Score;
-use makool_players::{Agent, AgentSpec, Forfeit, Limits, PlayerError, Roster};
+use makool_players::{Agent, AgentSpec, Forfeit, Limits, MoveTimer, PlayerError, Roster};
 use makool_rules::{History, Outcome, Side};
 use serde::Serialize;
 
@@ -169,7 +169,10 @@ impl<G: BoardView> TextGame for GameInProgress<G> {
         if self.history.outcome().is_some() || self.is_persons(self.history.position()) {
             return Ok(None);
         }
-        let choice = self.opponent.choose(&self.history, self.limits)?;
+        let timer = MoveTimer::start(self.limits);
+        let choice = self.opponent.think(&self.history, &timer, &mut |_| {})?;
+        // The opponent's clock only paces it: a person is not robbed of a game by a slow machine.
+        self.limits.spend(timer.elapsed_ms());
         self.history.play(choice.best);
         Ok(self.last_story())
     }

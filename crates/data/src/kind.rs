@@ -18,6 +18,8 @@ pub enum Kind {
     Moves,
     /// Searches and their costs.
     Resources,
+    /// The moves of searches, and whether each raised alpha.
+    Cutoffs,
 }
 
 /// What a kind's model is called, and what it gives.
@@ -43,6 +45,12 @@ impl Kind {
                 stem: "classifier",
                 meaning: "scores from 0 to 1 for bad and for good, for the side that plays the move; the second is D, \
                           and the class is the one with the largest score times size",
+            },
+            Kind::Cutoffs => Names {
+                model: "cutoff classifier",
+                stem: "cutoffs",
+                meaning: "scores from 0 to 1 for bad and for good, for the side that plays the move; a good move \
+                          raises alpha, and the class is the one with the largest score times size",
             },
             Kind::Resources => Names {
                 model: "resource estimator",

@@ -7,7 +7,11 @@ use crate::score::expected_result;
 use crate::{Counts, Evaluator, Iteration};
 
 /// The name and version of this feature set.
-pub const NAME: &str = "cost-1";
+pub const NAME: &str = "cost-2";
+/// The version before it, which lacks the last columns: those about the search of the move before.
+pub const FIRST_NAME: &str = "cost-1";
+/// How many columns that lacks.
+const LATER_COLUMNS: usize = 4;
 /// A warm estimate looks at this many finished iterations.
 pub const WARM_ITERATIONS: usize = 3;
 
@@ -21,6 +25,17 @@ pub struct CostFeatures {
     mobility: [f32; 2],
     value: f32,
     learned: bool,
+    /// The search of the mover's last move, if the transposition table still holds its results.
+    pub previous: Option<PreviousSearch>,
+}
+
+/// The last iteration that an earlier search finished.
+#[derive(Clone, Copy, Debug)]
+pub struct PreviousSearch {
+    /// Its depth.
+    pub depth: u8,
+    /// The nodes up to its end.
+    pub nodes: u64,
 }
 
 impl CostFeatures {
@@ -49,6 +64,7 @@ impl CostFeatures {
             mobility: [1, 2].map(|ply| counts[ply] as f32 / counts[ply - 1].max(1) as f32),
             value: expected_result(evaluator.evaluate(Portable, game, position)),
             learned,
+            previous: None,
         }
     }
 
@@ -103,10 +119,26 @@ impl CostFeatures {
         row.number("moves_tried", share(|counts| counts.nodes, |counts| counts.expanded));
         row.number("hash_share", share(|counts| counts.hash_hits, |counts| counts.nodes));
         row.number("ending_share", share(|counts| counts.endings, |counts| counts.nodes).sqrt());
+
+        // Up to two plies short of the last move's depth, the table answers most of an iteration.
+        let PreviousSearch { depth: reached, nodes } =
+            self.previous.unwrap_or(PreviousSearch { depth, nodes: 1 });
+        let beyond = (f32::from(depth) - f32::from(reached)).clamp(-6.0, 6.0);
+        row.number("in_play", self.previous.is_some().into());
+        row.number("depth_beyond_previous", beyond);
+        row.number("first_new_depth", (self.previous.is_some() && beyond == -1.0).into());
+        row.number("ln_nodes_previous", (nodes.max(1) as f32).ln());
     }
 }
 
 /// The columns that [`CostFeatures::write`] fills.
 pub fn columns() -> Vec<Feature> {
     Row::columns(|row| CostFeatures::default().write::<()>(1, &[], row))
+}
+
+/// Those of them that the set [`FIRST_NAME`] has.
+pub fn first_columns() -> Vec<Feature> {
+    let mut columns = columns();
+    columns.truncate(columns.len() - LATER_COLUMNS);
+    columns
 }

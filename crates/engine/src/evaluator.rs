@@ -3,12 +3,38 @@
 use makool_rules::Game;
 use makool_rules::cpu::Cpu;
 
+use crate::Parameters;
 use crate::score::{self, Score};
+
+/// What the side to move can do at once.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Replies {
+    /// The number of its moves.
+    pub count: i32,
+    /// The most that one of them captures.
+    pub best_gain: i32,
+}
+
+impl Replies {
+    /// Plays every move.
+    #[inline(always)]
+    pub fn of<G: Heuristics>(cpu: impl Cpu, game: &G, position: &G::Position) -> Replies {
+        let mut replies = Replies::default();
+        for mv in game.moves(cpu, position) {
+            replies.count += 1;
+            replies.best_gain = replies.best_gain.max(game.gain(position, &game.play(cpu, position, mv)));
+        }
+        replies
+    }
+}
 
 /// The hand-written knowledge of one game.
 pub trait Heuristics: Game {
     /// The names of simpler evaluations, such as a paper's, that may replace the baseline's.
     const VARIANTS: &'static [&'static str] = &[];
+
+    /// The numbers of the search, as games have tuned them.
+    const PARAMETERS: Parameters = Parameters::SELECTIVE;
 
     /// The baseline evaluation for the mover, on the scale of [`score`].
     fn evaluate(&self, position: &Self::Position) -> Score;
@@ -29,6 +55,12 @@ pub trait Heuristics: Game {
     #[inline(always)]
     fn gain(&self, before: &Self::Position, after: &Self::Position) -> i32 {
         -self.lead(after) - self.lead(before)
+    }
+
+    /// What the mover can do at once, in a game where that is quickly told. Otherwise zeros.
+    #[inline(always)]
+    fn replies(&self, _cpu: impl Cpu, _position: &Self::Position) -> Replies {
+        Replies::default()
     }
 
     /// The score of a game whose winner is known although play goes on.

@@ -18,6 +18,8 @@ pub mod textbook;
 #[cfg(feature = "std")]
 pub mod cost;
 #[cfg(feature = "std")]
+pub mod cutoffs;
+#[cfg(feature = "std")]
 pub mod endgame;
 #[cfg(feature = "std")]
 pub mod features;
@@ -33,15 +35,17 @@ mod move_classifier;
 pub mod move_features;
 #[cfg(feature = "std")]
 mod tables;
+#[cfg(feature = "std")]
+pub mod time;
 
 pub use clock::{Clock, NoClock};
-pub use evaluator::{Captures, Evaluator, HandWritten, Heuristics};
+pub use evaluator::{Captures, Evaluator, HandWritten, Heuristics, Replies};
 pub use memory::{Bound, Memory, NoMemory, Transposition};
 pub use root::Root;
 pub use score::Score;
 pub use search::{
-    Counts, Effort, Exact, Iteration, LateMove, MAX_DEPTH, Parameters, Policy, Promise, Search, Selective,
-    Trace,
+    Counts, Details, Effort, Exact, GapReduction, Iteration, LateMove, MAX_DEPTH, Parameter, Parameters,
+    Policy, Promise, Scope, Search, Trace,
 };
 
 #[cfg(feature = "std")]

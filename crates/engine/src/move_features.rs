@@ -115,7 +115,7 @@ pub fn static_score<G: Learnable>(
     }
 }
 
-/// The columns that [`write`] fills.
+/// The columns that [`write()`] fills.
 pub fn columns() -> Vec<Feature> {
     Row::columns(|row| write(&[MoveLookahead::default()], 0, 0, row))
 }

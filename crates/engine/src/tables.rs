@@ -45,6 +45,10 @@ impl TranspositionTable {
 pub struct SearchTables {
     table: Arc<TranspositionTable>,
     history: Box<[i16; HISTORY_SLOTS]>,
+    /// EXPERIMENT
+    pub buckets: bool,
+    /// EXPERIMENT
+    pub age: u64,
 }
 
 impl SearchTables {
@@ -53,6 +57,8 @@ impl SearchTables {
         SearchTables {
             table: Arc::new(TranspositionTable::new(bytes)),
             history: Box::new([0; HISTORY_SLOTS]),
+            buckets: false,
+            age: 0,
         }
     }
 
@@ -71,8 +77,11 @@ impl SearchTables {
 impl Memory for SearchTables {
     #[inline(always)]
     fn probe(&self, key: u64) -> Option<Transposition> {
-        let word = self.table.word(key).load(Relaxed);
-        if (word ^ key) >> 32 != 0 {
+        let mut word = self.table.word(key).load(Relaxed);
+        if self.buckets && (word ^ key) >> 35 != 0 {
+            word = self.table.word(key ^ 1).load(Relaxed);
+        }
+        if (word ^ key) >> 35 != 0 {
             return None;
         }
         let bound = [None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)][word as usize & 3]?;
@@ -83,12 +92,26 @@ impl Memory for SearchTables {
 
     #[inline(always)]
     fn store(&mut self, key: u64, entry: Transposition) {
-        let word = key >> 32 << 32
+        let word = key >> 35 << 35
+            | (self.age & 7) << 32
             | u64::from(entry.score as u16) << 16
             | u64::from(entry.depth) << 9
             | u64::from(entry.best) << 2
             | entry.bound as u64;
-        self.table.word(key).store(word, Relaxed);
+        let mut slot = key;
+        if self.buckets {
+            let worth = |old: u64| {
+                if (old ^ key) >> 35 == 0 {
+                    -1000
+                } else {
+                    (old >> 9 & 127) as i32 - 4 * (self.age.wrapping_sub(old >> 32) & 7) as i32
+                }
+            };
+            if worth(self.table.word(key ^ 1).load(Relaxed)) < worth(self.table.word(key).load(Relaxed)) {
+                slot ^= 1;
+            }
+        }
+        self.table.word(slot).store(word, Relaxed);
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! The search against unpruned negamax, and its handling of endings.
 
+use makool_engine::cutoffs::Selective;
 use makool_engine::score::{WIN, plies_to_end};
 use makool_engine::textbook::{Backup, Textbook};
 use makool_engine::*;
@@ -41,8 +42,7 @@ fn search<G: Heuristics>(
     depth: u8,
 ) -> Iteration<G::Move> {
     let mut root = Root::of(history);
-    let mut search =
-        Search::new(&mut root, &mut evaluator, &mut memory, Selective::from(parameters), &NoClock);
+    let mut search = Search::new(&mut root, &mut evaluator, &mut memory, parameters, &NoClock);
     (1..=depth).map(|depth| search.iterate(cpu, depth)).last().unwrap()
 }
 
@@ -146,7 +146,8 @@ impl Trace for Everything {
 fn a_trace_says_which_moves_raised_alpha() {
     for history in samples(Awale::default()) {
         let mut trace = Everything::default();
-        let policy = Selective { trace: Some(&mut trace), ..Parameters::SELECTIVE.into() };
+        let policy =
+            Selective { parameters: Parameters::SELECTIVE, classifier: None, trace: Some(&mut trace) };
         Search::new(&mut Root::of(&history), &mut Hashed, &mut NoMemory, policy, &NoClock)
             .iterate(Portable, 1);
 

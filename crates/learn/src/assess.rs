@@ -3,9 +3,11 @@
 use makool_data::DataSet;
 use makool_model::assessment::{Assessment, Classification, Cloud, ClusterView, Parts, Regression};
 use makool_model::{Body, Classifier, Coding, Model, Target};
+use nalgebra::DMatrix;
 use rayon::prelude::*;
 
 use crate::LearnError;
+use crate::classifier::discriminant::{self, DiscriminantSpace};
 use crate::metrics::{self, Judged, mean};
 use crate::split::Division;
 
@@ -73,8 +75,7 @@ pub fn assess(model: &Model, data_set: &DataSet, division: &Division) -> Result<
     Ok(assessment)
 }
 
-/// The classes along the numeric input on which their centres lie furthest apart, and the one
-/// that best adds to it.
+/// Some of the rows, each with its class, in the plane of the discriminant.
 fn view(
     classifier: &Classifier,
     coding: &Coding,
@@ -82,44 +83,31 @@ fn view(
     labelled: &[(usize, usize)],
 ) -> Option<ClusterView> {
     let clusters = &classifier.clusters;
-    let width = coding.width();
-    let separation = |axis: usize| {
-        let middle = mean(clusters.iter().map(|cluster| cluster.centre[axis]));
-        mean(clusters.iter().map(|cluster| (cluster.centre[axis] - middle).powi(2)))
-            / mean(clusters.iter().map(|cluster| cluster.covariance[axis * (width + 1)]))
-    };
-    let plain = coding.inputs.iter().filter_map(|input| Some((&input.name, input.range()?)));
-    let mut axes: Vec<_> = (coding.one_hot_inputs()..).zip(plain).collect();
-    axes.sort_by(|a, b| separation(b.0).total_cmp(&separation(a.0)));
-    let first = axes.first()?.0;
-    let covariance =
-        |a: usize, b: usize| mean(clusters.iter().map(|cluster| cluster.covariance[a * width + b]));
-    let novelty = |axis: usize| {
-        1.0 - covariance(first, axis).powi(2) / (covariance(first, first) * covariance(axis, axis))
-    };
-    axes[1..].sort_by(|a, b| (separation(b.0) * novelty(b.0)).total_cmp(&(separation(a.0) * novelty(a.0))));
-    let [(x, (x_name, x_range)), (y, (y_name, y_range))] = *axes.first_chunk()?;
-    let xs = &data_set.find(x_name)?.values;
-    let ys = &data_set.find(y_name)?.values;
+    let share = |class| mean(labelled.iter().map(|row| f64::from(row.1 == class)));
+    let shares: Vec<f64> = (0..clusters.len()).map(share).collect();
+    let space = DiscriminantSpace::new(clusters, &shares).ok()?;
+    let up = if space.axes.nrows() >= 2 { "second discriminant" } else { "widest remaining direction" };
+    let plane = space.into_plane()?;
+    let centres = plane.project(&discriminant::centres(clusters));
 
     let stride = labelled.len().div_ceil(CLOUD_POINTS * clusters.len()).max(1);
     let cloud = |(class, name): (usize, &String)| {
-        let members = labelled.iter().step_by(stride).filter(|row| row.1 == class);
-        let cluster = &clusters[class];
-        let x_radius = x_range.radius();
-        let y_radius = y_range.radius();
-        let covariance = |a: usize, b: usize| cluster.covariance[a * width + b];
-        Cloud {
+        let members: Vec<usize> =
+            labelled.iter().step_by(stride).filter(|row| row.1 == class).map(|row| row.0).collect();
+        let samples = coding.encode_inputs(data_set, &members).ok()?;
+        let points = DMatrix::from_iterator(
+            coding.width(),
+            samples.rows,
+            (0..samples.rows).flat_map(|row| samples.dense(row)),
+        );
+        let spread = &plane.axes * discriminant::covariance(&clusters[class]) * plane.axes.transpose();
+        Some(Cloud {
             class: name.clone(),
-            points: members.filter_map(|&(row, _)| Some([xs.number(row)?, ys.number(row)?])).collect(),
-            centre: [x_range.unscale(cluster.centre[x]), y_range.unscale(cluster.centre[y])],
-            spread: [
-                covariance(x, x) * x_radius.powi(2),
-                covariance(y, y) * y_radius.powi(2),
-                covariance(x, y) * x_radius * y_radius,
-            ],
-        }
+            points: plane.project(&points).column_iter().map(|place| [place[0], place[1]]).collect(),
+            centre: [centres[(0, class)], centres[(1, class)]],
+            spread: [spread[(0, 0)], spread[(1, 1)], spread[(0, 1)]],
+        })
     };
-    let clouds = coding.target.outputs().iter().enumerate().map(cloud).collect();
-    Some(ClusterView { axes: [x_name.clone(), y_name.clone()], clouds })
+    let clouds = coding.target.outputs().iter().enumerate().map(cloud).collect::<Option<_>>()?;
+    Some(ClusterView { axes: ["discriminant".into(), up.into()], clouds })
 }

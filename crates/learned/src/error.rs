@@ -22,6 +22,12 @@ pub enum LearnedError {
     UnknownFeatures { game: String, name: String, known: String },
     #[error("the data set does not list its features, and its game is unknown: {0}")]
     Game(#[from] makool_rules::spec::SpecError),
+    #[error("{game} is searched exactly, so it has no use for a {}", kind.model())]
+    Unsuited { game: String, kind: makool_data::Kind },
+    #[error(
+        "a cutoff classifier's inputs come from inside a search, so positions alone are not enough; generate rows of its kind"
+    )]
+    NeedsSearch,
     #[error("row {row}: {reason}")]
     BadRow { row: usize, reason: String },
 }

@@ -5,6 +5,7 @@
 //!
 //! The functions that write a model's features are in the engine, since the search runs them too.
 
+pub mod cutoffs;
 mod error;
 pub mod estimator;
 mod model;
@@ -25,7 +26,8 @@ macro_rules! with_model {
         $crate::with_model!($kind, $model, $body;
             Positions => $crate::value::Value,
             Moves => $crate::move_classifier::Moves,
-            Resources => $crate::estimator::Resources
+            Resources => $crate::estimator::Resources,
+            Cutoffs => $crate::cutoffs::Cutoffs
         )
     };
     ($kind:expr, $model:ident, $body:expr; $($variant:ident => $module:ty),*) => {

@@ -50,6 +50,11 @@ pub trait LearnedModel {
     /// The rows that are made from one seed.
     const CHUNK_ROWS: usize = 1024;
 
+    /// Whether the game has any use for the model.
+    fn suits<G: Learnable>() -> bool {
+        true
+    }
+
     /// The work of a run. The depth of a quick one is also the default for any data set.
     fn effort<G: Learnable>(size: Size) -> Effort;
 
@@ -79,6 +84,11 @@ pub trait LearnedModel {
     /// The defaults for a network on such rows.
     fn training(method: Method) -> Training {
         Training::plentiful(method, 0.1, 80, 15)
+    }
+
+    /// The shrinkage of a classifier on such rows, if validation is not to choose it.
+    fn shrinkage() -> Option<f64> {
+        None
     }
 
     /// Adds to a fitted model whatever else it needs in play.

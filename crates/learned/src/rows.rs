@@ -53,6 +53,9 @@ fn generate_for<M: LearnedModel, G: Learnable>(
     request: &Request<G>,
     observer: &dyn Observer,
 ) -> Result<(DataSet, usize), LearnedError> {
+    if !M::suits::<G>() {
+        return Err(LearnedError::Unsuited { game: agent.game.to_string(), kind: request.kind });
+    }
     if agent.spec.is_full_search() {
         let depth = G::LONGEST.unwrap_or(M::effort::<G>(Size::Quick).depth);
         agent.spec.limits = agent.spec.limits.or(Limits::depth(depth));

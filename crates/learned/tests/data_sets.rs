@@ -41,6 +41,7 @@ fn neither_threads_nor_shards_change_a_row() {
         (Kind::Positions, "net:depth=3"),
         (Kind::Resources, "net:depth=6"),
         (Kind::Moves, "alphabeta:nodes=300"),
+        (Kind::Cutoffs, "net:depth=9"),
     ] {
         let agent = factory(Hawalees::default(), spec);
         let whole = on_threads(1, || generate(&agent, kind, 1, "1/1"));

@@ -177,16 +177,16 @@ pub struct Classification {
     pub seed_count: Option<Parts<Verdicts>>,
 }
 
-/// A classifier's classes, seen along the two inputs that best tell them apart.
+/// A classifier's classes, seen along the discriminant and one more direction.
 #[derive(Clone, Debug)]
 pub struct ClusterView {
-    /// The names of the two inputs.
+    /// What the two directions are.
     pub axes: [String; 2],
     /// One for each class.
     pub clouds: Vec<Cloud>,
 }
 
-/// One class in a [`ClusterView`], in the data set's units.
+/// One class in a [`ClusterView`], in pooled standard deviations.
 #[derive(Clone, Debug)]
 pub struct Cloud {
     /// Its name.
@@ -199,6 +199,17 @@ pub struct Cloud {
     pub spread: [f64; 3],
 }
 
+/// Rows that got about the same chance of being of the second class.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct OddsBin {
+    /// How many they are.
+    pub rows: usize,
+    /// Their mean chance.
+    pub predicted: f64,
+    /// The share of them that are of that class.
+    pub observed: f64,
+}
+
 /// All that is measured of one model on one data set.
 #[derive(Clone, Debug, Default)]
 pub struct Assessment {
@@ -206,7 +217,9 @@ pub struct Assessment {
     pub regressions: Vec<Regression>,
     /// For a model of classes, and for the value network as a predictor of the winner.
     pub classification: Option<Classification>,
-    /// For a classifier with at least two numeric inputs.
+    /// For a classifier that has odds: how true they are on test rows.
+    pub reliability: Vec<OddsBin>,
+    /// For a classifier with at least two inputs.
     pub clusters: Option<ClusterView>,
     /// Rows that were left out for a missing cell.
     pub incomplete_rows: usize,
@@ -253,6 +266,9 @@ impl Assessment {
             Some(winner) if winner.seed_count.is_some() => summary["winner"] = json!(winner),
             Some(classification) => merge(&mut summary, json!(classification)),
             None => {}
+        }
+        if !self.reliability.is_empty() {
+            summary["calibration"] = json!(self.reliability);
         }
         if let Some(Refinement { labelled_accuracy, clustered_accuracy, kept, .. }) = model.card.refinement {
             summary["clustering"] = json!({ "labelled_accuracy": labelled_accuracy, "clustered_accuracy": clustered_accuracy, "kept": kept });

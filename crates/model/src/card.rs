@@ -84,6 +84,22 @@ impl Calibration {
     }
 }
 
+/// Turns the discriminant d²_bad - d²_good of two classes into the log-odds of the second.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Odds {
+    /// The discriminant's factor.
+    pub slope: f64,
+    /// The log-odds where it is 0.
+    pub intercept: f64,
+}
+
+impl Odds {
+    /// The chance that a row with this discriminant is of the second class.
+    pub fn chance(self, discriminant: f64) -> f64 {
+        1.0 / (1.0 + (-self.slope * discriminant - self.intercept).exp())
+    }
+}
+
 /// A model's description.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Card {
@@ -100,4 +116,7 @@ pub struct Card {
     pub refinement: Option<Refinement>,
     /// For a resource estimator: its intervals.
     pub calibration: Option<Calibration>,
+    /// For a cutoff classifier: its log-odds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub odds: Option<Odds>,
 }

@@ -48,6 +48,21 @@ impl Classifier {
         nearness.into_iter().map(|nearness| nearness / total).collect()
     }
 
+    /// For two classes that share one covariance: d²_first - d²_second, which is then linear. It
+    /// has a weight for each input, and then a bias.
+    pub fn discriminant(&self) -> Option<Vec<f64>> {
+        let [first, second] = &self.clusters[..] else { return None };
+        let mut weights = vec![0.0; first.centre.len() + 1];
+        for axis in first.whitening.chunks(first.centre.len()) {
+            let [from, to] = [first, second]
+                .map(|cluster| axis.iter().zip(&cluster.centre).map(|(a, c)| a * c).sum::<f64>());
+            // (x - from)² - (x - to)² along this axis.
+            weights.iter_mut().zip(axis).for_each(|(weight, a)| *weight += 2.0 * (to - from) * a);
+            weights[axis.len()] += from * from - to * to;
+        }
+        (first.whitening == second.whitening).then_some(weights)
+    }
+
     /// The class of a row with these scores.
     pub fn class(&self, scores: &[f64]) -> usize {
         first_largest(scores.iter().zip(&self.clusters).map(|(score, cluster)| score * cluster.size))

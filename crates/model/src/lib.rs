@@ -13,7 +13,7 @@ mod samples;
 mod storage;
 pub mod training;
 
-pub use card::{Band, Calibration, Card, Recipe, Split};
+pub use card::{Band, Calibration, Card, Odds, Recipe, Split};
 pub use classifier::{Classifier, Cluster};
 pub use coding::{Coding, Input, InputKind, Range, Target};
 pub use model::{Body, Model};

@@ -111,7 +111,7 @@ pub struct Refinement {
     pub labelled_accuracy: f64,
     /// The accuracy after clustering.
     pub clustered_accuracy: f64,
-    /// The mean joint distance before each clustering step.
+    /// The mean joint distance in the discriminant space before each step. No step raises it.
     pub joint_distance: Vec<f64>,
     /// Whether the model holds the refined classes.
     pub kept: bool,

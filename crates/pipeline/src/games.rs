@@ -91,6 +91,7 @@ jobs! {
     model_features: predict::features, predict::Rows<'_> => DataSet;
     duel: matches::duel, matches::Duel => matches::DuelResult;
     tournament: matches::tournament, matches::RoundRobin => makool_arena::Tournament;
+    tune: tune::run, tune::Options => tune::Tuned;
     explain: explain::run, explain::Options => explain::Explanation;
     estimate: estimate::run, estimate::Options => estimate::Estimated;
     check_estimates: estimate::check, estimate::Check => estimate::Checked;

@@ -45,18 +45,18 @@ pub struct Estimator {
 }
 
 impl Estimator {
-    /// Fails unless the model is a calibrated network on today's features.
+    /// Fails unless the model is a calibrated network on features that this Makool has.
     pub fn new(model: &GameModel) -> Result<Estimator, PlayerError> {
-        model.check_features(cost::NAME)?;
+        model.check_features(&[cost::NAME, cost::FIRST_NAME])?;
         let calibration =
             model.model.card.calibration.clone().filter(|calibration| !calibration.bands.is_empty());
         let calibration = calibration.ok_or_else(|| model.refusal("it was not fitted to ln_nodes"))?;
         Ok(Estimator { network: model.network(&cost::columns())?, calibration, row: Row::default() })
     }
 
-    /// The deepest search that the estimator has learned from. Beyond it, it extrapolates.
+    /// The deepest cold search that the estimator has learned from. Beyond it, it extrapolates.
     pub fn deepest(&self) -> u8 {
-        self.calibration.bands.iter().map(|band| band.depth).fold(4, u8::max)
+        self.calibration.bands.iter().filter(|band| !band.warm).map(|band| band.depth).fold(4, u8::max)
     }
 
     /// The hash memory that a search fills for each node.
@@ -73,7 +73,7 @@ impl Estimator {
     ) -> Interval {
         let warm = finished.len() >= WARM_ITERATIONS;
         // Costs swing between odd and even depths, so depths are left out two at a time.
-        let beyond = depth.saturating_sub(self.deepest()).div_ceil(2);
+        let beyond = if warm { 0 } else { depth.saturating_sub(self.deepest()).div_ceil(2) };
         let mut ln_nodes = |depth| {
             self.row.clear();
             cost_features.write(depth, finished, &mut self.row);
@@ -81,11 +81,23 @@ impl Estimator {
         };
         let known = depth - 2 * beyond;
         let mut estimate = ln_nodes(known);
-        if !warm && beyond > 0 {
+        if beyond > 0 {
             estimate += f64::from(beyond) * (estimate - ln_nodes(known - 2)).max(0.0);
         }
         let (low, high) = self.calibration.band(warm, depth).map_or((0.0, 0.0), |band| (band.low, band.high));
         Interval { value: estimate.exp(), low: (estimate + low).exp(), high: (estimate + high).exp() }
+    }
+
+    /// The factor by which one more iteration is expected to raise the nodes of the `finished` ones.
+    pub fn growth<M: Copy + Default + Eq>(
+        &mut self,
+        features: &CostFeatures,
+        finished: &[Iteration<M>],
+    ) -> f64 {
+        let Some(last) = finished.last() else { return 1.0 };
+        self.row.clear();
+        features.write(last.depth + 1, finished, &mut self.row);
+        (f64::from(self.network.run(&self.row)).exp() / last.counts.nodes.max(1) as f64).max(1.0)
     }
 
     /// Whether that many nodes are within the budget.

@@ -1,13 +1,17 @@
 //! An agent's spec with its files loaded.
 
-use makool_data::Kind;
+use std::path::Path;
+
 use makool_engine::Knowledge;
+use makool_engine::cutoffs::CutoffClassifier;
 use makool_engine::features::Learnable;
+use makool_engine::time::Timing;
 use makool_solve::tables::{self, EndgameFile};
 use makool_work::{Observer, rng_for};
 
 use crate::agents::{Blundering, Greedy, Hybrid, Mcts, Random, TextbookAgent};
 use crate::estimator::Estimator;
+use crate::loading::Models;
 use crate::spec::Strategy;
 use crate::uci::UciEngine;
 use crate::{Agent, AgentSpec, GameModel, Limits, PlayerError, Searcher, Source};
@@ -23,6 +27,8 @@ pub struct AgentFactory<G: Learnable> {
     pub knowledge: Knowledge<G>,
     /// The model behind its network.
     pub value: Option<GameModel>,
+    /// Sets the effort of its search.
+    pub cutoffs: Option<CutoffClassifier>,
     /// Its resource estimator.
     pub estimator: Option<Estimator>,
     /// `key=#hash` for each file that it uses.
@@ -40,35 +46,45 @@ fn variant<G: Learnable>(name: &str) -> Result<usize, PlayerError> {
 impl<G: Learnable> AgentFactory<G> {
     /// Loads and checks every file that the spec names.
     pub fn new(game: G, spec: &AgentSpec) -> Result<Self, PlayerError> {
-        let open = |kind, source: &Source| match source {
-            Source::Unnamed | Source::None => Ok(None),
-            Source::Shipped => GameModel::open(&game, kind, None).map(Some),
-            Source::File(path) => GameModel::open(&game, kind, Some(path)).map(Some),
-        };
-        let value = open(Kind::Positions, &spec.model)?;
-        let classifier = open(Kind::Moves, &spec.classifier)?;
-        let estimator = open(Kind::Resources, &spec.estimator)?;
-        let table = if let Source::File(path) = &spec.tables { Some(EndgameFile::open(path)?) } else { None };
-
-        let models = [("model", &value), ("classifier", &classifier), ("estimator", &estimator)];
-        let hashes = models
-            .into_iter()
-            .filter_map(|(key, model)| Some(format!("{key}=#{}", model.as_ref()?.model.hash())));
-        Ok(AgentFactory {
+        let models = Models::load(&game, spec)?;
+        let Models { value, moves, cutoffs, estimator } = &models;
+        let mut factory = AgentFactory {
             game,
             spec: spec.clone(),
-            hashes: hashes
-                .chain(table.as_ref().map(|table| format!("tables=#{}", table.checksum())))
-                .collect(),
             knowledge: Knowledge {
                 value: value.as_ref().map(|model| model.evaluator(&game)).transpose()?,
                 variant: spec.variant.as_deref().map(variant::<G>).transpose()?,
-                table: table.map(|file| tables::of(game)?.oracle(file)).transpose()?,
-                classifier: classifier.map(|model| model.classifier(&game, value.as_ref())).transpose()?,
+                table: None,
+                classifier: moves
+                    .as_ref()
+                    .map(|model| model.classifier(&game, value.as_ref()))
+                    .transpose()?,
             },
+            cutoffs: cutoffs.as_ref().map(GameModel::cutoff_classifier).transpose()?,
             estimator: estimator.as_ref().map(Estimator::new).transpose()?,
-            value,
-        })
+            hashes: models.hashes(),
+            value: models.value,
+        };
+        if let Source::File(path) = &spec.tables {
+            factory.use_table(path)?;
+        }
+        Ok(factory)
+    }
+
+    /// Gives the agents this endgame table.
+    pub(crate) fn use_table(&mut self, path: &Path) -> Result<(), PlayerError> {
+        let file = EndgameFile::open(path)?;
+        let hash = format!("tables=#{}", file.checksum());
+        self.knowledge.table = Some(tables::of(self.game)?.oracle(file)?);
+        self.hashes.push(hash);
+        Ok(())
+    }
+
+    /// As [`AgentFactory::new`], with a note for each option that has no effect.
+    pub fn noting(game: G, spec: &AgentSpec, observer: &dyn Observer) -> Result<Self, PlayerError> {
+        let factory = AgentFactory::new(game, spec)?;
+        factory.idle_options().into_iter().for_each(|note| observer.note(note.into()));
+        Ok(factory)
     }
 
     /// The agent of that spec. Without one it is `net`, or `alphabeta` where no shipped model covers the rules.
@@ -78,7 +94,7 @@ impl<G: Learnable> AgentFactory<G> {
         observer: &dyn Observer,
     ) -> Result<Self, PlayerError> {
         if let Some(spec) = spec {
-            return AgentFactory::new(game, spec);
+            return AgentFactory::noting(game, spec, observer);
         }
         let searching = |model| AgentFactory::new(game, &AgentSpec::searching(model, Limits::default()));
         match searching(Source::Shipped) {
@@ -95,6 +111,15 @@ impl<G: Learnable> AgentFactory<G> {
         self.spec.limits_in_play()
     }
 
+    /// How it spends a game clock: as its spec says, or else in the best way that it can.
+    pub fn timing(&self) -> Timing {
+        let Strategy::Search(options) = self.spec.strategy else { return Timing::Even };
+        match options.timing.unwrap_or(Timing::Learned) {
+            Timing::Learned if self.estimator.is_none() => Timing::Soft,
+            timing => timing,
+        }
+    }
+
     /// The agent with every option spelled out, and hashes in place of files.
     pub fn in_full(&self) -> String {
         self.spec.in_full(&self.hashes)
@@ -103,7 +128,7 @@ impl<G: Learnable> AgentFactory<G> {
     /// A new agent, if it is one that does the full search.
     pub fn searcher(&self) -> Option<Searcher<G>> {
         let Strategy::Search(options) = self.spec.strategy else { return None };
-        Some(Searcher::new(self.knowledge.clone(), self.estimator.clone(), options, self.limits()))
+        Some(Searcher::new(self, options))
     }
 
     /// A new agent. Fails only for an outside engine that does not start.
@@ -114,9 +139,7 @@ impl<G: Learnable> AgentFactory<G> {
             Strategy::Random => Box::new(Random(rng)),
             Strategy::Greedy(cost) => Box::new(Greedy { cost: *cost, value: knowledge.value }),
             Strategy::Textbook(method) => Box::new(TextbookAgent { method: *method, knowledge }),
-            Strategy::Search(options) => {
-                Box::new(Searcher::new(knowledge, self.estimator.clone(), *options, self.limits()))
-            }
+            Strategy::Search(options) => Box::new(Searcher::new(self, *options)),
             Strategy::Hybrid => Box::new(Hybrid::new(knowledge, rng)),
             Strategy::Mcts => Box::new(Mcts { table: knowledge.table, rng }),
             Strategy::UciEngine(launch) => Box::new(UciEngine::start(launch.clone())?),

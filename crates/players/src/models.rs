@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use makool_data::{Kind, Origin};
+use makool_engine::cutoffs::{self, CutoffClassifier};
 use makool_engine::features::{Feature, FeatureSet, Learnable};
 use makool_engine::inference::{self, LayerWeights};
 use makool_engine::{MoveClassifier, ValueNetwork, move_features};
-use makool_model::{Activation, Body, Cluster, Coding, InputKind, Model, Range};
+use makool_model::{Activation, Body, Classifier, Cluster, Coding, InputKind, Model, Range};
 
 use crate::{PlayerError, shipped};
 
@@ -38,7 +39,11 @@ impl GameModel {
         model: Model,
         path: Option<&Path>,
     ) -> Result<GameModel, PlayerError> {
-        let covered = if kind == Kind::Resources { game.family() } else { vec![game.base_rules()] };
+        let covered = if matches!(kind, Kind::Resources | Kind::Cutoffs) {
+            game.family()
+        } else {
+            vec![game.base_rules()]
+        };
         let reason = match model.card.origin.clone() {
             None => "it was not fitted to a data set from `generate`".into(),
             Some(origin) if origin.kind != kind => format!("it is a {}", origin.kind.model()),
@@ -56,9 +61,17 @@ impl GameModel {
         PlayerError::WrongModel { name: name(self.path.as_deref()), kind, game, reason: reason.into() }
     }
 
-    /// Fails unless the model was fitted to this version of the features.
-    pub(crate) fn check_features(&self, name: &str) -> Result<(), PlayerError> {
-        if self.origin.features == name { Ok(()) } else { Err(self.unknown_features()) }
+    /// Fails unless the model was fitted to one of these versions of the features.
+    pub(crate) fn check_features(&self, names: &[&str]) -> Result<(), PlayerError> {
+        if names.contains(&self.origin.features.as_str()) { Ok(()) } else { Err(self.unknown_features()) }
+    }
+
+    /// The model of that kind in this value network's folder, if it was made with this network.
+    pub(crate) fn sibling<G: Learnable>(&self, game: &G, kind: Kind) -> Option<GameModel> {
+        let path = self.path.as_ref()?.with_file_name(kind.file_name());
+        GameModel::open(game, kind, Some(&path))
+            .ok()
+            .filter(|sibling| sibling.origin.network == Some(self.model.hash()))
     }
 
     fn unknown_features(&self) -> PlayerError {
@@ -124,20 +137,37 @@ impl GameModel {
         found.ok_or_else(|| self.refusal(missing))?.evaluator(game).map(Some)
     }
 
+    fn bad_and_good(&self) -> Result<&Classifier, PlayerError> {
+        match &self.model.body {
+            Body::Classifier(classifier) if self.model.card.coding.target.outputs() == ["bad", "good"] => {
+                Ok(classifier)
+            }
+            _ => Err(self.refusal("it is not a Mahalanobis classifier of the labels bad and good")),
+        }
+    }
+
+    /// A cutoff classifier, as the one dot product that gives its log-odds.
+    pub fn cutoff_classifier(&self) -> Result<CutoffClassifier, PlayerError> {
+        self.check_features(&[cutoffs::NAME])?;
+        let Some((mut weights, odds)) = self.bad_and_good()?.discriminant().zip(self.model.card.odds) else {
+            return Err(self.refusal("its classes do not share one covariance; fit it with a shrinkage of 1"));
+        };
+        weights.iter_mut().for_each(|weight| *weight *= odds.slope);
+        weights[self.model.card.coding.width()] += odds.intercept;
+        let weights = unscaled(&self.model.card.coding, &cutoffs::columns(), &weights, 1)
+            .map_err(|reason| self.refusal(reason))?;
+        Ok(CutoffClassifier::new(&weights.iter().map(|&weight| weight as f32).collect::<Vec<_>>()))
+    }
+
     /// A move classifier, ready to rate moves. For `own`, see [`GameModel::companion`].
     pub fn classifier<G: Learnable>(
         &self,
         game: &G,
         own: Option<&GameModel>,
     ) -> Result<MoveClassifier<G>, PlayerError> {
-        self.check_features(move_features::NAME)?;
+        self.check_features(&[move_features::NAME])?;
         let coding = &self.model.card.coding;
-        let clusters = match &self.model.body {
-            Body::Classifier(classifier) if coding.target.outputs() == ["bad", "good"] => {
-                &classifier.clusters
-            }
-            _ => return Err(self.refusal("it was not made by `classify` from the labels bad and good")),
-        };
+        let clusters = &self.bad_and_good()?.clusters;
         let whitening = |cluster: &Cluster| {
             let axis = |weights: &[f64]| {
                 let bias =

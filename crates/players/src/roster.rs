@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use makool_engine::features::Learnable;
-use makool_solve::tables::{self, EndgameFile};
 use makool_work::Observer;
 
 use crate::{Agent, AgentFactory, AgentSpec, Limits, PlayerError, Source};
@@ -60,9 +59,8 @@ impl<'a> Roster<'a> {
         if agent.spec.tables != Source::Unnamed || !path.exists() {
             return;
         }
-        let note = match EndgameFile::open(&path).and_then(|file| tables::of(agent.game)?.oracle(file)) {
-            Ok(table) => {
-                agent.knowledge.table = Some(table);
+        let note = match agent.use_table(&path) {
+            Ok(()) => {
                 format!("using the endgame table {}; tables=none does without", path.display())
             }
             Err(error) => format!("playing without a table: {error}"),

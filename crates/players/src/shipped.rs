@@ -4,16 +4,18 @@ use makool_data::Kind;
 use makool_model::Model;
 
 macro_rules! models {
-    ($($game:literal),*) => {
-        &[$(models!(@ $game "value"), models!(@ $game "resources"), models!(@ $game "classifier")),*]
-    };
-    (@ $game:literal $stem:literal) => {
-        ($game, $stem, include_bytes!(concat!("../../../models/", $game, "/", $stem, ".safetensors")))
+    ($($game:literal: $($stem:literal),*;)*) => {
+        &[$($(($game, $stem, include_bytes!(concat!("../../../models/", $game, "/", $stem, ".safetensors")))),*),*]
     };
 }
 
 /// Each file's game, its name without the extension, and its bytes.
-static FILES: &[(&str, &str, &[u8])] = models!("awale", "hawalees", "loa", "tictactoe");
+static FILES: &[(&str, &str, &[u8])] = models! {
+    "awale": "value", "classifier", "resources", "cutoffs";
+    "hawalees": "value", "classifier", "resources", "cutoffs";
+    "loa": "value", "classifier", "resources", "cutoffs";
+    "tictactoe": "value", "classifier", "resources";
+};
 
 /// The shipped model of a game, which is named without options.
 pub fn model(game: &str, kind: Kind) -> Option<Model> {

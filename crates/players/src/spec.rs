@@ -4,24 +4,42 @@ use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use makool_engine::MAX_DEPTH;
 use makool_engine::textbook::Backup;
-use makool_engine::{MAX_DEPTH, Parameters};
+use makool_engine::time::GameClock;
 use makool_rules::spec::{Spec, SpecError};
 
-use crate::Limits;
 use crate::agents::GreedyCost;
 use crate::uci::Launch;
+use crate::{Limits, SearchOptions};
 
 const KINDS: [&str; 9] =
     ["random", "greedy", "minimax", "alphabeta", "net", "hybrid", "expectimax", "mcts", "uci"];
 /// The depths of the named levels.
 const LEVELS: [(&str, u8); 4] = [("initiation", 2), ("beginner", 4), ("amateur", 8), ("grandmaster", 14)];
-const SWITCH: [(&str, bool); 2] = [("on", true), ("off", false)];
+
+/// The longest time that an option may give: a day.
+const MAX_MS: f64 = 86_400_000.0;
+
+/// Takes `clock=MS[+INCREMENT]`.
+fn take_clock(spec: &mut Spec) -> Result<Option<GameClock>, SpecError> {
+    let Some(value) = spec.text("clock") else { return Ok(None) };
+    let (left, increment) = value.split_once('+').unwrap_or((&value, "0"));
+    let ms = |text: &str, least: f64| text.trim().parse().ok().filter(|ms| (least..=MAX_MS).contains(ms));
+    match ms(left, 0.01).zip(ms(increment, 0.0)) {
+        Some((left, increment)) => Ok(Some(GameClock { left, increment, moves_to_go: None })),
+        None => {
+            let expected =
+                "the milliseconds for a game, and after a + any for each move, such as 300+3".into();
+            Err(SpecError::BadValue { key: "clock", value, expected })
+        }
+    }
+}
 
 /// Where a model or a table comes from.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Source {
-    /// The spec does not say, and the agent does without.
+    /// The spec does not say, and the agent does what is usual for it.
     #[default]
     Unnamed,
     /// `none`
@@ -43,7 +61,7 @@ impl Source {
         }
     }
 
-    fn is_used(&self) -> bool {
+    pub(crate) fn is_used(&self) -> bool {
         matches!(self, Source::Shipped | Source::File(_))
     }
 }
@@ -58,17 +76,6 @@ pub(crate) enum Strategy {
     Hybrid,
     Mcts,
     UciEngine(Launch),
-}
-
-/// The options of the full search.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct SearchOptions {
-    /// Where it spends more or less effort.
-    pub parameters: Parameters,
-    /// The most hash memory, in MiB.
-    pub hash: Option<f64>,
-    /// The threads that search one position.
-    pub threads: usize,
 }
 
 /// An agent as the user named it, whatever the game.
@@ -87,7 +94,7 @@ pub struct AgentSpec {
     pub model: Source,
     /// The endgame table.
     pub tables: Source,
-    /// The move classifier.
+    /// A move classifier or a cutoff classifier.
     pub classifier: Source,
     /// The resource estimator.
     pub estimator: Source,
@@ -116,7 +123,7 @@ impl FromStr for AgentSpec {
                 spec.text("eval").map(|name| name.to_lowercase()).filter(|name| name != "baseline");
         }
         match agent.strategy {
-            Strategy::Random | Strategy::Greedy(_) => {}
+            Strategy::Random | Strategy::Greedy(_) => agent.limits.clock = take_clock(&mut spec)?,
             Strategy::UciEngine(_) => agent.take_limits(&mut spec)?,
             _ => {
                 agent.take_limits(&mut spec)?;
@@ -135,8 +142,7 @@ impl AgentSpec {
         let kind = if model.is_used() { "net" } else { "alphabeta" };
         let file =
             if let Source::File(path) = &model { Some(format!("model={}", path.display())) } else { None };
-        let strategy =
-            Strategy::Search(SearchOptions { parameters: Parameters::SELECTIVE, hash: None, threads: 1 });
+        let strategy = Strategy::Search(SearchOptions::default());
         let text = joined(kind, file.into_iter().chain(limits.options()));
         AgentSpec {
             text,
@@ -147,8 +153,8 @@ impl AgentSpec {
             variant: None,
             model,
             tables: Source::Unnamed,
-            classifier: Source::None,
-            estimator: Source::None,
+            classifier: Source::Unnamed,
+            estimator: Source::Unnamed,
         }
     }
 
@@ -190,7 +196,8 @@ impl AgentSpec {
         self.limits = Limits {
             depth: spec.number("depth", 1..=MAX_DEPTH)?.or(spec.choice("level", &LEVELS)?),
             nodes: spec.number("nodes", 1..=1_000_000_000_000)?,
-            ms: spec.number("ms", 0.01..=86_400_000.0)?,
+            ms: spec.number("ms", 0.01..=MAX_MS)?,
+            clock: take_clock(spec)?,
         };
         Ok(())
     }
@@ -200,8 +207,8 @@ impl AgentSpec {
         let hybrid = self.strategy == Strategy::Hybrid;
         self.tables = Source::take(spec, "tables", Source::Unnamed);
         self.classifier =
-            Source::take(spec, "classifier", if hybrid { Source::Shipped } else { Source::None });
-        self.estimator = Source::take(spec, "estimator", Source::None);
+            Source::take(spec, "classifier", if hybrid { Source::Shipped } else { Source::Unnamed });
+        self.estimator = Source::take(spec, "estimator", Source::Unnamed);
         for (key, source, useful) in
             [("classifier", &self.classifier, full || hybrid), ("estimator", &self.estimator, full)]
         {
@@ -223,6 +230,11 @@ impl AgentSpec {
         })
     }
 
+    /// Whether the agent is `net`, which uses every learned model unless it is told not to.
+    pub(crate) fn is_net(&self) -> bool {
+        self.kind == "net"
+    }
+
     /// Whether the agent is `net` or `alphabeta`.
     pub fn is_full_search(&self) -> bool {
         matches!(self.strategy, Strategy::Search(_))
@@ -235,7 +247,6 @@ impl AgentSpec {
 
     /// The spec with every option spelled out, and with `files` for those that name a file.
     pub(crate) fn in_full(&self, files: &[String]) -> String {
-        let switch = |on| if on { "on" } else { "off" };
         let own = match &self.strategy {
             Strategy::Random
             | Strategy::Hybrid
@@ -244,12 +255,7 @@ impl AgentSpec {
             Strategy::Greedy(cost) => Some(format!("cost={cost:?}").to_lowercase()),
             Strategy::Textbook(Backup::Expectimax { slip }) => Some(format!("slip={slip}")),
             Strategy::UciEngine(launch) => Some(launch.to_string()),
-            Strategy::Search(SearchOptions { parameters, hash, threads }) => Some(format!(
-                "reductions={},order_from={},threads={threads}{}",
-                switch(parameters.reductions),
-                parameters.rate_from,
-                hash.map_or(String::new(), |hash| format!(",hash={hash}"))
-            )),
+            Strategy::Search(options) => Some(options.in_full()),
         };
         let variant = self.variant.as_ref().map(|name| format!("eval={name}"));
         let blunder = (self.blunder > 0.0).then(|| format!("blunder={}", self.blunder));
@@ -262,25 +268,6 @@ fn joined(kind: &str, options: impl Iterator<Item = String>) -> String {
     options.enumerate().fold(kind.into(), |text, (place, option)| {
         format!("{text}{}{option}", if place == 0 { ':' } else { ',' })
     })
-}
-
-impl SearchOptions {
-    /// The largest hash table, in MiB.
-    pub const MAX_HASH: f64 = 4096.0;
-    /// The most threads.
-    pub const MAX_THREADS: usize = 256;
-
-    fn take(spec: &mut Spec) -> Result<SearchOptions, SpecError> {
-        let mut parameters = Parameters::SELECTIVE;
-        parameters.reductions = spec.choice("reductions", &SWITCH)?.unwrap_or(parameters.reductions);
-        parameters.rate_from = spec.number("order_from", 3..=MAX_DEPTH)?.unwrap_or(parameters.rate_from);
-        let hash = spec.number("hash", 0.001..=SearchOptions::MAX_HASH)?;
-        Ok(SearchOptions {
-            parameters,
-            hash,
-            threads: spec.number("threads", 1..=SearchOptions::MAX_THREADS)?.unwrap_or(1),
-        })
-    }
 }
 
 impl fmt::Display for AgentSpec {

@@ -1,10 +1,11 @@
 //! How long an agent may think about one move.
 
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
 
-use makool_engine::{Clock, MAX_DEPTH};
+use makool_engine::time::{GameClock, TimeManager, Timing};
+use makool_engine::{Clock, MAX_DEPTH, Parameters};
 
 /// A search ends at the first of its limits.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -15,6 +16,8 @@ pub struct Limits {
     pub nodes: Option<u64>,
     /// Milliseconds.
     pub ms: Option<f64>,
+    /// The mover's time for the rest of the game.
+    pub clock: Option<GameClock>,
 }
 
 impl Limits {
@@ -30,14 +33,25 @@ impl Limits {
 
     /// Each limit as an option of an agent's spec.
     pub(crate) fn options(self) -> impl Iterator<Item = String> {
-        let Limits { depth, nodes, ms } = self;
+        let Limits { depth, nodes, ms, clock } = self;
         [
             depth.map(|n| format!("depth={n}")),
             nodes.map(|n| format!("nodes={n}")),
             ms.map(|n| format!("ms={n}")),
+            clock.map(|clock| format!("clock={}+{}", clock.left, clock.increment)),
         ]
         .into_iter()
         .flatten()
+    }
+
+    /// Whether time ends a search, so that its result may differ from run to run.
+    pub fn is_timed(self) -> bool {
+        self.ms.is_some() || self.clock.is_some()
+    }
+
+    /// Charges a move's time to the game clock, if there is one. Says whether the move came in time.
+    pub fn spend(&mut self, ms: f64) -> bool {
+        self.clock.as_mut().is_none_or(|clock| clock.spend(ms))
     }
 
     /// These limits, or `default` if none is set.
@@ -46,26 +60,60 @@ impl Limits {
     }
 }
 
-/// The limits of a search that is under way. Any thread may move its deadline.
+/// The limits of a search that is under way. Any thread may stop it.
 #[derive(Debug)]
 pub struct MoveTimer {
     /// As they were at the start.
     pub limits: Limits,
+    /// The opponent's clock, for an outside engine to be told of.
+    pub other_clock: Option<GameClock>,
     start: Instant,
-    /// Nanoseconds after the start.
-    deadline: AtomicU64,
+    /// Nanoseconds after the start from which the time counts: later than any while pondering.
+    counts_from: AtomicU64,
+    /// The nanoseconds that the move may take from then on.
+    allowed: AtomicU64,
+    is_stopped: AtomicBool,
 }
 
 impl MoveTimer {
-    /// Starts now.
+    /// Starts now. Of a game clock, the move gets an even share.
     pub fn start(limits: Limits) -> MoveTimer {
-        let deadline = limits.ms.map_or(u64::MAX, |ms| (ms * 1e6) as u64);
-        MoveTimer { limits, start: Instant::now(), deadline: deadline.into() }
+        let timer = MoveTimer {
+            limits,
+            other_clock: None,
+            start: Instant::now(),
+            counts_from: 0.into(),
+            allowed: u64::MAX.into(),
+            is_stopped: false.into(),
+        };
+        timer.manage(&TimeManager { timing: Timing::Even, parameters: Parameters::SELECTIVE });
+        timer
     }
 
-    /// Ends the search this long from now.
-    pub fn end_in(&self, ms: f64) {
-        self.deadline.store(((self.elapsed_ms() + ms) * 1e6) as u64, Relaxed);
+    /// Starts a search whose time counts only from [`MoveTimer::resume`] on.
+    pub fn pondering(limits: Limits) -> MoveTimer {
+        MoveTimer { counts_from: u64::MAX.into(), ..MoveTimer::start(limits) }
+    }
+
+    /// Lets this manager say how much of the game clock the move may take, and gives its share.
+    pub fn manage(&self, manager: &TimeManager) -> Option<f64> {
+        let allowance = self.limits.clock.map(|clock| manager.allowance(clock));
+        let most = [self.limits.ms, allowance.map(|allowance| allowance.most)]
+            .into_iter()
+            .flatten()
+            .reduce(f64::min);
+        self.allowed.store(most.map_or(u64::MAX, |ms| (ms * 1e6) as u64), Relaxed);
+        allowance.map(|allowance| allowance.share)
+    }
+
+    /// Ends pondering: the time counts from now.
+    pub fn resume(&self) {
+        self.counts_from.store(self.start.elapsed().as_nanos() as u64, Relaxed);
+    }
+
+    /// Ends the search now.
+    pub fn stop(&self) {
+        self.is_stopped.store(true, Relaxed);
     }
 
     /// The time since the start.
@@ -73,11 +121,15 @@ impl MoveTimer {
         self.start.elapsed().as_secs_f64() * 1e3
     }
 
-    /// The time from the start to the deadline, if there is one.
+    /// The part of that which counts: none of any pondering.
+    pub fn used_ms(&self) -> f64 {
+        (self.start.elapsed().as_nanos() as u64).saturating_sub(self.counts_from.load(Relaxed)) as f64 / 1e6
+    }
+
+    /// The most time that the move may use, if there is a limit.
     pub fn allowed_ms(&self) -> Option<f64> {
-        Some(self.deadline.load(Relaxed))
-            .filter(|&deadline| deadline != u64::MAX)
-            .map(|nanos| nanos as f64 / 1e6)
+        let nanoseconds = self.allowed.load(Relaxed);
+        (nanoseconds != u64::MAX).then(|| nanoseconds as f64 / 1e6)
     }
 
     /// The last iteration.
@@ -89,7 +141,8 @@ impl MoveTimer {
 impl Clock for MoveTimer {
     #[inline]
     fn is_up(&self, nodes: u64) -> bool {
-        self.limits.nodes.is_some_and(|allowed| nodes >= allowed)
-            || self.allowed_ms().is_some_and(|ms| self.elapsed_ms() >= ms)
+        self.is_stopped.load(Relaxed)
+            || self.limits.nodes.is_some_and(|allowed| nodes >= allowed)
+            || self.allowed_ms().is_some_and(|ms| self.used_ms() > ms)
     }
 }

@@ -5,7 +5,7 @@ use makool_data::{Column, DataSet, Kind, Values};
 use makool_engine::cost::{self, CostFeatures};
 use makool_engine::features::{self, Learnable, Row};
 use makool_engine::move_features::{self, MoveLookahead};
-use makool_engine::{Evaluator, HandWritten};
+use makool_engine::{Evaluator, HandWritten, LateMove, cutoffs};
 use makool_model::*;
 use makool_players::GameModel;
 use makool_players::estimator::Estimator;
@@ -128,4 +128,29 @@ fn any_shape_and_feature_set_runs_in_the_engine() {
     check_shapes(Hawalees::default());
     check_shapes(Loa::default());
     check_shapes(TicTacToe);
+}
+
+#[test]
+fn the_cutoff_classifiers_dot_product_is_the_log_odds_of_its_clusters() {
+    let stored = GameModel::open(&Awale::default(), Kind::Cutoffs, None).unwrap();
+    let Body::Classifier(clusters) = &stored.model.body else { panic!("it is a network") };
+    let odds = stored.model.card.odds.unwrap();
+    for (depth, value) in [(2, -300), (5, 40), (11, -1500)] {
+        let late = LateMove { depth, place: 2, alpha: 25, value: Some(value), ..LateMove::default() };
+        let mut row = Row::default();
+        cutoffs::write(&late, &mut row);
+        let cells = cutoffs::columns().into_iter().zip(row.values().1);
+        let columns =
+            cells.map(|(column, &cell)| Column::new(column.name, Values::Real(vec![cell.into()]))).collect();
+        let point = stored
+            .model
+            .card
+            .coding
+            .encode_inputs(&DataSet { columns, schema: None }, &[0])
+            .unwrap()
+            .dense(0);
+        let [bad, good] = [0, 1].map(|class| clusters.clusters[class].distance(&point).powi(2));
+        let found = stored.cutoff_classifier().unwrap().log_odds(&late, value);
+        assert!((f64::from(found) - (odds.slope * (bad - good) + odds.intercept)).abs() < 1e-3);
+    }
 }

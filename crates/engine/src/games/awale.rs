@@ -1,10 +1,11 @@
 //! Awale: the hand-written evaluation and the feature sets.
 
 use makool_rules::awale::{Awale, MAJORITY, Position, ROW};
+use makool_rules::cpu::Cpu;
 use makool_rules::{Game, Hole};
 
-use crate::Heuristics;
 use crate::score::{self, MAX_EVALUATION, SETTLED, Score};
+use crate::{Heuristics, Replies};
 
 /// Brings the weights below, which are those of the Aalina engine, to the scale of scores.
 const SCALE: Score = 5;
@@ -49,6 +50,11 @@ impl Heuristics for Awale {
     fn lead(&self, position: &Position) -> i32 {
         let [own, other] = position.stores();
         i32::from(own) - i32::from(other)
+    }
+
+    #[inline(always)]
+    fn replies(&self, cpu: impl Cpu, position: &Position) -> Replies {
+        Replies::of(cpu, self, position)
     }
 
     #[inline(always)]

@@ -1,9 +1,10 @@
 //! Al-Hawalees: the hand-written evaluation and the feature sets.
 
+use makool_rules::cpu::Cpu;
 use makool_rules::hawalees::{Hawalees, MAX_HOLES, Position};
 use makool_rules::{Game, Hole};
 
-use crate::{Heuristics, Score};
+use crate::{Heuristics, Replies, Score};
 
 /// The score for owning every seed on the board.
 const ALL_SEEDS: Score = 3500;
@@ -20,6 +21,11 @@ impl Heuristics for Hawalees {
     fn lead(&self, position: &Position) -> i32 {
         let [own, other] = position.seeds();
         i32::from(own) - i32::from(other)
+    }
+
+    #[inline(always)]
+    fn replies(&self, cpu: impl Cpu, position: &Position) -> Replies {
+        Replies::of(cpu, self, position)
     }
 
     #[inline(always)]

@@ -4,8 +4,8 @@ use makool_rules::Game;
 use makool_rules::cpu::Cpu;
 
 use super::node::Frame;
-use super::{Policy, Promise, Search};
-use crate::{Clock, Evaluator, Heuristics, Memory, Score};
+use super::{Details, Policy, Promise, Search};
+use crate::{Clock, Evaluator, Heuristics, Memory, Score, Transposition};
 
 /// A legal move that waits its turn.
 #[derive(Clone, Copy, Default)]
@@ -22,6 +22,22 @@ pub(super) struct Child<P> {
     pub position: P,
     /// Its evaluation for its own mover, if that has been made.
     pub value: Option<Score>,
+}
+
+impl<P> Child<P> {
+    /// Its evaluation, which is made only once.
+    #[inline(always)]
+    pub fn value<G: Game<Position = P>>(
+        &mut self,
+        cpu: impl Cpu,
+        game: &G,
+        evaluator: &mut impl Evaluator<G>,
+    ) -> Score {
+        match self.value {
+            Some(value) => value,
+            None => *self.value.insert(evaluator.evaluate(cpu, game, &self.position)),
+        }
+    }
 }
 
 /// The children that ordering has made. They stay in place while their candidates are sorted.
@@ -61,7 +77,7 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock> Search<'_, 
         if list.len() < 2 {
             return;
         }
-        let evaluates = frame.depth >= self.policy.parameters().evaluate_from;
+        let evaluates = frame.depth >= self.policy.evaluates_from();
         let rates = frame.depth >= self.policy.parameters().rate_from.into();
         let mut ratings = if rates { self.evaluator.rate_moves(cpu, &self.game, position) } else { None };
         if P::KEEPS_CHILDREN && evaluates {
@@ -78,7 +94,7 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock> Search<'_, 
             } else if let Some(ratings) = &mut ratings {
                 Promise::Rating(ratings.as_mut()[index])
             } else {
-                Promise::Value(-self.evaluate(cpu, &mut child))
+                Promise::Value(-child.value(cpu, &self.game, self.evaluator))
             };
             if let Some(children) = children {
                 children.as_mut()[index] = Some(child);
@@ -95,12 +111,24 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock> Search<'_, 
         }
     }
 
-    /// A child's evaluation, which is made only once.
+    /// What a curious policy wants to know of a move.
     #[inline(always)]
-    pub(super) fn evaluate(&mut self, cpu: impl Cpu, child: &mut Child<G::Position>) -> Score {
-        match child.value {
-            Some(value) => value,
-            None => *child.value.insert(self.evaluator.evaluate(cpu, &self.game, &child.position)),
+    pub(super) fn details(
+        &self,
+        cpu: impl Cpu,
+        position: &G::Position,
+        mv: G::Move,
+        child: &G::Position,
+    ) -> Details {
+        Details {
+            history: self.memory.history(self.game.move_slot(position, mv)),
+            gain: self.game.gain(position, child),
+            replies: self.game.replies(cpu, child),
+            lead: self.game.lead(position),
+            stored: self
+                .memory
+                .probe(self.game.key(child))
+                .map(|stored| Transposition { score: -stored.score, ..stored }),
         }
     }
 

@@ -8,16 +8,18 @@ mod trace;
 
 use makool_rules::cpu::{Cpu, Portable};
 
-use crate::score::{INFINITE, Score, plies_to_end};
+use crate::score::{INFINITE, Score, is_decided, plies_to_end};
 use crate::{Clock, Evaluator, Heuristics, Memory, Root};
 use candidates::Child;
 use node::Frame;
-pub use parameters::Parameters;
-pub use policy::{Effort, Exact, LateMove, Policy, Promise, Selective};
+pub use parameters::{Parameter, Parameters, Scope};
+pub use policy::{Details, Effort, Exact, GapReduction, LateMove, Policy, Promise};
 pub use trace::Trace;
 
 /// The deepest iteration.
 pub const MAX_DEPTH: u8 = 100;
+/// Scores of shallower iterations swing too much for a narrow window.
+const ASPIRE_FROM: u8 = 4;
 
 /// The work of a search so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -132,15 +134,41 @@ impl<'a, G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock> Search<
     /// and otherwise that move and its score.
     pub fn iterate(&mut self, cpu: impl Cpu, depth: u8) -> Iteration<G::Move> {
         self.next_poll = if depth == 1 { u64::MAX } else { self.counts.nodes };
-        let root = self.root;
+
         let before = self.counts.nodes;
         self.first_done = before;
-        self.runner_up = None;
-        self.expand(cpu, &root, Frame::root(depth), -INFINITE, INFINITE);
+        self.search_root(cpu, depth);
         self.counts.under_first += self.first_done - before;
         let (index, score) = self.best.unwrap_or_default();
-        let best = self.game.moves(cpu, &root).nth(index.into()).unwrap_or_default();
+        let best = self.game.moves(cpu, &self.root).nth(index.into()).unwrap_or_default();
         Iteration { depth, best, score, runner_up: self.runner_up.unwrap_or(score), counts: self.counts }
+    }
+
+    /// Searches in a window round the last score, which is widened until the score falls inside.
+    fn search_root(&mut self, cpu: impl Cpu, depth: u8) {
+        let root = self.root;
+        let mut reach = Score::from(self.policy.parameters().aspiration);
+        let [mut alpha, mut beta] = match self.best {
+            Some((_, last))
+                if self.is_selective() && reach > 0 && depth >= ASPIRE_FROM && !is_decided(last) =>
+            {
+                [last - reach, last + reach]
+            }
+            _ => [-INFINITE, INFINITE],
+        };
+        loop {
+            self.runner_up = None;
+            let score = self.expand(cpu, &root, Frame::root(depth), alpha, beta);
+            if self.stopped || !self.is_selective() || alpha < score && score < beta {
+                return;
+            }
+            reach *= 3;
+            if score <= alpha {
+                alpha = (score - reach).max(-INFINITE);
+            } else {
+                beta = (score + reach).min(INFINITE);
+            }
+        }
     }
 
     /// The exact score of one root move at `depth`, the move included. `None` if stopped.

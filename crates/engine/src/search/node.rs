@@ -3,7 +3,7 @@
 use makool_rules::cpu::Cpu;
 
 use super::candidates::{Candidate, Child};
-use super::{Effort, LateMove, Policy, Search};
+use super::{Details, Effort, LateMove, Policy, Search};
 use crate::score::{self, INFINITE, Score};
 use crate::{Bound, Clock, Evaluator, Heuristics, Memory, Transposition};
 
@@ -64,17 +64,17 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock> Search<'_, 
         }
         // 3. The position is a leaf.
         if frame.depth <= 0 || here + 1 == self.path.len() {
-            return self.evaluate(cpu, child);
+            return child.value(cpu, &self.game, self.evaluator);
         }
         // 4. Off the principal variation, the policy may take depth from a position that has a choice.
         if self.is_selective()
             && beta - alpha == 1
             && frame.depth >= 2
             && !score::is_decided(beta)
+            && let Some(reduction) = self.policy.position_reduction(frame.depth)
             && self.game.moves(cpu, &child.position).len() > 1
         {
-            let gap = self.evaluate(cpu, child) - beta;
-            frame.depth -= self.policy.position_reduction(frame.depth, gap);
+            frame.depth -= reduction.plies(child.value(cpu, &self.game, self.evaluator) - beta);
         }
         // 5. Its moves are searched.
         self.path[here] = key;
@@ -87,7 +87,7 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock> Search<'_, 
         &mut self,
         cpu: impl Cpu,
         position: &G::Position,
-        frame: Frame,
+        mut frame: Frame,
         alpha: Score,
         beta: Score,
     ) -> Score {
@@ -110,6 +110,15 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock> Search<'_, 
                 }
                 let earlier_best = self.best.filter(|_| frame.ply == 0).map(|best| best.0);
                 let hint = earlier_best.or(entry.map(|entry| entry.best));
+
+                // A position that no earlier iteration has searched is unlikely to matter.
+                if hint.is_none()
+                    && frame.ply > 0
+                    && self.is_selective()
+                    && frame.depth >= self.policy.parameters().unknown_from
+                {
+                    frame.depth -= 1;
+                }
 
                 let (score, best) = self.try_moves(cpu, position, frame, hint, alpha, beta);
                 if !self.stopped {
@@ -177,6 +186,11 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock> Search<'_, 
                 best_score,
                 irreversible: self.game.is_irreversible(position, &child.position),
                 value: child.value.map(|value| -value),
+                details: if place > 0 && child.value.is_some() && self.policy.is_curious() {
+                    self.details(cpu, position, mv, &child.position)
+                } else {
+                    Details::default()
+                },
             };
             let Some(score) = self.try_move(cpu, &mut child, frame, &late, beta) else { continue };
             if self.stopped {
@@ -260,7 +274,7 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock> Search<'_, 
 
     /// A game that can be searched to its end is searched in full, so that its scores are exact.
     #[inline(always)]
-    fn is_selective(&self) -> bool {
+    pub(super) fn is_selective(&self) -> bool {
         self.policy.parameters().reductions && G::LONGEST.is_none()
     }
 }

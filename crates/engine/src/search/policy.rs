@@ -2,6 +2,10 @@
 
 use super::{Parameters, Trace};
 use crate::score::{Score, is_decided};
+use crate::{Replies, Transposition};
+
+/// A position with this many moves is *wide*. No mancala position is.
+const WIDE: usize = 17;
 
 /// What is known of a move when it is put in order.
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +39,23 @@ pub struct LateMove {
     pub irreversible: bool,
     /// The evaluation after it, if the moves were ordered by that.
     pub value: Option<Score>,
+    /// More about it, if it has a value and the policy [is curious](Policy::is_curious).
+    pub details: Details,
+}
+
+/// What takes a little work to find out about a [`LateMove`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Details {
+    /// Its history score.
+    pub history: i32,
+    /// What it captures.
+    pub gain: i32,
+    /// What the opponent can do after it.
+    pub replies: Replies,
+    /// The seeds or pieces that the mover is ahead before it.
+    pub lead: i32,
+    /// What an earlier search of it stored, with the score turned to the mover's.
+    pub stored: Option<Transposition>,
 }
 
 /// How much of a search a move gets.
@@ -59,6 +80,18 @@ pub trait Policy {
     /// The numbers in the formulas.
     fn parameters(&self) -> &Parameters;
 
+    /// From this depth on, moves are ordered by their children's evaluations.
+    #[inline(always)]
+    fn evaluates_from(&self) -> i16 {
+        self.parameters().evaluate_from
+    }
+
+    /// Whether it wants the [`Details`] of moves.
+    #[inline(always)]
+    fn is_curious(&self) -> bool {
+        false
+    }
+
     /// Moves are tried from the highest rank down. `history` is that of [`Memory`](crate::Memory).
     #[inline(always)]
     fn rank(&self, promise: Promise, history: i32) -> i32 {
@@ -70,12 +103,11 @@ pub trait Policy {
         }
     }
 
-    /// The plies that a position off the principal variation loses, since one that is far from the
-    /// bound is unlikely to cross it. `gap` is its evaluation less the bound.
+    /// How a position off the principal variation loses depth, if it can.
     #[inline(always)]
-    fn position_reduction(&self, depth: i16, gap: Score) -> i16 {
-        let plies = (gap.abs() / self.parameters().gap_per_ply).min(2);
-        (plies as i16).min(depth / 2)
+    fn position_reduction(&self, depth: i16) -> Option<GapReduction> {
+        let Parameters { gap_per_ply, gap_plies, .. } = *self.parameters();
+        Some(GapReduction { gap_per_ply, most: gap_plies.min(depth / 2), is_two_sided: true })
     }
 
     /// How deep a move after the first is searched.
@@ -91,47 +123,54 @@ pub trait Policy {
     }
 }
 
+/// A position whose evaluation is far from the bound is unlikely to cross it, and loses depth.
+#[derive(Clone, Copy, Debug)]
+pub struct GapReduction {
+    /// The distance that costs one ply.
+    pub gap_per_ply: i16,
+    /// The most plies.
+    pub most: i16,
+    /// Whether positions below the bound lose depth, as well as those above it.
+    pub is_two_sided: bool,
+}
+
+impl GapReduction {
+    /// The plies lost by a position whose evaluation is `gap` above the bound.
+    #[inline(always)]
+    pub(super) fn plies(self, gap: Score) -> i16 {
+        let distance = if self.is_two_sided { gap.abs() } else { gap.max(0) };
+        (distance / Score::from(self.gap_per_ply)).min(self.most.into()) as i16
+    }
+}
+
+impl LateMove {
+    /// Whether it may be left out. A loss is only believed once every move has been tried.
+    #[inline(always)]
+    pub(crate) fn is_dispensable(&self) -> bool {
+        !self.open_window && !is_decided(self.best_score)
+    }
+}
+
 impl Parameters {
     /// Late move reductions and, in wide positions, late move pruning.
     #[inline(always)]
-    pub(super) fn hand_set_effort(&self, late: &LateMove) -> Effort {
+    pub(crate) fn hand_set_effort(&self, late: &LateMove) -> Effort {
         if late.irreversible {
             return Effort::FULL;
         }
-        let [once, twice, thrice] = self.reduce_from.map(|from| late.depth >= from);
-        let reduction = i16::from(once) + i16::from(twice && late.place >= 2) + i16::from(thrice);
-        // A loss is only believed once every move has been tried.
-        let pruned = late.moves >= self.wide
-            && late.place >= self.moves_per_ply * late.depth as usize
-            && !late.open_window
-            && !is_decided(late.best_score);
-        Effort { reduction, pruned }
+        let reduction = i16::from(late.depth >= self.reduce_from)
+            + i16::from(late.depth >= self.reduce_late_from && late.place >= 2)
+            + i16::from(late.depth >= self.reduce_more_from);
+        let is_too_late = late.moves >= WIDE && late.place >= (self.moves_per_ply * late.depth) as usize;
+        Effort { reduction, pruned: is_too_late && late.is_dispensable() }
     }
 }
 
-/// The policy of Makool's agents.
-pub struct Selective<'a> {
-    /// Its numbers.
-    pub parameters: Parameters,
-    /// Records what the moves did.
-    pub trace: Option<&'a mut dyn Trace>,
-}
-
-impl From<Parameters> for Selective<'_> {
-    fn from(parameters: Parameters) -> Self {
-        Selective { parameters, trace: None }
-    }
-}
-
-impl Policy for Selective<'_> {
+/// The hand-set formulas, with these numbers.
+impl Policy for Parameters {
     #[inline(always)]
     fn parameters(&self) -> &Parameters {
-        &self.parameters
-    }
-
-    #[inline(always)]
-    fn trace(&mut self) -> Option<&mut dyn Trace> {
-        Some(&mut **self.trace.as_mut()?)
+        self
     }
 }
 

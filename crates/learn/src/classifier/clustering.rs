@@ -1,84 +1,64 @@
-//! Probabilistic distance clustering (Ben-Israel and Iyigun, 2008).
+//! Probabilistic distance clustering (Ben-Israel and Iyigun, 2008), with Euclidean distance.
 //!
-//! A point belongs to cluster k with the probability p_k ∝ q_k / d_k. Centres and covariances are
-//! then weighted by u_k = p_k² / d_k, and the sizes become q_k ∝ √(Σ d_k p_k²).
+//! A point belongs to cluster k with the probability p_k ∝ q_k / d_k, where q_k is the cluster's
+//! size. Each centre then moves to the mean of the points, weighted by p_k² / d_k. That lowers the
+//! sum of d_k p_k² / q_k, which for each point is its *joint distance* 1 / Σ(q_k / d_k).
 
 use makool_model::Cluster;
-use nalgebra::{DMatrix, DVector};
-use rayon::prelude::*;
+use nalgebra::DMatrix;
 
-use super::moments::Moments;
-use crate::LearnError;
-use crate::metrics::mean;
-
-/// What the clustering moves, and for how long.
+/// How long the clustering goes on.
 #[derive(Clone, Copy, Debug)]
 pub struct Clustering {
-    /// With this shrinkage, the covariances and sizes move too. Without, only the centres do.
-    pub shrinkage: Option<f64>,
     /// It ends when the centres move no further than this, all together.
     pub tolerance: f64,
     /// It ends after this many steps.
     pub max_steps: usize,
 }
 
-/// A row for each cluster and a column for each point.
-pub(super) fn distances(points: &DMatrix<f64>, clusters: &[Cluster]) -> DMatrix<f64> {
-    let each = points.as_slice().par_chunks(points.nrows());
-    let all =
-        each.flat_map_iter(|point| clusters.iter().map(move |cluster| cluster.distance(point))).collect();
-    DMatrix::from_vec(clusters.len(), points.ncols(), all)
-}
-
-/// The mean over the points of the joint distance 1 / Σ(1/d_k).
-fn joint_distance(distances: &DMatrix<f64>) -> f64 {
-    mean(distances.column_iter().map(|point| 1.0 / point.iter().map(|distance| 1.0 / distance).sum::<f64>()))
-}
-
 impl Clustering {
-    /// Moves the clusters, and returns the mean joint distance before each step.
-    /// `points` has a column for each point.
-    pub fn refine(&self, points: &DMatrix<f64>, clusters: &mut Vec<Cluster>) -> Result<Vec<f64>, LearnError> {
-        let mut joint = Vec::new();
-        while joint.len() < self.max_steps {
-            let distances = distances(points, clusters);
-            joint.push(joint_distance(&distances));
-            let next = self.step(points, clusters, &distances)?;
-            let centre = |cluster: &Cluster| DVector::from_column_slice(&cluster.centre);
-            let moved: f64 =
-                next.iter().zip(&*clusters).map(|(new, old)| (centre(new) - centre(old)).norm()).sum();
-            *clusters = next;
+    /// Moves the centres, and returns the mean joint distance before each step. Both matrices have
+    /// a column for each point. `sizes` has the clusters', whose mean is 1.
+    pub fn refine(&self, points: &DMatrix<f64>, centres: &mut DMatrix<f64>, sizes: &[f64]) -> Vec<f64> {
+        let mut joint_distances = Vec::new();
+        while joint_distances.len() < self.max_steps {
+            let (next, joint_distance) = step(points, centres, sizes);
+            joint_distances.push(joint_distance);
+            let moved: f64 = (&next - &*centres).column_iter().map(|shift| shift.norm()).sum();
+            *centres = next;
             if moved <= self.tolerance {
                 break;
             }
         }
-        Ok(joint)
+        joint_distances
     }
+}
 
-    fn step(
-        &self,
-        points: &DMatrix<f64>,
-        clusters: &[Cluster],
-        distances: &DMatrix<f64>,
-    ) -> Result<Vec<Cluster>, LearnError> {
-        let mut memberships =
-            distances.map_with_location(|cluster, _, distance| clusters[cluster].size / distance);
-        memberships.column_iter_mut().for_each(|mut point| point /= point.sum());
-        let squares = memberships.component_mul(&memberships);
-        let weights = squares.component_div(distances);
-        let moments: Vec<Moments> =
-            weights.row_iter().map(|weights| Moments::new(points, &weights.transpose())).collect();
-
-        let Some(shrinkage) = self.shrinkage else {
-            let moved = |(cluster, moments): (&Cluster, &Moments)| Cluster {
-                centre: moments.centre.as_slice().into(),
-                ..cluster.clone()
-            };
-            return Ok(clusters.iter().zip(&moments).map(moved).collect());
-        };
-        let mut next = Moments::clusters(&moments, memberships.column_sum().as_slice(), shrinkage)?;
-        let sizes = squares.component_mul(distances).column_sum().map(f64::sqrt);
-        next.iter_mut().zip(&sizes).for_each(|(cluster, size)| cluster.size = size / sizes.sum());
-        Ok(next)
+/// The next centres, and the mean joint distance from these.
+fn step(points: &DMatrix<f64>, centres: &DMatrix<f64>, sizes: &[f64]) -> (DMatrix<f64>, f64) {
+    let mut sums = DMatrix::zeros(centres.nrows(), centres.ncols());
+    let mut weights = vec![0.0; sizes.len()];
+    let mut distances = vec![0.0; sizes.len()];
+    let mut total = 0.0;
+    for point in points.column_iter() {
+        for (distance, centre) in distances.iter_mut().zip(centres.column_iter()) {
+            *distance = point.metric_distance(&centre).max(Cluster::NEAREST);
+        }
+        let joint = 1.0 / sizes.iter().zip(&distances).map(|(size, distance)| size / distance).sum::<f64>();
+        total += joint;
+        for (cluster, distance) in distances.iter().enumerate() {
+            let weight = (joint * sizes[cluster] / distance).powi(2) / distance;
+            sums.column_mut(cluster).axpy(weight, &point, 1.0);
+            weights[cluster] += weight;
+        }
     }
+    // A cluster of no size stays where it is.
+    let mean = |axis, cluster: usize| {
+        if weights[cluster] > 0.0 {
+            sums[(axis, cluster)] / weights[cluster]
+        } else {
+            centres[(axis, cluster)]
+        }
+    };
+    (DMatrix::from_fn(centres.nrows(), centres.ncols(), mean), total / points.ncols() as f64)
 }

@@ -1,16 +1,20 @@
 //! Fitting the Mahalanobis classifier: from the labelled classes, then refined by clustering.
 
 pub mod clustering;
+pub(crate) mod discriminant;
 mod moments;
+pub mod odds;
 
 use makool_model::training::Refinement;
 use makool_model::{Classifier, Cluster, Samples};
 use makool_work::Remedy;
 use nalgebra::{DMatrix, DVector};
+use rayon::prelude::*;
 
 use crate::LearnError;
 use crate::metrics::mean;
-use clustering::{Clustering, distances};
+use clustering::Clustering;
+use discriminant::DiscriminantSpace;
 use moments::Moments;
 
 pub use moments::cluster;
@@ -86,6 +90,14 @@ impl Labelled {
     }
 }
 
+/// A row for each cluster and a column for each point.
+fn distances(points: &DMatrix<f64>, clusters: &[Cluster]) -> DMatrix<f64> {
+    let each = points.as_slice().par_chunks(points.nrows());
+    let all =
+        each.flat_map_iter(|point| clusters.iter().map(move |cluster| cluster.distance(point))).collect();
+    DMatrix::from_vec(clusters.len(), points.ncols(), all)
+}
+
 /// The middle of the gap between turning points below which the gains add up to the most.
 fn best_threshold(mut turns: Vec<(f64, i32)>) -> f64 {
     turns.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -99,6 +111,25 @@ fn best_threshold(mut turns: Vec<(f64, i32)>) -> f64 {
         }
     }
     best.1
+}
+
+/// The clusters with their centres moved by clustering in the discriminant space, and the mean
+/// joint distance before each step. `shares` are those of their classes.
+fn clustered(
+    points: &DMatrix<f64>,
+    mut clusters: Vec<Cluster>,
+    shares: &[f64],
+) -> Result<(Vec<Cluster>, Vec<f64>), LearnError> {
+    let space = DiscriminantSpace::new(&clusters, shares)?;
+    let labelled = space.project(&discriminant::centres(&clusters));
+    let sizes: Vec<f64> = shares.iter().map(|share| share * shares.len() as f64).collect();
+    let mut moved = labelled.clone();
+    let joint_distance =
+        Clustering { tolerance: 1e-3, max_steps: 100 }.refine(&space.project(points), &mut moved, &sizes);
+    for (cluster, shift) in clusters.iter_mut().zip(space.lift(&(moved - labelled)).column_iter()) {
+        cluster.centre.iter_mut().zip(shift).for_each(|(centre, shift)| *centre += shift);
+    }
+    Ok((clusters, joint_distance))
 }
 
 /// Fits a classifier to the training rows. Without validation rows, those also make the choices.
@@ -125,20 +156,19 @@ pub fn fit(
 
     let attempt = |shrinkage| {
         let classifier = labelled.calibrate(Moments::clusters(&moments, &counts, shrinkage)?);
-        Ok::<_, LearnError>((judge.accuracy(&classifier), shrinkage, classifier))
+        Ok::<_, LearnError>((judge.accuracy(&classifier), classifier))
     };
     let mut best = attempt(settings.shrinkage.unwrap_or(SHRINKAGES[0]))?;
     for &shrinkage in SHRINKAGES[1..].iter().filter(|_| settings.shrinkage.is_none()) {
         best = Some(attempt(shrinkage)?).filter(|next| next.0 > best.0).unwrap_or(best);
     }
-    let (labelled_accuracy, shrinkage, classifier) = best;
+    let (labelled_accuracy, classifier) = best;
     if settings.refine == Refine::Never {
         return Ok((classifier, None));
     }
 
-    let mut clusters = classifier.clusters.clone();
-    let clustering = Clustering { shrinkage: Some(shrinkage), tolerance: 1e-3, max_steps: 30 };
-    let joint_distance = clustering.refine(&labelled.points, &mut clusters)?;
+    let shares: Vec<f64> = counts.iter().map(|count| count / rows).collect();
+    let (clusters, joint_distance) = clustered(&labelled.points, classifier.clusters.clone(), &shares)?;
     let refined = labelled.calibrate(clusters);
     let clustered_accuracy = judge.accuracy(&refined);
     let kept = settings.refine == Refine::Always || clustered_accuracy > labelled_accuracy;

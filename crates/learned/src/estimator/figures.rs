@@ -66,9 +66,11 @@ pub fn calibrate(model: &mut Model, data_set: &DataSet, division: &Division) -> 
         Band { warm, depth, low: quantile(&errors, 0.05), high: quantile(&errors, 0.95) }
     };
     let sizes = data_set.numeric(BYTES_PER_NODE)?;
-    let sizes: Vec<f64> = rows.iter().map(|&row| sizes.number(row).unwrap_or(0.0)).collect();
+    // Only a cold row is sure to be from a search that had the table to itself.
+    let cold = rows.iter().zip(&searches).filter(|(_, search)| !search.warm);
+    let sizes: Vec<f64> = cold.map(|(&row, _)| sizes.number(row).unwrap_or(0.0)).collect();
     let bands = by_case(&searches).into_iter().map(band).collect();
-    model.card.calibration = Some(Calibration { bands, bytes_per_node: quantile(&sizes, 0.5) });
+    model.card.calibration = Some(Calibration { bands, bytes_per_node: quantile(&sizes, 0.5).max(0.0) });
     Ok(())
 }
 

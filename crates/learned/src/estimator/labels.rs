@@ -1,10 +1,14 @@
 //! Searches and their costs, for the resource estimator.
 
+use std::ops::Range;
+
+use makool_engine::MAX_DEPTH;
 use makool_engine::cost::{self, WARM_ITERATIONS};
 use makool_engine::features::{Feature, Learnable};
 use makool_players::{AgentFactory, Limits, MoveTimer, PlayerError, Searcher};
 use makool_rules::History;
 use makool_selfplay::{Recorder, RowWriter, SelfPlayError, draw_positions};
+use makool_work::Rng;
 use rand::prelude::*;
 
 use super::{BYTES_PER_NODE, LN_NODES};
@@ -18,19 +22,35 @@ const COLD_STRIDE: u8 = 3;
 /// evaluation, under any rules of the family.
 const OWN_SHARE: f64 = 0.5;
 
-/// Each search stops at a depth that is drawn beforehand, from half the agent's depth to all of
+/// The share of games whose searches are made as in play: one after another, with no clearing between.
+const IN_PLAY_SHARE: f64 = 0.2;
+/// The moves of such a game that are searched.
+const MOVES_IN_PLAY: usize = 5;
+/// The last iterations of such a search that give rows. They are those that a clock decides about.
+const DECISIVE_ITERATIONS: usize = 4;
+/// The nodes after which such a search begins no iteration are drawn from these powers of two.
+const NODES_IN_PLAY: Range<f64> = 9.0..15.5;
+
+/// A search from a clear table stops at a depth that is drawn beforehand, from half the agent's depth to all of
 /// it. Stopping by cost instead would leave only cheap positions at the great depths.
 pub fn recorder<G: Learnable>(factory: AgentFactory<G>) -> Result<Recorder<'static>, SelfPlayError> {
     let mut plain = factory.clone();
     plain.knowledge.value = None;
     plain.knowledge.table = None;
     plain.knowledge.classifier = None;
+    plain.cutoffs = None;
     let searchers = factory.searcher().zip(plain.searcher());
     let (mut own, mut plain) = searchers.ok_or(PlayerError::NotSearching("data sets of resources"))?;
     let family = factory.game.family();
     let columns = cost::columns();
     let limits = factory.limits();
     Ok(Box::new(move |rng, writer| {
+        if rng.random_bool(IN_PLAY_SHARE) {
+            for history in draw_positions(factory.game, &mut own, 1, rng)? {
+                play_on(&mut own, history, limits, rng, &columns, writer);
+            }
+            return Ok(());
+        }
         let (game, searcher) = match family.choose(rng) {
             Some(&game) if !rng.random_bool(OWN_SHARE) => (game, &mut plain),
             _ => (factory.game, &mut own),
@@ -79,6 +99,52 @@ fn record<G: Learnable>(
             writer.features(columns, |row| cost_features.write(depth, known, row));
             writer.real(BYTES_PER_NODE, bytes_per_node);
             writer.real(LN_NODES, (nodes as f64).ln());
+        }
+    }
+}
+
+/// Plays a few moves for one side as a game under a clock would, and writes a warm row for each of
+/// the last iterations of each search. The other side mostly answers as that search expects.
+///
+/// An iteration is never cut off, since that would leave only the cheap ones to learn from.
+fn play_on<G: Learnable>(
+    searcher: &mut Searcher<G>,
+    mut history: History<G>,
+    limits: Limits,
+    rng: &mut Rng,
+    columns: &[Feature],
+    writer: &mut RowWriter,
+) {
+    searcher.clear();
+    let enough = rng.random_range(NODES_IN_PLAY).exp2() as u64;
+    let limits =
+        Limits { depth: limits.depth.map(|depth| depth.saturating_add(depth / 2).min(MAX_DEPTH)), ..limits };
+    for _ in 0..MOVES_IN_PLAY {
+        let features = searcher.features_in_play(&history);
+        let timer = MoveTimer::start(limits);
+        let choice = searcher.search(&history, &timer, &mut |so_far| {
+            if so_far.counts.nodes >= enough {
+                timer.stop();
+            }
+        });
+        let bytes_per_node = searcher.bytes_used() as f64 / choice.counts.nodes.max(1) as f64;
+        let finished = searcher.finished();
+        for known in finished.len().saturating_sub(DECISIVE_ITERATIONS).max(WARM_ITERATIONS)..finished.len() {
+            writer.start_row(history.game().position_text(history.position()));
+            writer.features(columns, |row| features.write(finished[known].depth, &finished[..known], row));
+            writer.real(BYTES_PER_NODE, bytes_per_node);
+            writer.real(LN_NODES, (finished[known].counts.nodes as f64).ln());
+        }
+        history.play(choice.best);
+        // A real opponent often answers otherwise, and the table then knows less.
+        let expected = choice.continuation.first().filter(|_| rng.random_ratio(3, 4)).copied();
+        let legal = history.legal();
+        let Some(reply) = expected.filter(|mv| legal.contains(mv)).or(legal.choose(rng).copied()) else {
+            return;
+        };
+        history.play(reply);
+        if history.outcome().is_some() {
+            return;
         }
     }
 }

@@ -48,8 +48,15 @@ impl LearnedModel for Resources {
         }
     }
 
-    fn features<G: Learnable>(_: &G, _: Option<&str>) -> Result<(&'static str, Vec<Feature>), LearnedError> {
-        Ok((cost::NAME, cost::columns()))
+    fn features<G: Learnable>(
+        _: &G,
+        name: Option<&str>,
+    ) -> Result<(&'static str, Vec<Feature>), LearnedError> {
+        Ok(if name == Some(cost::FIRST_NAME) {
+            (cost::FIRST_NAME, cost::first_columns())
+        } else {
+            (cost::NAME, cost::columns())
+        })
     }
 
     fn recorder<G: Learnable>(

@@ -46,6 +46,8 @@ enum Command {
     Match(Box<matches::Duel>),
     /// Play a round robin and rate the agents
     Tournament(matches::Tournament),
+    /// Tune the search's parameters by games
+    Tune(tune::Tune),
     /// Play a game in the terminal
     Play(play::Play),
     /// Play in a browser
@@ -92,6 +94,7 @@ impl Cli {
             Command::Play(command) => command.run(self.json, context),
             Command::Match(command) => command.run(context),
             Command::Tournament(command) => command.run(context),
+            Command::Tune(command) => command.run(context),
             Command::Analyse(command) => command.run(context),
             Command::Search(command) => command.run(context),
             Command::Estimate(command) => command.run(context),

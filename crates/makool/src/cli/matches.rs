@@ -16,7 +16,7 @@ use super::arguments::{GameChoice, within};
 use super::{Output, Result};
 
 const AGENTS: &str = "An agent is KIND[:key=value,...]. Kinds: random, greedy, minimax, alphabeta, net, hybrid, expectimax, mcts, uci.
-Those that search take depth, nodes and ms, and tables, classifier and estimator. See docs/playing.md.";
+Those that search take depth, nodes, ms and clock, and tables, classifier and estimator. See docs/playing.md.";
 
 /// The games between two agents.
 #[derive(Args)]
@@ -108,10 +108,11 @@ fn describe(summary: &MatchSummary, pace: &[Pace; 2]) -> String {
             significant(ms),
             significant(ms_99),
             summary.forfeits[agent].to_string(),
+            summary.time_losses[agent].to_string(),
         ]
     };
     let means = Listing::new(
-        ["means", "moves", "material", "depth", "nodes", "nodes/s", "ms", "99% ms", "forfeits"],
+        ["means", "moves", "material", "depth", "nodes", "nodes/s", "ms", "99% ms", "forfeits", "on time"],
         [a, b].into_iter().enumerate().map(row),
     );
     let score = percent(summary.score);

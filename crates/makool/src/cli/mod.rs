@@ -20,6 +20,7 @@ mod serve;
 mod tables;
 mod train;
 mod tree;
+mod tune;
 mod uci;
 
 use std::io::{self, Write};

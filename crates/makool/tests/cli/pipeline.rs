@@ -53,6 +53,19 @@ fn the_smoke_run_leaves_models_that_play_and_a_whole_report() {
             );
         }
 
+        if game != "tictactoe" {
+            assert!(
+                number(&summary["cutoffs"]["test"]["auc"]) > 0.7,
+                "{game}: {}",
+                summary["cutoffs"]["test"]
+            );
+            for plot in ["confusion", "roc", "calibration", "clusters"] {
+                assert!(page.contains(&desk.read(&format!("runs/{game}/reports/cutoffs-{plot}.svg"))));
+            }
+            let own = format!("cutoffs=#{}", summary["cutoffs"]["hash"].as_str().unwrap());
+            assert!(desk.read(&format!("runs/{game}/matches/net-alphabeta.json")).contains(&own));
+        }
+
         let models = format!("runs/{game}/models");
         let agent = format!(
             "net:model={models}/value.safetensors,classifier={models}/classifier.safetensors,estimator={models}/resources.safetensors,depth=8"

@@ -58,7 +58,10 @@ fn search_explains_its_move_and_finds_a_built_table() {
         desk.json("tables build --game awale --seeds 8 --out runs/awale/tables/endgame.table")["positions"],
         125_970
     );
-    assert!(number(&desk.json(line)["table_hits"]) > 0.0);
+    let with_table = desk.json(line);
+    assert!(
+        number(&with_table["table_hits"]) > 0.0 && with_table["agent"].as_str().unwrap().contains("tables=#")
+    );
     assert_eq!(desk.json(&format!("{line},tables=none"))["nodes"], found["nodes"]);
 }
 
@@ -116,6 +119,12 @@ fn the_tree_counts_and_draws() {
     assert!(desk.read("plots/tree.svg").contains(" cut"));
     let paper = desk.json("tree --game tictactoe --alpha-beta --stop-at-win --forced");
     assert_eq!([&paper["census"]["games"], &paper["searches"][1]["nodes"]].map(number), [255_168.0, 2950.0]);
+    let last = &desk.json("tree --game tictactoe --moves 5")["depths"][7];
+    assert_eq!(
+        number(&last["b_l"]).round(),
+        number(&desk.json("perft --game tictactoe --moves 5 --depth 8")["nodes"])
+    );
+    assert!(number(&last["b_l"]) > 1000.0);
     assert_eq!(desk.json("tree --game loa")["depths"][2]["minimax"], 36 + 1244 + 44952);
 }
 
@@ -147,7 +156,7 @@ fn an_openings_file_is_followed() {
         [",F f,F f ", ",A a B,A a B "].iter().all(|cells| desk.read("games.csv").matches(cells).count() == 2)
     );
     desk.refuses("match --game awale random random --games 6 --openings openings.txt", 1, "there are 2");
-    for game in ["awale", "hawalees"] {
+    for game in ["awale", "hawalees", "loa"] {
         let sample = format!("{}/../../data/{game}-openings.txt", env!("CARGO_MANIFEST_DIR"));
         assert_eq!(
             desk.json(&format!("match --game {game} random random --games 400 --openings '{sample}'"))["games"],
@@ -171,4 +180,22 @@ fn makool_as_an_outside_engine_plays_as_it_does_inside() {
         desk.command("uci --game awale").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     engine.stdin.take().unwrap().write_all(b"\xff\xfe\r\nposition startpos\r\ngo nodes 50\r\n").unwrap();
     assert!(String::from_utf8(engine.wait_with_output().unwrap().stdout).unwrap().contains("\nbestmove "));
+}
+
+#[test]
+fn tuning_gives_options_that_an_agent_takes() {
+    let desk = Desk::new();
+    let tuned =
+        desk.json("tune --game awale alphabeta:nodes=200 --parameters gap_per_ply,reduce_from --games 32");
+    assert_eq!(tuned["parameters"][1]["name"], "reduce_from");
+    let options = tuned["options"].as_str().unwrap();
+    let agent = &desk.json(&format!("search --game awale --agent alphabeta:depth=3,{options}"))["agent"];
+    assert!(options.starts_with("param.gap_per_ply=") && agent.as_str().unwrap().ends_with(options));
+    desk.refuses("tune --game awale alphabeta --parameters slope", 2, "slope has no say");
+    desk.refuses("match --game awale net:param.slope=999 random", 2, "from 0 to 300");
+    desk.refuses("match --game awale net:clock=3+ random", 2, "such as 300+3");
+    desk.refuses("generate --game tictactoe --kind cutoffs --rows 9 --out x.csv", 1, "searched exactly");
+    let notes =
+        desk.attempt("match --game awale alphabeta:depth=2,classifier=shipped random --games 2").stderr;
+    assert!(String::from_utf8(notes).unwrap().contains("has no effect"));
 }

@@ -26,6 +26,9 @@ fn interface(model: &Model) -> Value {
     if let Body::Classifier(classifier) = &model.body {
         interface["sizes"] = classifier.clusters.iter().map(|cluster| cluster.size).collect();
     }
+    if let Some(odds) = model.card.odds {
+        interface["odds"] = json!(odds);
+    }
     interface
 }
 

@@ -62,7 +62,10 @@ impl Task<'_> {
             split,
             warm_start: start.map(Model::hash),
         };
-        Ok((Card { origin, coding, recipe, history: None, refinement: None, calibration: None }, division))
+        Ok((
+            Card { origin, coding, recipe, history: None, refinement: None, calibration: None, odds: None },
+            division,
+        ))
     }
 
     fn encode(&self, card: &Card, division: &Division) -> Result<[Samples; 3], Error> {
@@ -81,11 +84,14 @@ impl Task<'_> {
     /// Fits the Mahalanobis classifier.
     pub fn classify(
         mut self,
-        settings: classifier::ClassifierSettings,
+        mut settings: classifier::ClassifierSettings,
         observer: &dyn Observer,
     ) -> Result<Fitted, Error> {
         self.selection.classes = true;
         let (card, division) = self.prepare(None, observer)?;
+        let kind = card.origin.as_ref().map(|origin| origin.kind);
+        settings.shrinkage =
+            settings.shrinkage.or(kind.and_then(|kind| with_model!(kind, |M| M::shrinkage())));
         let [train, validation, _] = self.encode(&card, &division)?;
         let (classifier, refinement) = classifier::fit(&train, &validation, settings)?;
         self.finish(

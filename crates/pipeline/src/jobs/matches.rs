@@ -78,8 +78,8 @@ pub struct DuelResult {
     pub summary: MatchSummary,
     /// How each agent used its time.
     pub pace: [Pace; 2],
-    /// Elo in units of the results' own spread.
-    pub normalised_elo: f64,
+    /// Elo in units of the results' own spread, if they have any.
+    pub normalised_elo: Option<f64>,
     /// How the sequential test stands.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sprt: Option<SprtStatus>,
@@ -89,7 +89,7 @@ pub struct DuelResult {
 pub fn duel<G: Learnable>(game: G, options: &Duel, context: &Context) -> Result<DuelResult, Error> {
     let Duel { agents: [a, b], schedule, sprt } = options;
     let observer = context.observer;
-    let agents = [&AgentFactory::new(game, a)?, &AgentFactory::new(game, b)?];
+    let agents = [&AgentFactory::noting(game, a, observer)?, &AgentFactory::noting(game, b, observer)?];
     let openings = &schedule.prepare(game, observer)?;
     observer.begin("match", 2 * openings.len());
     let played = Match { agents, openings, seed: schedule.seed, sprt: *sprt }
@@ -99,7 +99,7 @@ pub fn duel<G: Learnable>(game: G, options: &Duel, context: &Context) -> Result<
     let summary = elo::summary(&played.games);
     Ok(DuelResult {
         pace: played.pace,
-        normalised_elo: elo::normalised(summary.pairs).0,
+        normalised_elo: elo::normalised(summary.pairs).map(|(elo, _)| elo),
         sprt: sprt.map(|sprt| sprt.judge(summary.pairs)),
         summary,
     })
@@ -127,7 +127,7 @@ pub fn tournament<G: Learnable>(
         if specs[..place].contains(spec) {
             return Err(Error::wrong_call(format!("{spec} is named twice")));
         }
-        let factory = AgentFactory::new(game, spec)?;
+        let factory = AgentFactory::noting(game, spec, observer)?;
         // An engine that does not start should fail now, not after the others' games.
         factory.agent()?;
         agents.push(factory);

@@ -13,6 +13,7 @@ pub mod predict;
 pub mod report;
 pub mod tables;
 pub mod tree;
+pub mod tune;
 pub mod uci;
 
 use std::path::{Path, PathBuf};

@@ -59,9 +59,9 @@ impl<G: Learnable> Stages<'_, G> {
                 let start = champion.as_deref().map(Model::load).transpose()?;
                 self.fit(Kind::Positions, &self.window(number)?, start.as_ref())?.model.save(&candidate)?;
             }
-            let networks = [Some(candidate.as_path()), champion.as_deref()];
-            let played =
-                self.play(networks, self.plan.gate_games, self.plan.gate_limits, Some(GATE), number)?;
+            let limits = self.plan.gate_limits;
+            let agents = [&self.agent(Some(&candidate), limits)?, &self.agent(champion.as_deref(), limits)?];
+            let played = self.play(agents, self.plan.gate_games, Some(GATE), number)?;
             match_files::save(&played, &gate)?;
         }
         let gate = elo::summary(&match_files::load(&gate)?);

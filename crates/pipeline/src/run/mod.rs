@@ -10,6 +10,7 @@ use std::time::Instant;
 use makool_arena::elo;
 use makool_data::{Kind, files};
 use makool_engine::features::Learnable;
+use makool_learned::{LearnedModel, with_model};
 use makool_report::{ModelEntry, Report};
 use serde::{Serialize, Serializer};
 
@@ -111,13 +112,13 @@ pub fn run<G: Learnable>(game: G, options: &Options, context: &Context) -> Resul
     };
     keep(Kind::Positions, value)?;
     let network = folder.model(Kind::Positions);
-    for &kind in &Kind::ALL[1..] {
+    for &kind in Kind::ALL[1..].iter().filter(|kind| with_model!(kind, |M| M::suits::<G>())) {
         let data = stages.generate(kind, Some(&network), &folder.data(kind.name()), 0)?;
         keep(kind, stages.fit(kind, &data, None)?)?;
     }
 
     stages.build_table()?;
-    let played = stages.play([Some(&network), None], plan.games, plan.limits, None, 0)?;
+    let played = stages.closing_match(&network)?;
     match_files::save(&played, &folder.0.join("matches").join("net-alphabeta.json"))?;
     report.matches.push(elo::summary(&played));
     report.write(&folder.reports())?;

@@ -7,9 +7,10 @@ use makool_arena::{GameRow, Match, openings};
 use makool_data::Kind;
 use makool_engine::features::Learnable;
 use makool_learn::method::Method;
+use makool_learned::cutoffs::Cutoffs;
 use makool_learned::{Fitting, LearnedModel, Request, with_model};
 use makool_model::Model;
-use makool_players::{AgentFactory, AgentSpec, Limits, Source};
+use makool_players::{AgentFactory, AgentSpec, GameModel, Limits, Source};
 use makool_solve::tables::{self, EndgameFile};
 use makool_work::Observer;
 
@@ -29,9 +30,15 @@ pub struct Stages<'a, G> {
 
 impl<G: Learnable> Stages<'_, G> {
     /// `net` with that network, or else `alphabeta`.
-    fn agent(&self, network: Option<&Path>, limits: Limits) -> Result<AgentFactory<G>, Error> {
+    pub fn agent(&self, network: Option<&Path>, limits: Limits) -> Result<AgentFactory<G>, Error> {
         let model = network.map_or(Source::None, |path| Source::File(path.into()));
-        Ok(AgentFactory::new(self.game, &AgentSpec::searching(model, limits))?)
+        let mut spec = AgentSpec::searching(model, limits);
+        // Only shipped models may help, since any beside the network are those of an earlier run.
+        spec.estimator = Source::None;
+        if GameModel::open(&self.game, Kind::Cutoffs, None).is_err() {
+            spec.classifier = Source::None;
+        }
+        Ok(AgentFactory::new(self.game, &spec)?)
     }
 
     /// A seed of its own for each kind of data or match in each generation.
@@ -107,18 +114,27 @@ impl<G: Learnable> Stages<'_, G> {
         Ok(())
     }
 
-    /// A match between two networks, where `None` is the hand-written evaluation.
+    /// The match of the run's network and cutoff classifier against the hand-written evaluation.
+    pub fn closing_match(&self, network: &Path) -> Result<Vec<GameRow>, Error> {
+        let mut learned = AgentSpec::searching(Source::File(network.into()), self.plan.limits);
+        if Cutoffs::suits::<G>() {
+            learned.classifier = Source::File(self.folder.model(Kind::Cutoffs));
+        }
+        let agents = [&AgentFactory::new(self.game, &learned)?, &self.agent(None, self.plan.limits)?];
+        self.play(agents, self.plan.games, None, 0)
+    }
+
+    /// A match from random openings.
     pub fn play(
         &self,
-        networks: [Option<&Path>; 2],
+        agents: [&AgentFactory<G>; 2],
         games: usize,
-        limits: Limits,
         sprt: Option<Sprt>,
         generation: u32,
     ) -> Result<Vec<GameRow>, Error> {
         let observer = self.observer;
         let seed = self.seed(3, generation);
-        let agents = [&self.agent(networks[0], limits)?, &self.agent(networks[1], limits)?];
+
         let openings = &openings::random(self.game, games / 2, None, seed)?;
         observer.begin(
             if sprt.is_some() { "match against the champion" } else { "match against alphabeta" },

@@ -1,7 +1,7 @@
 //! The Awale paper's player: endgame table, minimax on captures, then the Mahalanobis classifier.
 
 use makool_engine::features::Learnable;
-use makool_engine::{Captures, Clock, Knowledge, Parameters, Root, Score, Search, SearchTables, Selective};
+use makool_engine::{Captures, Clock, Knowledge, Parameters, Root, Score, Search, SearchTables};
 use makool_rules::cpu::Portable;
 use makool_rules::{History, Side, with_cpu};
 use makool_work::Rng;
@@ -42,13 +42,7 @@ impl<G: Learnable> Hybrid<G> {
         let mut captures = Captures;
         let before = *nodes;
         let stop = |nodes| timer.is_up(before + nodes);
-        let mut search = Search::new(
-            &mut root,
-            &mut captures,
-            &mut self.memory,
-            Selective::from(Parameters::EXACT),
-            &stop,
-        );
+        let mut search = Search::new(&mut root, &mut captures, &mut self.memory, Parameters::EXACT, &stop);
         let scores = history
             .legal()
             .into_iter()

@@ -124,7 +124,7 @@ impl<G: Learnable> Agent<G> for Mcts<G> {
 
     fn think(&mut self, history: &History<G>, timer: &MoveTimer, _: Watch<G>) -> Result<Choice<G>, Forfeit> {
         let only_depth =
-            timer.limits.depth.is_some() && timer.limits.nodes.is_none() && timer.limits.ms.is_none();
+            timer.limits.depth.is_some() && timer.limits.nodes.is_none() && !timer.limits.is_timed();
         let most = if only_depth { DEFAULT_SIMULATIONS } else { u32::MAX.into() };
         let mut tree = vec![TreeNode::new(G::Move::default())];
         let mut choice = Choice::bare(G::Move::default());

@@ -4,6 +4,7 @@ mod hybrid;
 mod mcts;
 mod plain;
 mod searcher;
+mod table_size;
 
 use makool_engine::score::is_decided;
 use makool_engine::{Counts, Score};
@@ -74,9 +75,13 @@ pub trait Agent<G: Game>: Send {
         None
     }
 
+    /// Gets ready for searches of this position within the timer's limits.
+    fn prepare(&mut self, _history: &History<G>, _timer: &MoveTimer) {}
+
     /// The deepest [`Agent::score_moves`] that the clock allows, and its depth. It goes no deeper
     /// once every move's result is known.
     fn weigh_moves(&mut self, history: &History<G>, timer: &MoveTimer) -> Option<(u8, Vec<Score>)> {
+        self.prepare(history, timer);
         let mut deepest = None;
         for depth in 1..=timer.max_depth().min(G::LONGEST.unwrap_or(u8::MAX)) {
             let Some(scores) = self.score_moves(history, depth, timer) else { break };

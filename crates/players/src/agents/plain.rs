@@ -55,6 +55,10 @@ impl<G: Game> Agent<G> for Blundering<G> {
     fn score_moves(&mut self, history: &History<G>, depth: u8, timer: &MoveTimer) -> Option<Vec<Score>> {
         self.agent.score_moves(history, depth, timer)
     }
+
+    fn prepare(&mut self, history: &History<G>, timer: &MoveTimer) {
+        self.agent.prepare(history, timer);
+    }
 }
 
 /// The cost functions of the Al-Hawalees paper.
@@ -111,7 +115,7 @@ impl<G: Learnable> Agent<G> for TextbookAgent<G> {
     ) -> Result<Choice<G>, Forfeit> {
         let mut root = Root::of(history);
         let mut search = Textbook::new(&mut root, &mut self.knowledge, self.method, timer);
-        let fixed = timer.limits.depth.filter(|_| timer.limits.nodes.is_none() && timer.limits.ms.is_none());
+        let fixed = timer.limits.depth.filter(|_| timer.limits.nodes.is_none() && !timer.limits.is_timed());
         let mut choice = Choice::bare(history.legal()[0]);
         for depth in fixed.unwrap_or(1)..=timer.max_depth() {
             let found = search.search(depth);

@@ -1,12 +1,11 @@
 //! The arguments of UCI's `position` and `go`.
 
 use makool_engine::MAX_DEPTH;
+use makool_engine::time::GameClock;
 use makool_rules::{History, Notation, Side};
 
 use crate::Limits;
 
-/// The moves that a clock is shared among, unless the controller gives a number.
-const MOVES_TO_GO: f64 = 25.0;
 /// The time that a move may take to reach the controller.
 const LAG_MS: f64 = 10.0;
 
@@ -39,7 +38,7 @@ impl Go {
         let mut infinite = false;
         let mut left = None;
         let mut increment = 0.0;
-        let mut moves = MOVES_TO_GO;
+        let mut moves_to_go = None;
         while let Some(&word) = words.next() {
             if matches!(word, "infinite" | "ponder") {
                 go.open_ended = true;
@@ -53,16 +52,19 @@ impl Go {
                 ("depth", _) => go.limits.depth = Some((number()? as u8).clamp(1, MAX_DEPTH)),
                 ("nodes", _) => go.limits.nodes = Some(number()? as u64),
                 ("movetime", _) => go.limits.ms = Some(number()?.max(0.0)),
-                ("movestogo", _) => moves = number()?.max(1.0),
+                ("movestogo", _) => moves_to_go = Some(number()?.max(1.0)),
                 ("wtime", Side::First) | ("btime", Side::Second) => left = Some(number()?),
-                ("winc", Side::First) | ("binc", Side::Second) => increment = number()?,
+                ("winc", Side::First) | ("binc", Side::Second) => increment = number()?.max(0.0),
                 ("wtime" | "btime" | "winc" | "binc", _) => _ = number()?,
                 _ => return Err(format!("go does not know {word:?}")),
             }
         }
-        let share = left.map(|left| (left / moves + 0.75 * increment).min((left - LAG_MS) / 2.0).max(0.1));
-        go.limits.ms = [go.limits.ms, share].into_iter().flatten().reduce(f64::min);
-        go.limits = if infinite { Limits { ms: None, ..go.limits } } else { go.limits.or(own) };
+        go.limits.clock = left.map(|left: f64| GameClock {
+            left: (left - LAG_MS).max(left / 2.0).max(0.1),
+            increment,
+            moves_to_go,
+        });
+        go.limits = if infinite { Limits { ms: None, clock: None, ..go.limits } } else { go.limits.or(own) };
         Ok(go)
     }
 }

@@ -1,7 +1,7 @@
 //! An outside engine that speaks UCI. Whatever goes wrong with it costs it one game.
 
 use std::fmt;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::Write;
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::{Duration, Instant};
@@ -9,12 +9,13 @@ use std::time::{Duration, Instant};
 use makool_rules::spec::{Spec, SpecError};
 use makool_rules::{History, Notation, Side};
 
+use super::pipes::{last_words, read_lines};
 use crate::{Agent, Choice, Forfeit, Limits, MoveTimer, PlayerError, Watch};
 
 /// The wait for an engine to start, and for a move that no clock limits.
 const PATIENCE: Duration = Duration::from_secs(120);
-/// A longer line from an engine is cut into several.
-const MAX_LINE: u64 = 1 << 16;
+/// The wait for a crashed engine's stderr to end.
+const LAST_BREATH: Duration = Duration::from_millis(500);
 
 /// How to start an engine.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,6 +54,8 @@ struct Process {
     child: Child,
     input: ChildStdin,
     lines: Receiver<String>,
+    /// Gets the end of its stderr.
+    last_words: Receiver<String>,
     /// The names of the options that it declared.
     options: Vec<String>,
 }
@@ -61,21 +64,16 @@ impl Process {
     fn start(launch: &Launch) -> Result<Process, String> {
         let words = shlex::split(&launch.command).unwrap_or_default();
         let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().map_err(|error| error.to_string())?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or("it has no pipes")?;
         let (sender, lines) = sync_channel(1024);
-        std::thread::spawn(move || {
-            let mut output = BufReader::new(output);
-            let mut line = Vec::new();
-            while output.by_ref().take(MAX_LINE).read_until(b'\n', &mut line).is_ok_and(|length| length > 0)
-                && sender.send(String::from_utf8_lossy(&line).trim().to_owned()).is_ok()
-            {
-                line.clear();
-            }
-        });
+        std::thread::spawn(move || read_lines(output, |line| sender.send(line).is_ok()));
+        let errors = child.stderr.take().ok_or("it has no pipes")?;
+        let (sender, words) = sync_channel(1);
+        std::thread::spawn(move || sender.send(last_words(errors)));
 
-        let mut process = Process { child, input, lines, options: Vec::new() };
+        let mut process = Process { child, input, lines, last_words: words, options: Vec::new() };
         let mut options = Vec::new();
         process.send("uci")?;
         process.wait_for("uciok", PATIENCE, |line| {
@@ -95,7 +93,15 @@ impl Process {
     }
 
     fn send(&mut self, line: &str) -> Result<(), String> {
-        self.input.write_all(format!("{line}\n").as_bytes()).map_err(|_| "it crashed".into())
+        self.input.write_all(format!("{line}\n").as_bytes()).map_err(|_| self.crash("it crashed"))
+    }
+
+    /// What happened, with the end of the engine's stderr.
+    fn crash(&self, what: &str) -> String {
+        match self.last_words.recv_timeout(LAST_BREATH) {
+            Ok(words) if !words.is_empty() => format!("{what}; its stderr ends: {words}"),
+            _ => what.into(),
+        }
     }
 
     /// Sets an option, if the engine has it.
@@ -124,7 +130,9 @@ impl Process {
                 Err(RecvTimeoutError::Timeout) => {
                     return Err(format!("it hung: no {word} within {patience:.1?}"));
                 }
-                Err(RecvTimeoutError::Disconnected) => return Err(format!("it crashed before its {word}")),
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err(self.crash(&format!("it crashed before its {word}")));
+                }
             }
         }
     }
@@ -139,7 +147,7 @@ impl Process {
     fn ask<G: Notation>(
         &mut self,
         history: &History<G>,
-        limits: Limits,
+        timer: &MoveTimer,
         grace: Duration,
     ) -> Result<Choice<G>, String> {
         let game = history.game();
@@ -151,14 +159,20 @@ impl Process {
         };
         let moves = G::join_moves(&game.line_text(first, history.moves()));
         self.send(&format!("position {from}{}{moves}", if moves.is_empty() { "" } else { " moves " }))?;
-        let Limits { depth, nodes, ms } = limits;
+        let Limits { depth, nodes, ms, clock } = timer.limits;
         let bounds =
             [("depth", depth.map(u64::from)), ("nodes", nodes), ("movetime", ms.map(|ms| ms.ceil() as u64))];
         let bounds = bounds.into_iter().filter_map(|(name, bound)| Some(format!(" {name} {}", bound?)));
-        self.send(&format!("go{}", bounds.collect::<String>()))?;
+        self.send(&format!(
+            "go{}{}",
+            bounds.collect::<String>(),
+            clocks(timer, game.to_move(history.position()))
+        ))?;
 
         let mut choice = Choice::bare(G::Move::default());
-        let patience = ms.map_or(PATIENCE, |ms| Duration::from_secs_f64(ms / 1e3)) + grace;
+        let patience =
+            ms.or(clock.map(|clock| clock.left)).map_or(PATIENCE, |ms| Duration::from_secs_f64(ms / 1e3))
+                + grace;
         let answer = self.wait_for("bestmove", patience, |line| {
             let after =
                 |key| line.split_whitespace().skip_while(|&word| word != key).nth(1)?.parse::<u64>().ok();
@@ -171,6 +185,17 @@ impl Process {
             .ok_or_else(|| format!("it played the illegal move {text:?}"))?;
         Ok(choice)
     }
+}
+
+/// The words of `go` that give both clocks, in whole milliseconds. An opponent without one is said
+/// to have the mover's.
+fn clocks(timer: &MoveTimer, mover: Side) -> String {
+    let Some(own) = timer.limits.clock else { return String::new() };
+    let mut clocks = [own, timer.other_clock.unwrap_or(own)];
+    clocks.swap(0, mover as usize);
+    let [first, second] = clocks.map(|clock| clock.left.max(1.0) as u64);
+    let [first_increment, second_increment] = clocks.map(|clock| clock.increment as u64);
+    format!(" wtime {first} btime {second} winc {first_increment} binc {second_increment}")
 }
 
 impl Drop for Process {
@@ -206,7 +231,7 @@ impl<G: Notation> Agent<G> for UciEngine {
 
     fn think(&mut self, history: &History<G>, timer: &MoveTimer, _: Watch<G>) -> Result<Choice<G>, Forfeit> {
         let process = self.process.as_mut().map_err(|reason| Forfeit(reason.clone()))?;
-        process.ask(history, timer.limits, self.launch.grace).map_err(|reason| {
+        process.ask(history, timer, self.launch.grace).map_err(|reason| {
             self.process = Err(reason.clone());
             Forfeit(reason)
         })

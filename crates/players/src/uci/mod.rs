@@ -2,6 +2,7 @@
 
 mod command;
 mod engine;
+mod pipes;
 mod serve;
 
 pub(crate) use engine::{Launch, UciEngine};

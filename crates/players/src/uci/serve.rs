@@ -11,7 +11,7 @@ use makool_engine::features::Learnable;
 use makool_rules::{History, Side};
 
 use super::command::{self, Go};
-use crate::{Agent, AgentFactory, Choice, Limits, MoveTimer, PlayerError, SearchOptions};
+use crate::{Agent, AgentFactory, Choice, MoveTimer, PlayerError, SearchOptions};
 
 /// The hash table's size in MiB, unless the agent's spec or the controller gives one.
 const DEFAULT_HASH: f64 = 16.0;
@@ -23,8 +23,7 @@ pub type Say<'a> = &'a (dyn Fn(&str) + Sync);
 struct Thinking<'scope, G> {
     thread: ScopedJoinHandle<'scope, Box<dyn Agent<G>>>,
     timer: Arc<MoveTimer>,
-    /// The time for the move once the controller says `ponderhit`.
-    ms: Option<f64>,
+
     /// An open-ended search keeps its answer until this is dropped.
     hold: Option<Sender<()>>,
 }
@@ -96,7 +95,7 @@ impl<'scope, G: Learnable> Engine<'scope, '_, G> {
                     .as_mut()
                     .filter(|thinking| thinking.hold.is_some())
                     .ok_or("nothing is being pondered")?;
-                thinking.ms.inspect(|&ms| thinking.timer.end_in(ms));
+                thinking.timer.resume();
                 thinking.hold = None;
             }
             _ => return Err(format!("unknown command {command:?}")),
@@ -151,8 +150,11 @@ impl<'scope, G: Learnable> Engine<'scope, '_, G> {
         self.finish();
         let mut agent =
             self.agent.take().map_or_else(|| self.factory.agent(), Ok).map_err(|error| error.to_string())?;
-        let timer =
-            Arc::new(MoveTimer::start(Limits { ms: go.limits.ms.filter(|_| !go.open_ended), ..go.limits }));
+        let timer = Arc::new(if go.open_ended {
+            MoveTimer::pondering(go.limits)
+        } else {
+            MoveTimer::start(go.limits)
+        });
         let (hold, held) = channel();
         let history = self.history.clone();
         let say = self.say;
@@ -173,15 +175,14 @@ impl<'scope, G: Learnable> Engine<'scope, '_, G> {
             });
             agent
         });
-        self.thinking =
-            Some(Thinking { thread, timer, ms: go.limits.ms, hold: go.open_ended.then_some(hold) });
+        self.thinking = Some(Thinking { thread, timer, hold: go.open_ended.then_some(hold) });
         Ok(())
     }
 
     /// Ends any search now.
     fn stop(&mut self) {
         if let Some(Thinking { thread, timer, hold, .. }) = self.thinking.take() {
-            timer.end_in(0.0);
+            timer.stop();
             drop(hold);
             self.agent = thread.join().ok();
         }

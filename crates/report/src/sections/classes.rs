@@ -3,10 +3,10 @@
 use std::f64::consts::TAU;
 
 use makool_data::text::{grouped, percent};
-use makool_model::assessment::{Classification, Cloud, ClusterView, Roc, Verdicts};
+use makool_model::assessment::{Classification, Cloud, ClusterView, OddsBin, Roc, Verdicts};
 
 use super::{figure, listings};
-use crate::figure::{Chart, GREY, Grid, GridCell, INK, Mark, Panel, Scale, colour, thinned};
+use crate::figure::{Chart, GREY, Grid, GridCell, INK, Mark, Panel, Scale, colour, extent, thinned};
 use crate::page::Block;
 
 pub fn blocks(name: &str, classification: &Classification) -> Vec<Block> {
@@ -121,6 +121,20 @@ pub fn clusters(name: &str, view: &ClusterView) -> Block {
     }
     series.push(Mark::Discs.series("centres", INK, view.clouds.iter().map(|cloud| cloud.centre)));
     let [x, y] = view.axes.clone().map(|label| Scale::Linear.axis(label));
-    let caption = "The classes along the input that best tells them apart, and the one that best adds to it. The ellipses lie at Mahalanobis distance 1 (solid) and 2 (dashed) from each centre. With nothing to learn, they would lie on top of each other.";
+    let caption = "The classes along the direction that best tells them apart, and the one that shows most of what is left, both in standard deviations within a class. The ellipses lie at Mahalanobis distance 1 (solid) and 2 (dashed) from each centre. With nothing to learn, they would lie on top of each other.";
     figure(format!("{name}-clusters"), caption, [Chart::panel("Clusters", x, y, series)])
+}
+
+/// Predicted against observed chances.
+pub fn calibration(name: &str, class: &str, bins: &[OddsBin]) -> Block {
+    let points: Vec<[f64; 2]> = bins.iter().map(|bin| [bin.predicted, bin.observed]).collect();
+    let ends = extent(points.iter().map(|point| point[0])).unwrap_or_default();
+    let series = vec![
+        Mark::Dashed.series("observed = predicted", GREY, ends.map(|end| [end; 2])),
+        Mark::Discs.series("a bin of rows", colour(0), points),
+    ];
+    let [x, y] =
+        ["predicted chance", "observed share"].map(|what| Scale::Log.axis(format!("{what} of {class}")));
+    let caption = "Test rows, in bins of equal size by their predicted chance. On the diagonal the odds are true, and the search can spend its effort by them. A bin without any such row is not drawn.";
+    figure(format!("{name}-calibration"), caption, [Chart::panel("Calibration", x, y, series)])
 }

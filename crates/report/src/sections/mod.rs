@@ -88,6 +88,9 @@ fn model(ModelEntry { name, model, assessment }: &ModelEntry) -> Section {
                 if winner { "Who wins: positions of decided games" } else { "Classes" }.into(),
             ));
             blocks.extend(classes::blocks(name, classification));
+            if !assessment.reliability.is_empty() {
+                blocks.push(classes::calibration(name, &classification.classes[1], &assessment.reliability));
+            }
         }
         blocks.extend(
             model.card.refinement.iter().map(|refinement| Block::Text(listings::refinement(refinement))),

@@ -5,9 +5,7 @@ pub mod tictactoe;
 
 use makool_engine::score::INFINITE;
 use makool_engine::textbook::{Backup, Textbook};
-use makool_engine::{
-    Evaluator, HandWritten, Heuristics, Parameters, Root, Score, Search, SearchTables, Selective,
-};
+use makool_engine::{Evaluator, HandWritten, Heuristics, Root, Score, Search, SearchTables};
 use makool_rules::cpu::Portable;
 use makool_rules::{History, Notation, perft, with_cpu};
 
@@ -29,22 +27,29 @@ pub fn growth<G: Heuristics>(history: &History<G>, deepest: u8, most_nodes: u64)
         (1..=deepest).map_while(count).collect::<Vec<u64>>()
     };
     let (minimax, alpha_beta) = rayon::join(|| textbook(Backup::Minimax), || textbook(Backup::AlphaBeta));
-    let known = minimax.len().max(1) as u32;
-    let branching =
-        (with_cpu!(|cpu| perft(cpu, &game, &root, known)).max(1) as f64).powf(1.0 / f64::from(known));
+    // The deepest ply that minimax has counted and that some game reaches.
+    let leaves = |depth| with_cpu!(|cpu| perft(cpu, &game, &root, depth));
+    let counted = minimax.len().max(1) as u32;
+    let (known, leaves) = (1..=counted)
+        .rev()
+        .map(|depth| (depth, leaves(depth)))
+        .find(|&(_, leaves)| leaves > 0)
+        .unwrap_or((1, 1));
+    let branching = (leaves as f64).powf(1.0 / f64::from(known));
+    // Where every game has ended, the tree grows no more.
+    let plies = |depth: u8| f64::from(if known < counted { known.min(depth.into()) } else { depth.into() });
 
     let mut root = Root::of(history);
     let mut evaluator = HandWritten;
     let mut memory = SearchTables::new(1 << 24);
-    let mut search =
-        Search::new(&mut root, &mut evaluator, &mut memory, Selective::from(Parameters::SELECTIVE), &clock);
+    let mut search = Search::new(&mut root, &mut evaluator, &mut memory, G::PARAMETERS, &clock);
     let row = |depth: u8| Growth {
         depth,
         minimax: minimax.get(usize::from(depth) - 1).copied(),
         alpha_beta: alpha_beta.get(usize::from(depth) - 1).copied(),
         full: Some(with_cpu!(|cpu| search.iterate(cpu, depth)).counts.nodes).filter(|_| !search.stopped()),
-        b_l: branching.powi(depth.into()),
-        b_half_l: branching.powf(f64::from(depth) / 2.0),
+        b_l: branching.powf(plies(depth)),
+        b_half_l: branching.powf(plies(depth) / 2.0),
     };
     (1..=deepest).map(row).collect()
 }
