@@ -10,7 +10,7 @@ use makool_model::{Activation, Network, Samples};
 fn samples() -> Samples {
     let numbers: Vec<f64> = (0..60).map(|row| f64::from(row) / 30.0 - 1.0).collect();
     let targets = (0..).zip(&numbers).flat_map(|(row, x)| [0.5 * x, 0.3 * f64::from(row % 3)]).collect();
-    Samples { rows: 60, one_hot_inputs: 3, active: (0..60).map(|row| row % 3).collect(), numbers, targets }
+    Samples { rows: 60, one_hot_inputs: 3, active: makool_model::Active::Inputs((0..60).map(|row| row % 3).collect()), numbers, targets }
 }
 
 fn network(activation: Activation, output: Activation) -> Network {

@@ -98,6 +98,21 @@ impl DataSet {
         self.schema.as_ref().and(self.field(POSITION).ok())
     }
 
+    /// Makes generated rows as small as fitting allows: small whole numbers take a byte each, and
+    /// each position's text gives way to its [digest](Values::digest).
+    pub fn compact(&mut self) {
+        if self.schema.is_none() {
+            return;
+        }
+        for Column { name, values, .. } in &mut self.columns {
+            if name == POSITION.name {
+                *values = Values::Integer((0..values.len()).map(|row| values.digest(row)).collect());
+            } else {
+                values.narrow();
+            }
+        }
+    }
+
     /// The names of the columns.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.columns.iter().map(|column| column.name.as_str())

@@ -6,6 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use tempfile::NamedTempFile;
 
 /// A file that could not be read or written.
 #[derive(Debug, thiserror::Error)]
@@ -22,7 +23,8 @@ impl FileError {
         move |cause| FileError { action: "read", path: path.into(), cause }
     }
 
-    fn writing(path: &Path) -> impl FnOnce(io::Error) -> FileError {
+    /// Names the file in an error that came up while writing it.
+    pub fn writing(path: &Path) -> impl FnOnce(io::Error) -> FileError {
         move |cause| FileError { action: "write", path: path.into(), cause }
     }
 }
@@ -68,20 +70,45 @@ pub fn check_writable(path: &Path) -> Result<(), FileError> {
     draft_of(path).map(drop).map_err(FileError::writing(path))
 }
 
-/// Writes a file under a temporary name, and gives it its own only when all of it is on disk.
-pub fn write_with(
-    path: &Path,
-    fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
-) -> Result<(), FileError> {
-    let attempt = || {
-        let draft = draft_of(path)?;
-        let mut writer = BufWriter::new(draft.as_file());
-        fill(&mut writer)?;
-        writer.into_inner()?.sync_all()?;
-        draft.persist(path)?;
-        Ok(())
-    };
-    attempt().map_err(FileError::writing(path))
+/// A file under a temporary name, which gets its own only when all of it is on disk.
+pub struct Draft<'a> {
+    path: &'a Path,
+    writer: BufWriter<NamedTempFile>,
+}
+
+impl<'a> Draft<'a> {
+    /// An empty draft. If it is dropped unfinished, it leaves nothing behind.
+    pub fn new(path: &'a Path) -> Result<Self, FileError> {
+        Ok(Draft { path, writer: BufWriter::new(draft_of(path).map_err(FileError::writing(path))?) })
+    }
+
+    /// Puts it in place of any older file.
+    pub fn finish(self) -> Result<(), FileError> {
+        let attempt = || {
+            let file = self.writer.into_inner()?;
+            file.as_file().sync_all()?;
+            file.persist(self.path)?;
+            Ok(())
+        };
+        attempt().map_err(FileError::writing(self.path))
+    }
+}
+
+impl Write for Draft<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}
+
+/// Writes a file as a [`Draft`].
+pub fn write_with(path: &Path, fill: impl FnOnce(&mut Draft) -> io::Result<()>) -> Result<(), FileError> {
+    let mut draft = Draft::new(path)?;
+    fill(&mut draft).map_err(FileError::writing(path))?;
+    draft.finish()
 }
 
 /// [`write_with`] for bytes that are at hand.
@@ -89,7 +116,7 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), FileError> {
     write_with(path, |writer| writer.write_all(bytes.as_ref()))
 }
 
-fn draft_of(path: &Path) -> io::Result<tempfile::NamedTempFile> {
+fn draft_of(path: &Path) -> io::Result<NamedTempFile> {
     if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
         return Err(io::Error::other("it is a folder or a device, not a plain file"));
     }

@@ -2,11 +2,15 @@
 
 use std::borrow::Cow;
 
+use xxhash_rust::xxh3::xxh3_64;
+
 /// The cells of one column.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Values {
     /// Whole numbers, none missing.
     Integer(Vec<i64>),
+    /// The same in a byte each, as a [compact](crate::DataSet::compact) data set holds them.
+    Small(Vec<i8>),
     /// Numbers. One that is not finite counts as missing.
     Real(Vec<f64>),
     /// Text. An empty cell counts as missing.
@@ -17,15 +21,18 @@ impl Values {
     pub(crate) fn len(&self) -> usize {
         match self {
             Values::Integer(cells) => cells.len(),
+            Values::Small(cells) => cells.len(),
             Values::Real(cells) => cells.len(),
             Values::Text(cells) => cells.len(),
         }
     }
 
     /// The cell as a number, unless it is missing or text.
+    #[inline]
     pub fn number(&self, row: usize) -> Option<f64> {
         match self {
             Values::Integer(cells) => Some(cells[row] as f64),
+            Values::Small(cells) => Some(cells[row].into()),
             Values::Real(cells) => Some(cells[row]).filter(|cell| cell.is_finite()),
             Values::Text(_) => None,
         }
@@ -35,6 +42,7 @@ impl Values {
     pub fn label(&self, row: usize) -> Option<Cow<'_, str>> {
         match self {
             Values::Integer(cells) => Some(cells[row].to_string().into()),
+            Values::Small(cells) => Some(cells[row].to_string().into()),
             Values::Real(_) => self.number(row).map(|cell| cell.to_string().into()),
             Values::Text(cells) => Some(cells[row].as_str().into()).filter(|_| !cells[row].is_empty()),
         }
@@ -48,10 +56,42 @@ impl Values {
         }
     }
 
+    /// Whether any cell is missing.
+    pub fn has_gaps(&self) -> bool {
+        !matches!(self, Values::Integer(_) | Values::Small(_))
+            && (0..self.len()).any(|row| self.is_missing(row))
+    }
+
+    /// Whether two rows have the same cell.
+    pub fn agree(&self, row: usize, other: usize) -> bool {
+        match self {
+            Values::Integer(cells) => cells[row] == cells[other],
+            _ => self.label(row) == self.label(other),
+        }
+    }
+
+    /// A number that stands for the cell: a whole number itself, and otherwise a hash of its text.
+    pub fn digest(&self, row: usize) -> i64 {
+        match self {
+            Values::Integer(cells) => cells[row],
+            _ => xxh3_64(self.label(row).unwrap_or_default().as_bytes()) as i64,
+        }
+    }
+
+    /// Holds whole numbers in a byte each, if all of them fit.
+    pub(crate) fn narrow(&mut self) {
+        if let Values::Integer(cells) = self
+            && let Ok(small) = cells.iter().map(|&cell| i8::try_from(cell)).collect()
+        {
+            *self = Values::Small(small);
+        }
+    }
+
     /// Keeps the first `rows` cells.
     pub fn truncate(&mut self, rows: usize) {
         match self {
             Values::Integer(cells) => cells.truncate(rows),
+            Values::Small(cells) => cells.truncate(rows),
             Values::Real(cells) => cells.truncate(rows),
             Values::Text(cells) => cells.truncate(rows),
         }
@@ -61,9 +101,14 @@ impl Values {
     pub fn append(&mut self, more: Values) {
         match (&mut *self, more) {
             (Values::Integer(cells), Values::Integer(more)) => cells.extend(more),
+            (Values::Small(cells), Values::Small(more)) => cells.extend(more),
+            (Values::Integer(cells), Values::Small(more)) => cells.extend(more.into_iter().map(i64::from)),
+            (Values::Small(cells), Values::Integer(more)) => {
+                *self = Values::Integer(cells.iter().map(|&cell| cell.into()).chain(more).collect())
+            }
             (Values::Text(cells), Values::Text(more)) => cells.extend(more),
             (Values::Text(cells), more) => cells.extend(more.labels()),
-            (Values::Real(cells), more @ (Values::Integer(_) | Values::Real(_))) => {
+            (Values::Real(cells), more @ (Values::Integer(_) | Values::Small(_) | Values::Real(_))) => {
                 cells.extend(more.numbers())
             }
             (own, more @ Values::Text(_)) => *own = Values::Text(own.labels().chain(more.labels()).collect()),

@@ -176,7 +176,7 @@ fn among(column: &Column, columns: &[&Column]) -> bool {
 }
 
 fn has_gap(data_set: &DataSet, name: &str) -> bool {
-    data_set.find(name).is_some_and(|column| (0..data_set.rows()).any(|row| column.values.is_missing(row)))
+    data_set.find(name).is_some_and(|column| column.values.has_gaps())
 }
 
 fn holds_names(column: &Column, categories: &[&Column]) -> Result<bool, LearnError> {

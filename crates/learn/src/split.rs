@@ -1,9 +1,10 @@
 //! Sharing a data set's rows among training, validation and test.
 
-use std::collections::HashSet;
+use std::ops::Range;
 
-use makool_data::DataSet;
+use makool_data::{DataSet, Values};
 use makool_model::Split;
+use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::LearnError;
@@ -30,17 +31,29 @@ impl Division {
         let mut division = Division { parts, ..Division::default() };
         for name in needed.iter().copied().chain(split.column()) {
             let values = &data_set.column(name)?.values;
-            division.parts.iter_mut().for_each(|rows| rows.retain(|&row| !values.is_missing(row)));
+            if values.has_gaps() {
+                division.parts.iter_mut().for_each(|rows| rows.retain(|&row| !values.is_missing(row)));
+            }
         }
         division.incomplete = data_set.rows() - division.rows();
 
         if let Some(subjects) = data_set.subjects() {
             let [train, others @ ..] = &mut division.parts;
-            let known: HashSet<_> = train.iter().map(|&row| subjects.label(row)).collect();
-            others.iter_mut().for_each(|rows| rows.retain(|&row| !known.contains(&subjects.label(row))));
+            let mut known: Vec<i64> = train.iter().map(|&row| subjects.digest(row)).collect();
+            known.par_sort_unstable();
+            for rows in others {
+                let is_new = |&row: &usize| known.binary_search(&subjects.digest(row)).is_err();
+                let mut are_new = rows.par_iter().map(is_new).collect::<Vec<_>>().into_iter();
+                rows.retain(|_| are_new.next() == Some(true));
+            }
             division.seen = data_set.rows() - division.incomplete - division.rows();
         }
         Ok(division)
+    }
+
+    /// The same with only the first `rows` of each part.
+    pub fn truncated(&self, rows: usize) -> Division {
+        Division { parts: self.parts.each_ref().map(|part| part[..rows.min(part.len())].to_vec()), ..*self }
     }
 
     /// The rows in all parts together.
@@ -62,19 +75,31 @@ fn by_chance(
         Some(names) => xxh3_64_with_seed(names.values.label(row).unwrap_or_default().as_bytes(), seed),
         None => xxh3_64_with_seed(&(row as u64).to_le_bytes(), seed),
     };
-    let mut line: Vec<(u64, usize)> = (0..data_set.rows()).map(|row| (lot(row), row)).collect();
-    line.sort_unstable();
+    let runs = runs(names.map(|names| &names.values), data_set.rows());
+    let mut line: Vec<(u64, Range<usize>)> = runs.map(|run| (lot(run.start), run)).collect();
+    line.sort_unstable_by_key(|(lot, run)| (*lot, run.start));
 
-    let scale = line.len() as f64 / shares.iter().sum::<f64>();
+    let scale = data_set.rows() as f64 / shares.iter().sum::<f64>();
     let ends = [shares[0] * scale, (shares[0] + shares[1]) * scale];
     let mut parts = <[Vec<usize>; 3]>::default();
     let mut placed = 0;
     for group in line.chunk_by(|a, b| a.0 == b.0) {
-        let middle = placed as f64 + group.len() as f64 / 2.0;
-        parts[ends.iter().filter(|&&end| middle > end).count()].extend(group.iter().map(|member| member.1));
-        placed += group.len();
+        let rows = group.iter().flat_map(|(_, run)| run.clone());
+        let size = rows.clone().count();
+        let middle = placed as f64 + size as f64 / 2.0;
+        parts[ends.iter().filter(|&&end| middle > end).count()].extend(rows);
+        placed += size;
     }
     Ok(parts)
+}
+
+/// The stretches of neighbouring rows that have one name, such as those of one game.
+fn runs(names: Option<&Values>, rows: usize) -> impl Iterator<Item = Range<usize>> {
+    let run_from = move |start: usize| {
+        let differs = |&row: &usize| names.is_none_or(|names| !names.agree(start, row));
+        (start < rows).then(|| start..(start + 1..rows).find(differs).unwrap_or(rows))
+    };
+    std::iter::successors(run_from(0), move |run| run_from(run.end))
 }
 
 fn by_column(data_set: &DataSet, name: &str) -> Result<[Vec<usize>; 3], LearnError> {

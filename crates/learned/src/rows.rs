@@ -39,38 +39,45 @@ impl<G: Learnable> Request<G> {
     }
 }
 
-/// A data set from the agent's games and searches, and the number of games in it.
-pub fn generate<G: Learnable>(
+/// Hands `take` the rows from the agent's games and searches, a batch at a time, and gives the
+/// number of games in them.
+pub fn generate<G: Learnable, E: From<LearnedError>>(
     agent: &AgentFactory<G>,
     request: &Request<G>,
     observer: &dyn Observer,
-) -> Result<(DataSet, usize), LearnedError> {
-    with_model!(request.kind, |M| generate_for::<M, G>(agent.clone(), request, observer))
+    take: &mut dyn FnMut(DataSet) -> Result<(), E>,
+) -> Result<usize, E> {
+    with_model!(request.kind, |M| generate_for::<M, G, E>(agent.clone(), request, observer, take))
 }
 
-fn generate_for<M: LearnedModel, G: Learnable>(
+fn generate_for<M: LearnedModel, G: Learnable, E: From<LearnedError>>(
     mut agent: AgentFactory<G>,
     request: &Request<G>,
     observer: &dyn Observer,
-) -> Result<(DataSet, usize), LearnedError> {
+    take: &mut dyn FnMut(DataSet) -> Result<(), E>,
+) -> Result<usize, E> {
+    let Request { kind, rows, shard, seed, .. } = *request;
     if !M::suits::<G>() {
-        return Err(LearnedError::Unsuited { game: agent.game.to_string(), kind: request.kind });
+        return Err(LearnedError::Unsuited { game: agent.game.to_string(), kind }.into());
     }
     if agent.spec.is_full_search() {
         let depth = G::LONGEST.unwrap_or(M::effort::<G>(Size::Quick).depth);
         agent.spec.limits = agent.spec.limits.or(Limits::depth(depth));
     }
-    let Request { kind, rows, shard, seed, .. } = *request;
-    let recorder = &|| M::recorder(agent.clone(), request);
-    let generator = Generator { recorder, chunk_rows: M::CHUNK_ROWS, rows, shard, seed };
-    observer.begin(&format!("self-play for {}", kind.name()), generator.shard_rows());
-    let (mut data_set, games) = generator.run(&|rows| observer.advance(rows))?;
-
     let mut schema = schema(kind, &agent.game, M::features(&agent.game, Some(request.features.name))?);
     schema.origin.network = agent.value.as_ref().map(|value| value.model.hash());
     M::complete_origin(&mut schema.origin, request);
-    data_set.schema = Some(schema);
-    Ok((data_set, games))
+
+    let recorder = &|| M::recorder(agent.clone(), request);
+    let generator = Generator { recorder, chunk_rows: M::CHUNK_ROWS, rows, shard, seed };
+    observer.begin(&format!("self-play for {}", kind.name()), generator.shard_rows());
+    let mut all_games = 0;
+    for batch in generator.batches(&|rows| observer.advance(rows)) {
+        let (batch, games) = batch.map_err(LearnedError::from)?;
+        all_games += games;
+        take(DataSet { schema: Some(schema.clone()), ..batch })?;
+    }
+    Ok(all_games)
 }
 
 /// The schema of rows that have these features, and depend on nothing else.

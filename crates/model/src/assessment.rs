@@ -225,6 +225,8 @@ pub struct Assessment {
     pub incomplete_rows: usize,
     /// Validation and test rows that were left out because their position is in a training row.
     pub seen_rows: usize,
+    /// If the figures of a larger part are those of a sample: its size.
+    pub sampled_rows: Option<usize>,
 }
 
 /// The part of a network's summary that its history gives.
@@ -273,7 +275,10 @@ impl Assessment {
         if let Some(Refinement { labelled_accuracy, clustered_accuracy, kept, .. }) = model.card.refinement {
             summary["clustering"] = json!({ "labelled_accuracy": labelled_accuracy, "clustered_accuracy": clustered_accuracy, "kept": kept });
         }
-        merge(&mut summary, json!({ "incomplete_rows": self.incomplete_rows, "seen_rows": self.seen_rows }));
+        if let Some(rows) = self.sampled_rows {
+ summary["sampled_rows"] = rows.into();
+}
+merge(&mut summary, json!({ "incomplete_rows": self.incomplete_rows, "seen_rows": self.seen_rows }));
         summary
     }
 }

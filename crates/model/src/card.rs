@@ -120,3 +120,10 @@ pub struct Card {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub odds: Option<Odds>,
 }
+
+impl Card {
+    /// The columns that the model and its split read.
+    pub fn columns(&self) -> impl Iterator<Item = &str> {
+        self.coding.columns().chain(self.recipe.split.column())
+    }
+}

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use makool_data::{DataError, DataSet, Values};
 use serde::{Deserialize, Serialize};
 
-use crate::Samples;
+use crate::{Active, Samples};
 
 /// The values that are scaled to -1 and 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -187,6 +187,14 @@ pub struct Coding {
 }
 
 impl Coding {
+    /// The rows that are coded at a time, so that no column of a large data set is copied whole.
+    pub const CHUNK_ROWS: usize = 1 << 12;
+
+    /// The columns of its inputs and of its target.
+    pub fn columns(&self) -> impl Iterator<Item = &str> {
+        self.inputs.iter().map(|input| &input.name).chain(self.target.columns()).map(String::as_str)
+    }
+
     /// The inputs of all one-hot columns together.
     pub fn one_hot_inputs(&self) -> usize {
         self.inputs.iter().filter_map(Input::levels).sum()
@@ -199,47 +207,49 @@ impl Coding {
 
     /// The rows in which every input is a number or a known category.
     pub fn readable_rows(&self, data_set: &DataSet) -> Result<Vec<usize>, DataError> {
-        let mut rows: Vec<usize> = (0..data_set.rows()).collect();
-        for input in &self.inputs {
-            let mut cells = input.read(data_set, &rows)?.into_iter();
-            rows.retain(|_| cells.next().is_some_and(f64::is_finite));
+        let mut readable = Vec::new();
+        for first in (0..data_set.rows().max(1)).step_by(Coding::CHUNK_ROWS) {
+            let mut rows: Vec<usize> = (first..data_set.rows().min(first + Coding::CHUNK_ROWS)).collect();
+            for input in &self.inputs {
+                let mut cells = input.read(data_set, &rows)?.into_iter();
+                rows.retain(|_| cells.next().is_some_and(f64::is_finite));
+            }
+            readable.extend(rows);
         }
-        Ok(rows)
+        Ok(readable)
     }
 
     /// The inputs of `rows`, which must be readable.
     pub fn encode_inputs(&self, data_set: &DataSet, rows: &[usize]) -> Result<Samples, DataError> {
         let one_hot: Vec<&Input> = self.inputs.iter().filter(|input| input.levels().is_some()).collect();
+        let levels: Vec<usize> = self.inputs.iter().filter_map(Input::levels).collect();
         let plain: Vec<&Input> = self.inputs.iter().filter(|input| input.range().is_some()).collect();
-        let mut samples = Samples {
-            rows: rows.len(),
-            active: vec![0; rows.len() * one_hot.len()],
-            numbers: vec![0.0; rows.len() * plain.len()],
-            ..Samples::default()
-        };
-        for (place, input) in one_hot.iter().enumerate() {
-            let first = samples.one_hot_inputs as u32;
-            let inputs = input.read(data_set, rows)?.into_iter().map(|level| first + level as u32);
-            interleave(&mut samples.active, place, one_hot.len(), inputs);
-            samples.one_hot_inputs += input.levels().unwrap_or(0);
+        let mut active = Active::new(rows.len(), &levels);
+        let mut numbers = vec![0.0; rows.len() * plain.len()];
+        for (done, chunk) in (0..).step_by(Coding::CHUNK_ROWS).zip(rows.chunks(Coding::CHUNK_ROWS)) {
+            let mut first = 0;
+            for (place, input) in one_hot.iter().enumerate() {
+                for (row, level) in (done..).zip(input.read(data_set, chunk)?) {
+                    active.set(row * one_hot.len() + place, first, level as u32);
+                }
+                first += levels[place] as u32;
+            }
+            for (place, input) in plain.iter().enumerate() {
+                interleave(&mut numbers[done * plain.len()..], place, plain.len(), input.read(data_set, chunk)?);
+            }
         }
-        for (place, input) in plain.iter().enumerate() {
-            interleave(&mut samples.numbers, place, plain.len(), input.read(data_set, rows)?);
-        }
-        Ok(samples)
+        Ok(Samples { rows: rows.len(), one_hot_inputs: self.one_hot_inputs(), active, numbers, targets: Vec::new() })
     }
 
     /// The inputs and targets of `rows`, which must be complete.
     pub fn encode(&self, data_set: &DataSet, rows: &[usize]) -> Result<Samples, DataError> {
         let ranges = self.target.ranges();
         let mut targets = vec![0.0; rows.len() * ranges.len()];
-        for (place, truths) in self.target.truths(data_set, rows)?.into_iter().enumerate() {
-            interleave(
-                &mut targets,
-                place,
-                ranges.len(),
-                truths.into_iter().map(|truth| ranges[place].scale(truth)),
-            );
+        let shares = targets.chunks_mut(Coding::CHUNK_ROWS * ranges.len());
+        for (targets, chunk) in shares.zip(rows.chunks(Coding::CHUNK_ROWS)) {
+            for (place, truths) in self.target.truths(data_set, chunk)?.into_iter().enumerate() {
+                interleave(targets, place, ranges.len(), truths.into_iter().map(|truth| ranges[place].scale(truth)));
+            }
         }
         Ok(Samples { targets, ..self.encode_inputs(data_set, rows)? })
     }

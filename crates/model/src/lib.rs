@@ -2,6 +2,7 @@
 //!
 //! Internal to Makool: the stable Rust API is the `makool` crate's.
 
+mod active;
 pub mod assessment;
 mod card;
 mod classifier;
@@ -13,6 +14,7 @@ mod samples;
 mod storage;
 pub mod training;
 
+pub use active::Active;
 pub use card::{Band, Calibration, Card, Odds, Recipe, Split};
 pub use classifier::{Classifier, Cluster};
 pub use coding::{Coding, Input, InputKind, Range, Target};

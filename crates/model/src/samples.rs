@@ -1,5 +1,7 @@
 //! Rows as a model sees them.
 
+use crate::Active;
+
 /// Scaled inputs and targets, row by row.
 ///
 /// A model's inputs are the levels of its one-hot columns, then its plain numbers. Of a one-hot
@@ -10,8 +12,8 @@ pub struct Samples {
     pub rows: usize,
     /// The inputs of all one-hot columns together.
     pub one_hot_inputs: usize,
-    /// For each row and one-hot column, the input that is on. They rise along a row.
-    pub active: Vec<u32>,
+    /// Which of those are on.
+    pub active: Active,
     /// For each row, its plain numbers.
     pub numbers: Vec<f64>,
     /// For each row, what each output should be. Empty if that is not known.
@@ -29,10 +31,11 @@ impl Samples {
         &cells[row * width..][..width]
     }
 
-    /// The one-hot inputs that are on in a row.
+    /// The one-hot inputs that are on in a row, from the lowest.
     #[inline]
-    pub fn active(&self, row: usize) -> &[u32] {
-        self.row(&self.active, row)
+    pub fn active(&self, row: usize) -> impl Iterator<Item = u32> + Clone {
+        let columns = self.one_hot_columns();
+        (0..columns).map(move |column| self.active.input(row * columns, column))
     }
 
     /// The plain numbers of a row.
@@ -49,7 +52,7 @@ impl Samples {
 
     /// The one-hot columns, which is how many of their inputs are on in each row.
     pub fn one_hot_columns(&self) -> usize {
-        self.width(&self.active)
+        self.active.cells().checked_div(self.rows).unwrap_or(0)
     }
 
     /// The inputs of both kinds.
@@ -65,7 +68,7 @@ impl Samples {
     /// Every input of a row, the zeros included.
     pub fn dense(&self, row: usize) -> Vec<f64> {
         let mut inputs = vec![0.0; self.one_hot_inputs];
-        self.active(row).iter().for_each(|&input| inputs[input as usize] = 1.0);
+        self.active(row).for_each(|input| inputs[input as usize] = 1.0);
         inputs.extend(self.numbers(row));
         inputs
     }

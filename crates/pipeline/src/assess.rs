@@ -3,17 +3,31 @@
 use makool_data::DataSet;
 use makool_learn::split::Division;
 use makool_learned::{LearnedModel, with_model};
-use makool_model::assessment::Assessment;
-use makool_model::{Model, Split};
+use makool_model::assessment::{Assessment, Regression};
+use makool_model::{Model, Split, Target};
 
 use crate::Error;
 use crate::data::Data;
 
+/// Of a larger part of generated rows, a network is measured on this many. Their order is that of
+/// the draw, so the first are a fair sample.
+const MEASURED_ROWS: usize = 250_000;
+
 /// Measures the model on these rows.
 pub fn assess(model: &Model, data_set: &DataSet, division: &Division) -> Result<Assessment, Error> {
-    let mut assessment = makool_learn::assess::assess(model, data_set, division)?;
+    let is_sampled = data_set.schema.is_some()
+        && matches!(model.card.coding.target, Target::Numbers { .. })
+        && matches!(model.card.recipe.split, Split::Chance { .. })
+        && division.parts.iter().any(|rows| rows.len() > MEASURED_ROWS);
+    let measured = if is_sampled { &division.truncated(MEASURED_ROWS) } else { division };
+    let mut assessment = makool_learn::assess::assess(model, data_set, measured)?;
     if let Some(kind) = model.kind() {
-        with_model!(kind, |M| M::add_figures(&mut assessment, model, data_set, division))?;
+        with_model!(kind, |M| M::add_figures(&mut assessment, model, data_set, measured))?;
+    }
+    assessment.sampled_rows = is_sampled.then_some(MEASURED_ROWS);
+    for Regression { parts, .. } in &mut assessment.regressions {
+        [parts.train.rows, parts.validation.rows, parts.test.rows] = division.parts.each_ref().map(Vec::len);
+        parts.all.rows = division.rows();
     }
     Ok(assessment)
 }

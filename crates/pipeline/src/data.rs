@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use makool_data::{DataSet, GAME_ID, Origin};
-use makool_frames::Dialect;
+use makool_data::{DataSet, GAME_ID, Origin, POSITION};
+use makool_frames::{Dialect, Form};
 use makool_learn::selection::Selection;
 use makool_learn::split::Division;
 use makool_learned::{LearnedModel, inputs_of, with_model};
@@ -37,7 +37,25 @@ pub struct SplitChoice {
 impl Data {
     /// Reads the files, and passes on what the reader decided.
     pub fn read(paths: &[PathBuf], dialect: &Dialect, observer: &dyn Observer) -> Result<Data, Error> {
-        let reading = makool_frames::read_all(paths, dialect)?;
+        Data::read_as(Form::Whole, paths, dialect, observer)
+    }
+
+    /// The same for fitting or measuring. Generated rows lose the text of their positions, unless
+    /// that column may be among those that are `named`, by name or by number.
+    pub fn read_to_fit<'a>(
+        paths: &[PathBuf],
+        dialect: &Dialect,
+        named: impl IntoIterator<Item = &'a str>,
+        observer: &dyn Observer,
+    ) -> Result<Data, Error> {
+        let may_be_position =
+            |name: &str| name.trim().eq_ignore_ascii_case(POSITION.name) || name.trim().parse::<usize>().is_ok();
+        let form = if named.into_iter().any(may_be_position) { Form::Whole } else { Form::Compact };
+        Data::read_as(form, paths, dialect, observer)
+    }
+
+    fn read_as(form: Form, paths: &[PathBuf], dialect: &Dialect, observer: &dyn Observer) -> Result<Data, Error> {
+        let reading = makool_frames::read_all(paths, dialect, form)?;
         reading.notes.into_iter().for_each(|note| observer.note(note));
         Ok(Data { data_set: reading.data_set, paths: paths.into() })
     }
@@ -88,11 +106,12 @@ impl Data {
 
     /// The rows of each part that a model with this coding can read and has the truth for.
     pub(crate) fn divide_for(&self, coding: &Coding, split: &Split) -> Result<Division, Error> {
-        let readable = coding.readable_rows(&self.data_set)?;
         let mut usable = vec![false; self.data_set.rows()];
-        let truths = coding.target.truths(&self.data_set, &readable)?;
-        for (place, &row) in readable.iter().enumerate() {
-            usable[row] = truths.iter().all(|truths| truths[place].is_finite());
+        for readable in coding.readable_rows(&self.data_set)?.chunks(Coding::CHUNK_ROWS) {
+            let truths = coding.target.truths(&self.data_set, readable)?;
+            for (place, &row) in readable.iter().enumerate() {
+                usable[row] = truths.iter().all(|truths| truths[place].is_finite());
+            }
         }
         let mut division = Division::new(&self.data_set, split, &[])?;
         let before = division.rows();
@@ -103,8 +122,7 @@ impl Data {
 
     /// A hash of all the columns that a model and its split read.
     pub(crate) fn fingerprint(&self, coding: &Coding, split: &Split) -> Result<String, Error> {
-        let names = coding.inputs.iter().map(|input| &input.name).chain(coding.target.columns());
-        Ok(self.data_set.fingerprint(names.map(String::as_str).chain(split.column()))?)
+        Ok(self.data_set.fingerprint(coding.columns().chain(split.column()))?)
     }
 
     /// Fails if both the data and the model were generated, but not alike.

@@ -3,15 +3,18 @@
 //! A chunk depends only on the seed and its number, so neither threads nor shards change a row, as
 //! long as no time limits the agent.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::str::FromStr;
 
 use makool_data::DataSet;
-use makool_work::{Progress, Rng, free_bytes, rng_for};
+use makool_work::{Progress, Rng, rng_for};
 use rayon::prelude::*;
 
 use crate::{RowWriter, SelfPlayError};
 
+/// The rows that are handed over at a time.
+const BATCH_ROWS: usize = 1 << 16;
 /// A chunk gives up after this many games in a row without a row.
 const MAX_BARREN_GAMES: usize = 2000;
 
@@ -57,14 +60,6 @@ pub struct Generator<'a> {
 }
 
 impl Generator<'_> {
-    /// Fails if this shard's rows cannot be held in memory while they are written.
-    fn check_memory(&self) -> Result<(), SelfPlayError> {
-        const BYTES_PER_ROW: f64 = 700.0;
-        let needed = self.shard_rows() as f64 * BYTES_PER_ROW;
-        let free = free_bytes();
-        if needed > free { Err(SelfPlayError::TooManyRows { needed, free }) } else { Ok(()) }
-    }
-
     /// The rows of this shard's chunks, numbered as in the whole data set.
     fn chunks(&self) -> Vec<Range<usize>> {
         let firsts = (0..self.rows).step_by(self.chunk_rows);
@@ -77,24 +72,35 @@ impl Generator<'_> {
         self.chunks().iter().map(Range::len).sum()
     }
 
-    /// The rows and the number of games in them. `progress` counts rows.
-    pub fn run(&self, progress: Progress) -> Result<(DataSet, usize), SelfPlayError> {
-        self.check_memory()?;
-        let mut all = RowWriter::default();
-        let chunks = self.chunks();
-        // A few chunks at a time, so that the rows are never in memory twice.
-        for some in chunks.chunks(32 * rayon::current_num_threads()) {
-            let make = |rows: &Range<usize>| self.chunk(rows.clone()).inspect(|_| progress(rows.len()));
-            for writer in some.par_iter().with_max_len(1).map(make).collect::<Result<Vec<_>, _>>()? {
-                all.append(writer);
+    /// The rows in batches, each with the number of games in it. They are made as they are asked for,
+    /// and there is at least one batch. `progress` counts rows.
+    pub fn batches(&self, progress: Progress) -> impl Iterator<Item = Result<(DataSet, usize), SelfPlayError>> {
+        let mut chunks = self.chunks().into_iter();
+        let mut made = VecDeque::new();
+        let per_batch = BATCH_ROWS.div_ceil(self.chunk_rows);
+        // Enough at a time that few threads stand idle while the last chunks are made.
+        let per_round = per_batch.max(16 * rayon::current_num_threads());
+        let make = move |rows: Range<usize>| self.chunk(rows.clone()).inspect(|_| progress(rows.len()));
+        (0..chunks.len().div_ceil(per_batch).max(1)).map(move |_| {
+            if made.len() < per_batch {
+                let round: Vec<_> = chunks.by_ref().take(per_round).collect();
+                made.extend(round.into_par_iter().with_max_len(1).map(make).collect::<Result<Vec<_>, _>>()?);
             }
-        }
-        if chunks.is_empty() {
-            all = self.chunk(0..1)?;
-            all.truncate(0);
-        }
-        let games = all.games();
-        Ok((all.into_data_set(), games))
+            let mut batch = match made.pop_front() {
+                Some(first) => first,
+                None => self.columns_alone()?,
+            };
+            made.drain(..made.len().min(per_batch - 1)).for_each(|chunk| batch.append(chunk));
+            let games = batch.games();
+            Ok((batch.into_data_set(), games))
+        })
+    }
+
+    /// What a shard without rows holds.
+    fn columns_alone(&self) -> Result<RowWriter, SelfPlayError> {
+        let mut writer = self.chunk(0..1)?;
+        writer.truncate(0);
+        Ok(writer)
     }
 
     fn chunk(&self, rows: Range<usize>) -> Result<RowWriter, SelfPlayError> {

@@ -97,9 +97,7 @@ impl RowWriter {
 
     /// Adds the rows of a writer that was filled in the same way.
     pub(super) fn append(&mut self, more: RowWriter) {
-        if self.data_set.columns.is_empty() {
-            return *self = more;
-        }
+        
         self.data_set
             .columns
             .iter_mut()

@@ -13,6 +13,7 @@ pub fn of_inputs(samples: &Samples, rows: &[usize]) -> DMatrix<f64> {
     let one_hot = samples.one_hot_inputs;
     let plain = size - one_hot;
     let mut sum = DMatrix::zeros(size, size);
+    let mut active = vec![0; samples.one_hot_columns()];
     let mut tails = Vec::with_capacity(CHUNK * plain);
     for chunk in rows.chunks(CHUNK) {
         tails.clear();
@@ -21,7 +22,7 @@ pub fn of_inputs(samples: &Samples, rows: &[usize]) -> DMatrix<f64> {
             tails.push(1.0);
         }
         for (&row, tail) in chunk.iter().zip(tails.chunks_exact(plain)) {
-            let active = samples.active(row);
+            samples.active.copy(row, &mut active);
             for (place, &input) in active.iter().enumerate() {
                 let column = &mut sum.as_mut_slice()[input as usize * size..][..size];
                 active[place..].iter().for_each(|&other| column[other as usize] += 1.0);
@@ -60,7 +61,7 @@ mod tests {
         let samples = Samples {
             rows: 3,
             one_hot_inputs: 4,
-            active: vec![0, 2, 1, 2, 1, 3],
+            active: makool_model::Active::Inputs(vec![0, 2, 1, 2, 1, 3]),
             numbers: vec![0.5, -1.0, 0.25, 2.0, -0.75, 0.0],
             targets: Vec::new(),
         };

@@ -126,7 +126,7 @@ impl Objective for SquaredError<'_> {
                 for (place, (factors, out)) in residuals.enumerate() {
                     let (head, tail) = out.split_at_mut(out.len() - layout.tail);
                     head.fill(0.0);
-                    for &input in self.samples.active(rows.start + place / outputs) {
+                    for input in self.samples.active(rows.start + place / outputs) {
                         head[input as usize * layout.units..][..layout.units]
                             .copy_from_slice(&factors[..layout.units]);
                     }

@@ -81,7 +81,7 @@ impl Block<'_> {
         let samples = self.regression.samples;
         let (mut members, outputs) = (vec![Vec::new(); samples.one_hot_inputs], samples.outputs() as u32);
         for (place, row) in (0..).zip(self.rows.clone()) {
-            for &input in samples.active(row) {
+            for input in samples.active(row) {
                 members[input as usize].extend(place * outputs..(place + 1) * outputs);
             }
         }
@@ -160,17 +160,15 @@ impl Block<'_> {
     fn add_pairs_of(&self, units: usize, input: usize, members: &[u32], deltas: &[f32], pairs: &mut [f32]) {
         let (samples, length) = (self.regression.samples, folded_len(units));
         let (outputs, columns) = (samples.outputs() as u32, samples.one_hot_columns());
-        let active = |member: u32| {
-            &samples.active[(self.rows.start + (member / outputs) as usize) * columns..][..columns]
-        };
-        let column = active(members[0]).partition_point(|&other| (other as usize) < input);
+        let active = |member: u32| samples.active(self.rows.start + (member / outputs) as usize);
+        let column = active(members[0]).take_while(|&other| (other as usize) < input).count();
         let (mut twice, mut square) = (vec![0.0; 2 * units * members.len()], vec![0.0; length]);
         for (twice, delta) in twice.chunks_exact_mut(2 * units).zip(deltas.chunks_exact(units)) {
             twice[..units].copy_from_slice(delta);
             twice[units..].copy_from_slice(delta);
         }
         let mut later = Vec::with_capacity(members.len() * (columns - column));
-        members.iter().for_each(|&member| later.extend_from_slice(&active(member)[column..]));
+        members.iter().for_each(|&member| later.extend(active(member).skip(column)));
         for (later, delta) in later.chunks_exact(columns - column).zip(twice.chunks_exact(2 * units)) {
             for (shift, diagonal) in square.chunks_exact_mut(units).enumerate() {
                 diagonal

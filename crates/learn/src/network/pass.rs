@@ -59,7 +59,7 @@ impl<'a> Pass<'a> {
             #[inline(always)]
             || {
                 for (row, sums) in self.rows.clone().zip(sums.as_mut_slice().chunks_exact_mut(units)) {
-                    for &input in self.samples.active(row) {
+                    for input in self.samples.active(row) {
                         let weights = &self.weights[input as usize * units..][..units];
                         sums.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += weight);
                     }
@@ -109,8 +109,8 @@ impl<'a> Pass<'a> {
                 #[inline(always)]
                 || {
                     for (row, deltas) in self.rows.clone().zip(deltas.as_slice().chunks_exact(layer.units)) {
-                        let active = if number == 0 { self.samples.active(row) } else { &[] };
-                        for input in active.iter().map(|&input| input as usize).chain([layer.inputs]) {
+                        let active = self.samples.active(row).take_while(|_| number == 0);
+for input in active.map(|input| input as usize).chain([layer.inputs]) {
                             sum[input * layer.units..]
                                 .iter_mut()
                                 .zip(deltas)

@@ -2,7 +2,7 @@
 
 use faer::linalg::matmul::matmul;
 use faer::{Accum, MatRef, Par};
-use makool_model::{Layer, Samples};
+use makool_model::{Active, Layer, Samples};
 
 use super::activation::activate;
 use super::buffer::{Buffer, matrix, matrix_mut, narrow};
@@ -119,11 +119,14 @@ impl<'a> SinglePass<'a> {
         self.rows = rows.len().min(CHUNK);
         for (place, &row) in rows[..self.rows].iter().enumerate() {
             if let Some(&later) = rows.get(place + LOOKAHEAD) {
-                prefetch(&active[later * columns..][..columns]);
+                match active {
+                    Active::Inputs(inputs) => prefetch(&inputs[later * columns..][..columns]),
+                    Active::Levels { levels, .. } => prefetch(&levels[later * columns..][..columns]),
+                }
                 prefetch(&numbers[later * plain..][..plain]);
                 prefetch(&targets[later * outputs..][..outputs]);
             }
-            self.active[place * columns..][..columns].copy_from_slice(&active[row * columns..][..columns]);
+            active.copy(row, &mut self.active[place * columns..][..columns]);
             narrow(&mut self.values[0][place * plain..], &numbers[row * plain..][..plain]);
             narrow(&mut self.targets[place * outputs..], &targets[row * outputs..][..outputs]);
         }

@@ -1,7 +1,7 @@
 //! Rows and networks for the trainers' tests.
 
 use makool_learn::network::initialise;
-use makool_model::{Activation, Network, Samples};
+use makool_model::{Activation, Active, Network, Samples};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -11,17 +11,18 @@ const LEVELS: u32 = 12;
 pub fn samples(rows: usize, columns: u32, outputs: usize, noise: f64) -> Samples {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(rows as u64);
     let mut samples = Samples { rows, one_hot_inputs: (columns * LEVELS) as usize, ..Samples::default() };
+    let mut active = Vec::new();
     for _ in 0..rows {
         let levels: Vec<u32> = (0..columns).map(|_| rng.random_range(0..LEVELS)).collect();
         let [x, y] = [(); 2].map(|_| rng.random_range(-1.0..1.0));
         let smooth = (2.0 * x + 0.05 * f64::from(levels.iter().sum::<u32>())).sin() * y;
-        samples.active.extend((0..).zip(levels).map(|(column, level)| column * LEVELS + level));
+        active.extend((0..).zip(levels).map(|(column, level)| column * LEVELS + level));
         samples.numbers.extend([x, y]);
         samples
             .targets
             .extend((1..=outputs).map(|output| smooth / output as f64 + noise * rng.random_range(-1.0..1.0)));
     }
-    samples
+    Samples { active: Active::Inputs(active), ..samples }
 }
 
 /// Fresh weights for those rows.

@@ -26,6 +26,7 @@ fn deliver(data_set: &DataSet, out: Option<&Path>, as_json: bool) -> Result<Outp
         for column in &data_set.columns {
             output.json["columns"][&column.name] = match &column.values {
                 Values::Integer(cells) => json!(cells),
+                Values::Small(cells) => json!(cells),
                 Values::Real(cells) => json!(cells),
                 Values::Text(cells) => json!(cells),
             };

@@ -7,6 +7,7 @@ use makool_data::files;
 use makool_data::text::{grouped, significant};
 use makool_learn::classifier::{ClassifierSettings, Refine};
 use makool_learn::selection::Selection;
+use makool_model::Model;
 use makool_pipeline::data::{Data, SplitChoice};
 use makool_pipeline::fit::{Fitted, Task};
 use makool_pipeline::jobs::check_not_input;
@@ -63,13 +64,15 @@ fn shares(text: &str) -> std::result::Result<[f64; 3], &'static str> {
 }
 
 impl FitFlags {
-    /// Checks that the model can be written, and reads the data.
-    pub fn read(&self, console: &Console) -> Result<Data> {
+    /// Checks that the model can be written, and reads the data. `start` is a model to go on from.
+    pub fn read(&self, start: Option<&Model>, console: &Console) -> Result<Data> {
         check_not_input(&self.out, &self.data)?;
         if matches!(files::extension(&self.out).as_str(), "onnx" | "json" | "csv" | "parquet") {
             return wrong_call("a model is a .safetensors file; `export` turns it into ONNX or JSON");
         }
-        let data = Data::read(&self.data, &self.reading.dialect(), console)?;
+        let given = self.target.iter().chain(&self.inputs).chain(&self.group).chain(&self.split_column);
+        let named = given.flat_map(|word| word.split(',')).chain(start.iter().flat_map(|start| start.card.columns()));
+        let data = Data::read_to_fit(&self.data, &self.reading.dialect(), named, console)?;
         files::check_writable(&self.out)?;
         Ok(data)
     }
@@ -138,6 +141,7 @@ impl FitFlags {
                 grouped(assessment.incomplete_rows)
             ));
         }
+        paragraphs.extend(listings::sampling(assessment));
         paragraphs.push(format!("Saved as {}", self.out.display()));
         Ok(Output::new(
             fitted,
@@ -160,7 +164,7 @@ pub struct Classify {
 
 impl Classify {
     pub fn run(&self, console: &Console) -> Result<Output> {
-        let data = self.fitting.read(console)?;
+        let data = self.fitting.read(None, console)?;
         let settings = ClassifierSettings { shrinkage: self.shrinkage, refine: self.clustering };
         self.fitting.save(&self.fitting.task(&data).classify(settings, console)?)
     }

@@ -154,7 +154,7 @@ impl Train {
             return wrong_call("--curvature kronecker is for --method lm, and without --full-batch");
         }
         let start = self.warm_start.as_deref().map(Model::load).transpose()?;
-        let data = self.fitting.read(console)?;
+        let data = self.fitting.read(start.as_ref(), console)?;
         let mut training = default_training(self.method, data.data_set.origin().map(|origin| origin.kind));
         self.overrule(&mut training);
         console.catch_interrupt()?;

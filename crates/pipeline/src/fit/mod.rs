@@ -120,9 +120,9 @@ impl Task<'_> {
         if restarts > 1 && division.parts[1].is_empty() {
             return Err(Error::NoValidation);
         }
-        let samples = self.encode(&card, &division)?;
+        let mut samples = self.encode(&card, &division)?;
 
-        let mut best = None::<Fitted>;
+let mut best = None::<Fitted>;
         let mut runs = Vec::new();
         for seed in (0..restarts.max(1)).map(|restart| self.seed.wrapping_add(restart)) {
             let mut network = blank.clone();
@@ -133,6 +133,10 @@ impl Task<'_> {
             card.recipe.seed = seed;
             let history = supervise(&mut network, &card, &samples, training, observer)?;
             let stop = history.stop;
+            if restarts <= 1 {
+                // Measuring can use their room.
+                samples = Default::default();
+            }
             card.history = Some(history);
             let fitted = self.finish(Model { body: Body::Network(network), card }, &division)?;
             runs.push(fitted.as_restart().1);

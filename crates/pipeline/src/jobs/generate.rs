@@ -51,12 +51,17 @@ pub fn run<G: Learnable>(game: G, options: &Options, context: &Context) -> Resul
     let Options { kind, rows, label, shard, seed, .. } = *options;
     let features = feature_set(&game, options.features.as_deref()).map_err(Error::wrong_call)?;
     let agent = AgentFactory::or_strongest(game, options.agent.as_ref(), context.observer)?;
-    makool_frames::check_writable(&options.out)?;
+    
 
     let start = Instant::now();
     let request = Request { kind, features, label, rows, shard, seed };
-    let (data_set, games) = makool_learned::generate(&agent, &request, context.observer)?;
-    makool_frames::write(&data_set, &options.out)?;
+    let mut rows = 0;
+    let games = makool_frames::write_batches(&options.out, |sink| {
+        makool_learned::generate(&agent, &request, context.observer, &mut |batch| {
+            rows += batch.rows();
+            sink(&batch).map_err(Error::from)
+        })
+    })?;
     let seconds = start.elapsed().as_secs_f64();
-    Ok(Generated { rows: data_set.rows(), games, seconds, out: options.out.display().to_string() })
+    Ok(Generated { rows, games, seconds, out: options.out.display().to_string() })
 }

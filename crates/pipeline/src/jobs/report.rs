@@ -31,9 +31,9 @@ impl Sources {
     /// Reads every file, and measures every model.
     pub fn gather(&self, observer: &dyn Observer) -> Result<Report, Error> {
         let mut report = Report { title: "Makool report".into(), ..Report::default() };
-        let data_sets = self.data_sets(observer)?;
-        for path in &self.models {
-            let model = Model::load(path)?;
+        let models = self.models.iter().map(|path| Model::load(path)).collect::<Result<Vec<_>, _>>()?;
+        let data_sets = self.data_sets(&models, observer)?;
+        for (path, model) in self.models.iter().zip(models) {
             let name = self.name_of(path);
             let measured = if data_sets.is_empty() {
                 self.on_own_data(&model, &name, observer)
@@ -61,10 +61,11 @@ impl Sources {
     }
 
     /// The data files, those that are alike joined into one data set.
-    fn data_sets(&self, observer: &dyn Observer) -> Result<Vec<Data>, Error> {
+    fn data_sets(&self, models: &[Model], observer: &dyn Observer) -> Result<Vec<Data>, Error> {
         let mut data_sets: Vec<Data> = Vec::new();
         for path in &self.data {
-            let data = Data::read(std::slice::from_ref(path), &self.dialect, observer)?;
+            let named = models.iter().flat_map(|model| model.card.columns());
+let data = Data::read_to_fit(std::slice::from_ref(path), &self.dialect, named, observer)?;
             let alike = |other: &&mut Data| {
                 other.data_set.origin() == data.data_set.origin()
                     && other.data_set.names().eq(data.data_set.names())
@@ -82,7 +83,7 @@ impl Sources {
         let data = paths
             .iter()
             .all(|path| path.is_file())
-            .then(|| Data::read(&paths, &self.dialect, observer).ok())
+            .then(|| Data::read_to_fit(&paths, &self.dialect, model.card.columns(), observer).ok())
             .flatten();
         let measured =
             data.and_then(|data| assess_on(model, &data, name).ok()).filter(|measured| !measured.1);

@@ -39,11 +39,8 @@ impl<G: Learnable> Stages<'_, G> {
     /// games, those of the first, teach only the first.
     fn window(&self, generation: u32) -> Result<Data, Error> {
         let oldest = (generation + 1).saturating_sub(WINDOW).max(2).min(generation);
-        Data::read(
-            &(oldest..=generation).map(|older| self.positions(older)).collect::<Vec<_>>(),
-            &Default::default(),
-            self.observer,
-        )
+        let paths: Vec<PathBuf> = (oldest..=generation).map(|older| self.positions(older)).collect();
+        Data::read_to_fit(&paths, &Default::default(), [], self.observer)
     }
 
     /// Does the pieces of a generation that are missing.

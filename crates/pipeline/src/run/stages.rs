@@ -4,7 +4,7 @@ use std::path::Path;
 
 use makool_arena::sprt::Sprt;
 use makool_arena::{GameRow, Match, openings};
-use makool_data::Kind;
+use makool_data::{DataSet, Kind};
 use makool_engine::features::Learnable;
 use makool_learn::method::Method;
 use makool_learned::cutoffs::Cutoffs;
@@ -46,7 +46,7 @@ impl<G: Learnable> Stages<'_, G> {
         self.options.seed.rotate_left(16).wrapping_add(4 * generation + purpose)
     }
 
-    /// Makes a data set and writes it to `path`.
+    /// Makes a data set, writes it to `path`, and keeps its rows in compact form.
     pub fn generate(
         &self,
         kind: Kind,
@@ -57,8 +57,14 @@ impl<G: Learnable> Stages<'_, G> {
         let effort = self.plan.effort(kind, network.is_some());
         let agent = self.agent(network, Limits::depth(effort.depth))?;
         let request = Request::new(kind, effort.rows, self.seed(kind as u32, generation));
-        let (data_set, _) = makool_learned::generate(&agent, &request, self.observer)?;
-        makool_frames::write(&data_set, path)?;
+        let mut data_set = DataSet::default();
+        makool_frames::write_batches(path, |sink| {
+            makool_learned::generate(&agent, &request, self.observer, &mut |mut batch| {
+                sink(&batch)?;
+                batch.compact();
+                data_set.append(batch).map_err(Error::from)
+            })
+        })?;
         Ok(Data { data_set, paths: vec![path.into()] })
     }
 

@@ -3,7 +3,7 @@
 use makool_arena::{MatchSummary, Tournament};
 use makool_data::text::{grouped, percent, significant};
 use makool_learned::estimator::Trial;
-use makool_model::assessment::{Classification, Cost, Fit, Parts, Verdicts};
+use makool_model::assessment::{Assessment, Classification, Cost, Fit, Parts, Verdicts};
 use makool_model::training::Refinement;
 use makool_model::{Body, Model};
 use makool_solve::tree::Growth;
@@ -63,6 +63,12 @@ pub fn fits(parts: &Parts<Fit>) -> Listing {
         ["part", "rows", "MSE", "MSE of the mean", "m", "b", "R"],
         parts.named().into_iter().filter(|part| part.1.rows > 0).map(row),
     )
+}
+
+/// Says so if the figures are those of a sample.
+pub fn sampling(assessment: &Assessment) -> Option<String> {
+    let rows = grouped(assessment.sampled_rows?);
+    Some(format!("A part of more than {rows} rows is measured on that many, drawn by chance."))
 }
 
 /// A classification's figures by part.
