@@ -87,6 +87,7 @@ class Bench:
 
     def run_makool(self, passes: int, threads: int) -> Result:
         flags = {"split_column": "part", "hidden": self.hidden, "curvature": "kronecker", "max_fail": 0}
+        flags["activation"] = "isru"
         makool_cli.run("train", data=self.data, out=self.model, epochs=passes, threads=threads, **flags)
         last = makool_cli.description(self.model)["history"]["epochs"][-1]
         return Result("Kronecker LM", threads, passes, last["seconds"], last["validation"])

@@ -66,6 +66,7 @@ def by_onnxruntime(model, table, folder):
         ("train", {"target": "y"}),
         ("train", {"target": "y,z", "activation": "logistic", "hidden": "6"}),
         ("train", {"target": "band", "activation": "isru", "hidden": "5,4,3"}),
+        ("train", {"target": "band", "activation": "screlu"}),
         ("classify", {"target": "sign"}),
         ("classify", {"target": "band"}),
     ],

@@ -94,8 +94,9 @@ fn the_full_depth_never_loses() {
 #[test]
 fn labels_are_exact_whoever_plays() {
     let agent = &factory(GAME, "random");
-    let table =
-        makool_learned::generate(agent, &Request::new(Kind::Positions, 4000, 1), &Unobserved).unwrap().0;
+    let mut table = makool_data::DataSet::default();
+    let mut keep = |batch| table.append(batch).map_err(makool_learned::LearnedError::from);
+    makool_learned::generate(agent, &Request::new(Kind::Positions, 4000, 1), &Unobserved, &mut keep).unwrap();
     let values = values();
     let expected: Vec<f64> =
         table.column("position").unwrap().values.labels().map(|text| values[&text].into()).collect();

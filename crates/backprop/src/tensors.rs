@@ -72,6 +72,7 @@ fn activate(sums: Tensor<2>, activation: Activation) -> Tensor<2> {
         Activation::Tanh => sums.tanh(),
         Activation::Logistic => sigmoid(sums),
         Activation::Isru => sums.clone() / (sums.square() + 1.0).sqrt(),
+        Activation::Screlu => sums.clamp(0.0, 1.0).square(),
         Activation::Linear => sums,
     }
 }

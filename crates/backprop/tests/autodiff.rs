@@ -10,7 +10,13 @@ use makool_model::{Activation, Network, Samples};
 fn samples() -> Samples {
     let numbers: Vec<f64> = (0..60).map(|row| f64::from(row) / 30.0 - 1.0).collect();
     let targets = (0..).zip(&numbers).flat_map(|(row, x)| [0.5 * x, 0.3 * f64::from(row % 3)]).collect();
-    Samples { rows: 60, one_hot_inputs: 3, active: makool_model::Active::Inputs((0..60).map(|row| row % 3).collect()), numbers, targets }
+    Samples {
+        rows: 60,
+        one_hot_inputs: 3,
+        active: makool_model::Active::Inputs((0..60).map(|row| row % 3).collect()),
+        numbers,
+        targets,
+    }
 }
 
 fn network(activation: Activation, output: Activation) -> Network {
@@ -23,7 +29,12 @@ fn network(activation: Activation, output: Activation) -> Network {
 fn the_jacobian_agrees_with_automatic_differentiation() {
     use Activation::*;
     let samples = samples();
-    for network in [network(Tanh, Linear), network(Isru, Tanh), network(Logistic, Linear)] {
+    for network in [
+        network(Tanh, Linear),
+        network(Isru, Tanh),
+        network(makool_model::Activation::Screlu, Tanh),
+        network(Logistic, Linear),
+    ] {
         let width = network.weights.len() + 1;
         let mut rows = vec![0.0; 8 * width];
         SquaredError::new(&network, &samples).differentiate(&network.weights, 0..4, &mut rows);

@@ -3,7 +3,7 @@
 //! A feature set is one function that writes to a [`Row`]. The same function names the columns of
 //! a data set, fills its rows, and feeds the network during a search, so the three cannot differ.
 
-use makool_rules::Notation;
+use makool_rules::{Notation, Side};
 
 use crate::Heuristics;
 use crate::endgame::WithEndgame;
@@ -87,6 +87,7 @@ pub struct Row {
     count_len: usize,
     numbers: [f32; MAX_COLUMNS],
     number_len: usize,
+    view: usize,
     /// Present only while a set is asked for its columns.
     columns: Option<Vec<Feature>>,
 }
@@ -98,6 +99,7 @@ impl Default for Row {
             count_len: 0,
             numbers: [0.0; MAX_COLUMNS],
             number_len: 0,
+            view: 0,
             columns: None,
         }
     }
@@ -149,6 +151,24 @@ impl Row {
     #[inline(always)]
     pub fn number(&mut self, name: &str, value: f32) {
         self.numbers(name, &[value]);
+    }
+
+    /// Says whose position the row describes. Rows of one side are alike, which a network can use.
+    #[inline(always)]
+    pub(crate) fn set_view(&mut self, side: Side) {
+        self.view = side as usize;
+    }
+
+    /// That side, as 0 or 1.
+    #[inline(always)]
+    pub(crate) fn view(&self) -> usize {
+        self.view
+    }
+
+    /// The levels of the one-hot columns, and after them anything.
+    #[inline(always)]
+    pub(crate) fn padded_levels(&self) -> &[u8; MAX_COLUMNS] {
+        &self.counts
     }
 
     /// The levels of the one-hot columns, and the plain numbers.

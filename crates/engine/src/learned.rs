@@ -4,21 +4,26 @@ use makool_rules::cpu::Cpu;
 
 use crate::Evaluator;
 use crate::features::{FeatureSet, Learnable, Row};
-use crate::inference::FastNetwork;
+use crate::inference::Network;
 use crate::score::{MAX_EVALUATION, Score, UNIT};
 
 /// Evaluates by a network whose output, squashed by tanh, is the mover's expected result.
 #[derive(Clone, Debug)]
 pub struct ValueNetwork<G: Learnable> {
     features: &'static FeatureSet<G>,
-    network: FastNetwork,
+    network: Network,
     row: Row,
 }
 
 impl<G: Learnable> ValueNetwork<G> {
     /// `network` must have been made for the columns of `features`.
-    pub fn new(features: &'static FeatureSet<G>, network: FastNetwork) -> Self {
+    pub fn new(features: &'static FeatureSet<G>, network: Network) -> Self {
         ValueNetwork { features, network, row: Row::default() }
+    }
+
+    /// Whether it runs in integers.
+    pub fn is_quantised(&self) -> bool {
+        self.network.is_quantised()
     }
 }
 
@@ -30,10 +35,8 @@ impl<G: Learnable> Evaluator<G> for ValueNetwork<G> {
         }
         self.row.clear();
         (self.features.write)(game, position, &mut self.row);
-        let output = cpu.run(
-            #[inline(always)]
-            || self.network.run(&self.row),
-        );
+        self.row.set_view(game.to_move(position));
+        let output = self.network.run(cpu, &self.row);
         ((output * UNIT as f32) as Score).clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 }

@@ -125,7 +125,7 @@ fn with_schema(mut data_set: DataSet, rows_before: usize) -> Result<DataSet, Not
         return Err(format!(
             "it is cut off or mixes data sets: row {} is of {:?}, row 1 of {first:?}",
             rows_before + row + 1,
-cells[row]
+            cells[row]
         )
         .into());
     }

@@ -14,7 +14,7 @@ const BATCH_ROWS: usize = 1 << 18;
 
 /// Hands the rows to `take` in order. There is at least one batch, which may have no rows.
 pub fn read(
-    file: &mut dyn MmapBytesReader,
+    file: &mut impl MmapBytesReader,
     take: &mut dyn FnMut(DataSet) -> Result<(), Note>,
 ) -> Result<(), Note> {
     let metadata = guarded(|| ParquetReader::new(&mut *file).get_metadata().cloned())?;

@@ -41,9 +41,9 @@ impl<W: Write> Batched<W> {
         let missing = if first.width() == 1 { "\"\"" } else { "" };
         Ok(match format {
             Format::Parquet => Batched::Parquet(ParquetWriter::new(stream).batched(first.schema())?.into()),
-            Format::Csv => {
-                Batched::Csv(CsvWriter::new(stream).with_null_value(missing.into()).batched(first.schema())?.into())
-            }
+            Format::Csv => Batched::Csv(
+                CsvWriter::new(stream).with_null_value(missing.into()).batched(first.schema())?.into(),
+            ),
         })
     }
 
@@ -116,10 +116,16 @@ fn frame(data_set: &DataSet, format: Format) -> PolarsResult<DataFrame> {
         let name = guard(&column.name).into();
         match &column.values {
             Values::Integer(cells) => Column::new(name, cells),
-            Values::Small(cells) => Column::new(name, cells.iter().map(|&cell| i64::from(cell)).collect::<Vec<_>>()),
+            Values::Small(cells) => {
+                Column::new(name, cells.iter().map(|&cell| i64::from(cell)).collect::<Vec<_>>())
+            }
             Values::Real(cells) if !column.values.has_gaps() => Column::new(name, cells),
-            Values::Real(_) => Column::new(name, (0..rows).map(|row| column.values.number(row)).collect::<Vec<_>>()),
-            Values::Text(cells) => Column::new(name, cells.iter().map(|cell| guard(cell)).collect::<Vec<_>>()),
+            Values::Real(_) => {
+                Column::new(name, (0..rows).map(|row| column.values.number(row)).collect::<Vec<_>>())
+            }
+            Values::Text(cells) => {
+                Column::new(name, cells.iter().map(|cell| guard(cell)).collect::<Vec<_>>())
+            }
         }
     };
     let mut columns: Vec<Column> = data_set.columns.iter().map(convert).collect();

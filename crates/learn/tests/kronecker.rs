@@ -57,8 +57,7 @@ fn every_kind_of_network_comes_near_the_noise() {
 fn it_finds_the_exact_minimum_of_a_ridge_regression_on_one_hot_inputs() {
     let mut samples = samples(5000, 3, 2, 0.2);
     let firsts: Vec<u32> = (0..samples.rows).filter_map(|row| samples.active(row).next()).collect();
-    for (target, number) in samples.targets.iter_mut().zip(firsts.into_iter().flat_map(|n| [n, n]))
-    {
+    for (target, number) in samples.targets.iter_mut().zip(firsts.into_iter().flat_map(|n| [n, n])) {
         *target += 0.1 * f64::from(number);
     }
     samples.numbers.clear();

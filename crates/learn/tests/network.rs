@@ -26,9 +26,12 @@ fn train(
 fn the_jacobian_agrees_with_finite_differences() {
     use Activation::*;
     let samples = samples(5, 2, 2, 0.1);
-    for (hidden, activation, output) in
-        [(&[4][..], Tanh, Linear), (&[16, 3], Isru, Tanh), (&[3, 4, 2], Logistic, Linear)]
-    {
+    for (hidden, activation, output) in [
+        (&[4][..], Tanh, Linear),
+        (&[16, 3], Isru, Tanh),
+        (&[6, 4], Activation::Screlu, Tanh),
+        (&[3, 4, 2], Logistic, Linear),
+    ] {
         let network = network(&samples, hidden, activation, output);
         let width = network.weights.len() + 1;
         let mut rows = vec![f64::NAN; 10 * width];

@@ -38,7 +38,7 @@ impl Advice for LearnedError {
             LearnedError::Data(error) => error.remedy(),
             LearnedError::Learn(error) => error.remedy(),
             LearnedError::Player(error) => error.remedy(),
-            
+
             _ => None,
         }
     }

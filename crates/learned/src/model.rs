@@ -81,8 +81,8 @@ pub trait LearnedModel {
         targets == [Self::TARGET]
     }
 
-    /// The defaults for a network on such rows.
-    fn training(method: Method) -> Training {
+    /// The defaults for a network on such rows. `is_exact` says that all of JᵀJ is asked for.
+    fn training(method: Method, _is_exact: bool) -> Training {
         Training::plentiful(method, 0.1, 80, 15)
     }
 

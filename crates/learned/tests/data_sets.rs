@@ -14,7 +14,10 @@ use makool_work::Unobserved;
 
 fn generate<G: Learnable>(agent: &AgentFactory<G>, kind: Kind, seed: u32, shard: &str) -> DataSet {
     let request = Request { shard: shard.parse().unwrap(), ..Request::new(kind, 5000, seed) };
-    makool_learned::generate(agent, &request, &Unobserved).unwrap().0
+    let mut rows = DataSet::default();
+    let mut keep = |batch| rows.append(batch).map_err(makool_learned::LearnedError::from);
+    makool_learned::generate(agent, &request, &Unobserved, &mut keep).unwrap();
+    rows
 }
 
 fn factory<G: Learnable>(game: G, spec: &str) -> AgentFactory<G> {

@@ -276,9 +276,9 @@ impl Assessment {
             summary["clustering"] = json!({ "labelled_accuracy": labelled_accuracy, "clustered_accuracy": clustered_accuracy, "kept": kept });
         }
         if let Some(rows) = self.sampled_rows {
- summary["sampled_rows"] = rows.into();
-}
-merge(&mut summary, json!({ "incomplete_rows": self.incomplete_rows, "seen_rows": self.seen_rows }));
+            summary["sampled_rows"] = rows.into();
+        }
+        merge(&mut summary, json!({ "incomplete_rows": self.incomplete_rows, "seen_rows": self.seen_rows }));
         summary
     }
 }

@@ -235,10 +235,21 @@ impl Coding {
                 first += levels[place] as u32;
             }
             for (place, input) in plain.iter().enumerate() {
-                interleave(&mut numbers[done * plain.len()..], place, plain.len(), input.read(data_set, chunk)?);
+                interleave(
+                    &mut numbers[done * plain.len()..],
+                    place,
+                    plain.len(),
+                    input.read(data_set, chunk)?,
+                );
             }
         }
-        Ok(Samples { rows: rows.len(), one_hot_inputs: self.one_hot_inputs(), active, numbers, targets: Vec::new() })
+        Ok(Samples {
+            rows: rows.len(),
+            one_hot_inputs: self.one_hot_inputs(),
+            active,
+            numbers,
+            targets: Vec::new(),
+        })
     }
 
     /// The inputs and targets of `rows`, which must be complete.
@@ -248,7 +259,12 @@ impl Coding {
         let shares = targets.chunks_mut(Coding::CHUNK_ROWS * ranges.len());
         for (targets, chunk) in shares.zip(rows.chunks(Coding::CHUNK_ROWS)) {
             for (place, truths) in self.target.truths(data_set, chunk)?.into_iter().enumerate() {
-                interleave(targets, place, ranges.len(), truths.into_iter().map(|truth| ranges[place].scale(truth)));
+                interleave(
+                    targets,
+                    place,
+                    ranges.len(),
+                    truths.into_iter().map(|truth| ranges[place].scale(truth)),
+                );
             }
         }
         Ok(Samples { targets, ..self.encode_inputs(data_set, rows)? })

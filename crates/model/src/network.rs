@@ -15,6 +15,9 @@ pub enum Activation {
     Logistic,
     /// x / √(1 + x²): the shape of tanh, but cheaper.
     Isru,
+    /// x clipped to [0, 1] and then squared, which the engine can run in whole numbers.
+    Screlu,
+
     /// x itself, MATLAB's `purelin`. For the output layer only.
     Linear,
 }
@@ -31,6 +34,8 @@ impl Activation {
             Activation::Tanh => x.tanh(),
             Activation::Logistic => 1.0 / (1.0 + (-x).exp()),
             Activation::Isru => x / (1.0 + x * x).sqrt(),
+            Activation::Screlu => x.clamp(0.0, 1.0).powi(2),
+
             Activation::Linear => x,
         }
     }

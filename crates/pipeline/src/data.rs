@@ -48,13 +48,19 @@ impl Data {
         named: impl IntoIterator<Item = &'a str>,
         observer: &dyn Observer,
     ) -> Result<Data, Error> {
-        let may_be_position =
-            |name: &str| name.trim().eq_ignore_ascii_case(POSITION.name) || name.trim().parse::<usize>().is_ok();
+        let may_be_position = |name: &str| {
+            name.trim().eq_ignore_ascii_case(POSITION.name) || name.trim().parse::<usize>().is_ok()
+        };
         let form = if named.into_iter().any(may_be_position) { Form::Whole } else { Form::Compact };
         Data::read_as(form, paths, dialect, observer)
     }
 
-    fn read_as(form: Form, paths: &[PathBuf], dialect: &Dialect, observer: &dyn Observer) -> Result<Data, Error> {
+    fn read_as(
+        form: Form,
+        paths: &[PathBuf],
+        dialect: &Dialect,
+        observer: &dyn Observer,
+    ) -> Result<Data, Error> {
         let reading = makool_frames::read_all(paths, dialect, form)?;
         reading.notes.into_iter().for_each(|note| observer.note(note));
         Ok(Data { data_set: reading.data_set, paths: paths.into() })

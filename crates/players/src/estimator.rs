@@ -2,9 +2,10 @@
 
 use makool_engine::cost::{self, CostFeatures, WARM_ITERATIONS};
 use makool_engine::features::Row;
-use makool_engine::inference::FastNetwork;
+use makool_engine::inference::Network;
 use makool_engine::{Iteration, MAX_DEPTH};
 use makool_model::Calibration;
+use makool_rules::cpu::Portable;
 use serde::Serialize;
 
 use crate::{GameModel, PlayerError};
@@ -39,7 +40,7 @@ pub struct Budget {
 /// A resource estimator, ready to run.
 #[derive(Clone, Debug)]
 pub struct Estimator {
-    network: FastNetwork,
+    network: Network,
     calibration: Calibration,
     row: Row,
 }
@@ -77,7 +78,7 @@ impl Estimator {
         let mut ln_nodes = |depth| {
             self.row.clear();
             cost_features.write(depth, finished, &mut self.row);
-            f64::from(self.network.run(&self.row))
+            f64::from(self.network.run(Portable, &self.row))
         };
         let known = depth - 2 * beyond;
         let mut estimate = ln_nodes(known);
@@ -97,7 +98,7 @@ impl Estimator {
         let Some(last) = finished.last() else { return 1.0 };
         self.row.clear();
         features.write(last.depth + 1, finished, &mut self.row);
-        (f64::from(self.network.run(&self.row)).exp() / last.counts.nodes.max(1) as f64).max(1.0)
+        (f64::from(self.network.run(Portable, &self.row)).exp() / last.counts.nodes.max(1) as f64).max(1.0)
     }
 
     /// Whether that many nodes are within the budget.

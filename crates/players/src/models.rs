@@ -26,7 +26,7 @@ impl GameModel {
     pub fn open<G: Learnable>(game: &G, kind: Kind, path: Option<&Path>) -> Result<GameModel, PlayerError> {
         let Some(path) = path else {
             let covering =
-                shipped::model(G::NAME, kind).and_then(|model| GameModel::new(game, kind, model, None).ok());
+                shipped::models(G::NAME, kind).find_map(|model| GameModel::new(game, kind, model, None).ok());
             return covering.ok_or_else(|| PlayerError::NotShipped { kind, game: game.to_string() });
         };
         GameModel::new(game, kind, Model::load(path)?, Some(path))
@@ -90,7 +90,7 @@ impl GameModel {
     }
 
     /// The network on the unscaled values of `columns`. A linear output is in the target's units.
-    pub(crate) fn network(&self, columns: &[Feature]) -> Result<inference::FastNetwork, PlayerError> {
+    pub(crate) fn network(&self, columns: &[Feature]) -> Result<inference::Network, PlayerError> {
         let coding = &self.model.card.coding;
         let (Body::Network(network), &[range]) = (&self.model.body, coding.target.ranges().as_slice()) else {
             return Err(self.refusal("it is not a network with one output"));
@@ -110,11 +110,12 @@ impl GameModel {
         }
         let activation = match network.activation {
             Activation::Isru => inference::UnitFunction::Isru,
+            Activation::Screlu => inference::UnitFunction::Screlu,
             Activation::Logistic => inference::UnitFunction::Logistic,
             Activation::Tanh | Activation::Linear => inference::UnitFunction::Tanh,
         };
         let (hidden, output) = layers.split_at(layers.len() - 1);
-        Ok(inference::FastNetwork::new(columns, activation, hidden, &output[0].weights))
+        Ok(inference::Network::new(columns, activation, hidden, &output[0].weights))
     }
 
     /// The value network that a classifier's features were made with, if any. It is looked for in

@@ -44,7 +44,9 @@ fn check_value<G: Learnable>(game: G, value: &GameModel) {
         assert_eq!(score, with_cpu!(|cpu| engine.evaluate(cpu, &game, &position)));
         let expected =
             plainly(&value.model, &set.columns(&game), |row| (set.write)(&game, &position, row))[0];
-        assert!(((f64::from(score) / 1000.0).tanh() - expected).abs() < 1.1e-3, "{score} for {expected}");
+        // A score is a whole number of thousandths, and whole weights are rounded too.
+        let tolerance = if engine.is_quantised() { 0.03 } else { 1.1e-3 };
+        assert!(((f64::from(score) / 1000.0).tanh() - expected).abs() < tolerance, "{score} for {expected}");
     }
 }
 
@@ -87,11 +89,24 @@ fn the_shipped_sets_run_in_the_engine_as_they_were_trained() {
     check_shipped(TicTacToe);
 }
 
+#[test]
+fn every_board_of_al_hawalees_has_a_network_in_integers() {
+    for game in Hawalees::default().family() {
+        let value = GameModel::open(&game, Kind::Positions, None).unwrap();
+        assert!(value.evaluator(&game).unwrap().is_quantised());
+        check_value(game, &value);
+    }
+}
+
 /// Random networks of several shapes on each feature set, with one of its columns left out.
 fn check_shapes<G: Learnable>(game: G) {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-    let shapes: [(&[usize], _); 3] =
-        [(&[5], Activation::Tanh), (&[40, 17], Activation::Isru), (&[7, 33, 3], Activation::Logistic)];
+    let shapes: [(&[usize], _); 4] = [
+        (&[70, 18], Activation::Screlu),
+        (&[5], Activation::Tanh),
+        (&[40, 17], Activation::Isru),
+        (&[7, 33, 3], Activation::Logistic),
+    ];
     for (set, (hidden, activation)) in G::FEATURE_SETS.iter().flat_map(|set| shapes.map(|shape| (set, shape)))
     {
         let mut card = GameModel::open(&game, Kind::Positions, None).unwrap().model.card;

@@ -1,8 +1,6 @@
 //! Why a data set cannot be made.
 
-
 use makool_players::PlayerError;
-
 
 /// See the [module](self).
 #[derive(Debug, thiserror::Error)]
@@ -10,7 +8,7 @@ use makool_players::PlayerError;
 pub enum SelfPlayError {
     #[error(transparent)]
     Player(#[from] PlayerError),
-    
+
     #[error("self-play gives no usable rows with this agent; give it another depth")]
     Barren,
 }

@@ -74,7 +74,10 @@ impl Generator<'_> {
 
     /// The rows in batches, each with the number of games in it. They are made as they are asked for,
     /// and there is at least one batch. `progress` counts rows.
-    pub fn batches(&self, progress: Progress) -> impl Iterator<Item = Result<(DataSet, usize), SelfPlayError>> {
+    pub fn batches(
+        &self,
+        progress: Progress,
+    ) -> impl Iterator<Item = Result<(DataSet, usize), SelfPlayError>> {
         let mut chunks = self.chunks().into_iter();
         let mut made = VecDeque::new();
         let per_batch = BATCH_ROWS.div_ceil(self.chunk_rows);

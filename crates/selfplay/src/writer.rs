@@ -97,7 +97,6 @@ impl RowWriter {
 
     /// Adds the rows of a writer that was filled in the same way.
     pub(super) fn append(&mut self, more: RowWriter) {
-        
         self.data_set
             .columns
             .iter_mut()

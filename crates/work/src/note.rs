@@ -31,8 +31,6 @@ pub enum Remedy {
     SmallerLayersOrAdam,
     /// Use fewer columns or categories.
     FewerColumns,
-    /// Generate the rows in shards.
-    Shards,
     /// Give another length of random openings, or fewer games.
     OpeningPlies,
     /// Give more openings, or fewer games.

@@ -67,7 +67,7 @@ macro_rules! parameters {
 
 parameters! {
     /// The first window of an iteration reaches this far from the last score; 0 opens it wide.
-    aspiration = 0 in 0..=2000, step 40, Search;
+    aspiration = 150 in 0..=2000, step 40, Search;
     /// From this depth on, a position without a stored move loses a ply.
     unknown_from = 101 in 2..=101, step 1, Search;
     /// EXPERIMENT

@@ -12,6 +12,7 @@ pub fn activate(activation: Activation, values: &mut [f64]) {
             Activation::Tanh => values.iter_mut().for_each(|x| *x = tanh(*x)),
             Activation::Logistic => values.iter_mut().for_each(|x| *x = 0.5 + 0.5 * tanh(0.5 * *x)),
             Activation::Isru => values.iter_mut().for_each(|x| *x /= (1.0 + *x * *x).sqrt()),
+            Activation::Screlu => values.iter_mut().for_each(|x| *x = x.clamp(0.0, 1.0).powi(2)),
             Activation::Linear => {}
         },
     );
@@ -25,6 +26,9 @@ pub fn chain(activation: Activation, outputs: &[f64], deltas: &mut [f64]) {
         || match activation {
             Activation::Tanh => pairs.for_each(|(delta, y)| *delta *= 1.0 - y * y),
             Activation::Logistic => pairs.for_each(|(delta, y)| *delta *= y * (1.0 - y)),
+            Activation::Screlu => {
+                pairs.for_each(|(delta, &y)| *delta *= if y < 1.0 { 2.0 * y.sqrt() } else { 0.0 })
+            }
             Activation::Isru => {
                 pairs.for_each(|(delta, y)| *delta *= (1.0 - y * y) * (1.0 - y * y).abs().sqrt())
             }
@@ -72,7 +76,7 @@ mod tests {
     #[test]
     fn the_vector_functions_match_the_plain_ones() {
         let sums: Vec<f64> = (-3000..=3000).map(|step| f64::from(step).powi(3) * 1e-9).collect();
-        for activation in [Activation::Tanh, Activation::Logistic, Activation::Isru] {
+        for activation in [Activation::Tanh, Activation::Logistic, Activation::Isru, Activation::Screlu] {
             let mut outputs = sums.clone();
             activate(activation, &mut outputs);
             for (sum, output) in sums.iter().zip(outputs) {

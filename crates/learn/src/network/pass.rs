@@ -110,7 +110,7 @@ impl<'a> Pass<'a> {
                 || {
                     for (row, deltas) in self.rows.clone().zip(deltas.as_slice().chunks_exact(layer.units)) {
                         let active = self.samples.active(row).take_while(|_| number == 0);
-for input in active.map(|input| input as usize).chain([layer.inputs]) {
+                        for input in active.map(|input| input as usize).chain([layer.inputs]) {
                             sum[input * layer.units..]
                                 .iter_mut()
                                 .zip(deltas)

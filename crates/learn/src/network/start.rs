@@ -21,7 +21,16 @@ pub fn initialise(network: &mut Network, samples: &Samples, seed: u64) {
             let off = if number == 0 { samples.one_hot_inputs - samples.one_hot_columns() } else { 0 };
             weights.iter_mut().for_each(|weight| *weight /= ((layer.inputs - off) as f64).sqrt());
         }
+        if layer.activation == Activation::Screlu {
+            centre_on_slope(weights, biases);
+        }
     }
+}
+
+/// A clipped unit learns only while its sum is between 0 and 1, so it starts there.
+fn centre_on_slope(weights: &mut [f64], biases: &mut [f64]) {
+    weights.iter_mut().for_each(|weight| *weight *= 0.5);
+    biases.iter_mut().for_each(|bias| *bias = 0.5 * *bias + 0.3);
 }
 
 /// Nguyen-Widrow: gives every unit's weights the same length, and spaces the biases so that the

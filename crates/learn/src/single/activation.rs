@@ -30,6 +30,13 @@ pub fn activate(activation: Activation, values: &mut [f32], slopes: &mut [f32]) 
                         *slope = scale * scale * scale;
                     }
                 }
+                Activation::Screlu => {
+                    for (value, slope) in units {
+                        let clipped = value.clamp(0.0, 1.0);
+                        *value = clipped * clipped;
+                        *slope = if clipped < 1.0 { 2.0 * clipped } else { 0.0 };
+                    }
+                }
                 Activation::Linear => units.for_each(|(_, slope)| *slope = 1.0),
             }
         },

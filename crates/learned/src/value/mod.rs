@@ -38,7 +38,7 @@ impl LearnedModel for Value {
     fn effort<G: Learnable>(size: Size) -> Effort {
         match size {
             Size::Smoke => Effort { rows: 20_000, depth: shallow_depth::<G>(), epochs: 5 },
-            Size::Quick => Effort { rows: 1_500_000 / G::COST, depth: G::DEPTH, epochs: 12 },
+            Size::Quick => Effort { rows: 1_500_000 / G::COST, depth: G::DEPTH * 3 / 4, epochs: 6 },
         }
     }
 
@@ -73,9 +73,14 @@ impl LearnedModel for Value {
         is_value
     }
 
-    fn training(method: Method) -> Training {
-        let (epochs, max_fail) = if method.is_first_order() { (40, 6) } else { (20, 3) };
-        Training { activation: Activation::Isru, ..Training::plentiful(method, 3.0, epochs, max_fail) }
+    /// The network is wide, unless its exact matrix has to be formed.
+    fn training(method: Method, is_exact: bool) -> Training {
+        let plentiful = |epochs, max_fail| Training::plentiful(method, 3.0, epochs, max_fail);
+        if is_exact {
+            return Training { activation: Activation::Isru, ..plentiful(20, 3) };
+        }
+        let limited = if method.is_first_order() { plentiful(40, 6) } else { plentiful(10, 3) };
+        Training { hidden: vec![64, 16], activation: Activation::Screlu, ..limited }
     }
 
     fn add_figures(

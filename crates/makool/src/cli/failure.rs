@@ -88,7 +88,6 @@ pub fn with_flags(note: &Note) -> String {
             "use smaller --hidden layers, or --method adam, which needs no such matrix"
         }
         Remedy::FewerColumns => "use fewer columns or categories",
-        Remedy::Shards => "make them in parts with --shard",
         Remedy::OpeningPlies => "give another --opening-plies or fewer --games",
         Remedy::MoreOpenings => "give a longer file or fewer --games",
         Remedy::Data => "--data names them",

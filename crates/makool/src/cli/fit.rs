@@ -71,7 +71,8 @@ impl FitFlags {
             return wrong_call("a model is a .safetensors file; `export` turns it into ONNX or JSON");
         }
         let given = self.target.iter().chain(&self.inputs).chain(&self.group).chain(&self.split_column);
-        let named = given.flat_map(|word| word.split(',')).chain(start.iter().flat_map(|start| start.card.columns()));
+        let named =
+            given.flat_map(|word| word.split(',')).chain(start.iter().flat_map(|start| start.card.columns()));
         let data = Data::read_to_fit(&self.data, &self.reading.dialect(), named, console)?;
         files::check_writable(&self.out)?;
         Ok(data)

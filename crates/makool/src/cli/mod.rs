@@ -6,6 +6,7 @@ mod arguments;
 mod bench;
 mod commands;
 mod console;
+mod defaults;
 mod estimate;
 mod failure;
 mod fit;

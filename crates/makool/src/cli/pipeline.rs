@@ -40,6 +40,9 @@ pub struct Pipeline {
     /// The value network's hidden layers
     #[arg(long, value_name = "A,B,...", value_delimiter = ',', value_parser = within(1..=1_000_000usize))]
     hidden: Option<Vec<usize>>,
+    /// Its feature set [default: the game's first]
+    #[arg(long, value_name = "SET")]
+    features: Option<String>,
     /// The seed of all that is random
     #[arg(long, default_value_t = 1)]
     seed: u32,
@@ -59,6 +62,7 @@ impl Pipeline {
             minutes: self.minutes,
             rows: self.rows,
             hidden: self.hidden.clone(),
+            features: self.features.clone(),
             seed: self.seed,
             out: self.out.clone(),
             command: typed(),

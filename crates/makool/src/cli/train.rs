@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use makool_data::text::significant;
 use makool_learn::curvature::Curvature;
 use makool_learn::method::{Method, Training};
 use makool_model::{Activation, Model};
 use makool_pipeline::fit::default_training;
 
 use super::arguments::{one_of, within};
+use super::defaults::with_defaults;
 use super::fit::FitFlags;
 use super::{Console, Output, Result, wrong_call};
 
@@ -16,10 +18,11 @@ const METHODS: [(&str, Method); 4] =
     [("lm", Method::Lm), ("br", Method::Br), ("adam", Method::Adam), ("sgd", Method::Sgd)];
 const CURVATURES: [(&str, Curvature); 3] =
     [("auto", Curvature::Auto), ("exact", Curvature::Exact), ("kronecker", Curvature::Kronecker)];
-const ACTIVATIONS: [(&str, Activation); 6] = [
+const ACTIVATIONS: [(&str, Activation); 7] = [
     ("tanh", Activation::Tanh),
     ("logistic", Activation::Logistic),
     ("isru", Activation::Isru),
+    ("screlu", Activation::Screlu),
     ("tansig", Activation::Tanh),
     ("logsig", Activation::Logistic),
     ("sigmoid", Activation::Logistic),
@@ -27,20 +30,20 @@ const ACTIVATIONS: [(&str, Activation); 6] = [
 
 #[derive(Args)]
 #[command(
-    after_help = "The defaults shown are MATLAB's, for data of your own. Generated data sets have presets: see docs/training.md."
+    after_help = "The first default is MATLAB's, for data of your own. Those after it are for other methods, and for data from `generate`."
 )]
 pub struct Train {
     /// Levenberg-Marquardt, the same with Bayesian regularisation, Adam, or gradient descent
     #[arg(long, default_value = "lm", value_parser = one_of(&METHODS))]
     method: Method,
-    /// The units of each hidden layer [default: 10,5]
     #[arg(long, value_name = "A,B,...", value_delimiter = ',', value_parser = within(1..=1_000_000usize))]
+    #[arg(help = with_defaults("The units of each hidden layer", |training| training.hidden.iter().map(usize::to_string).collect::<Vec<_>>().join(",")))]
     hidden: Option<Vec<usize>>,
-    /// The hidden units' function [default: tanh]
     #[arg(long, value_name = "A", value_parser = one_of(&ACTIVATIONS))]
+    #[arg(help = with_defaults("The hidden units' function", |training| training.activation.name()))]
     activation: Option<Activation>,
-    /// The weight decay λ in (SSE + λ·SSW)/N [default: 0]
     #[arg(long, value_parser = within(0.0..=1e12f64))]
+    #[arg(help = with_defaults("The weight decay λ in (SSE + λ·SSW)/N", |training| training.lm.decay))]
     decay: Option<f64>,
     /// Use every training row in every epoch and step
     #[arg(long)]
@@ -62,10 +65,10 @@ pub struct Train {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "StoppingFlags (Ctrl-C also stops, and keeps the best so far)")]
+#[command(next_help_heading = "Stopping (Ctrl-C also stops, and keeps the best so far)")]
 struct StoppingFlags {
-    /// After this many epochs [default: 1000]
     #[arg(long, value_name = "N")]
+    #[arg(help = with_defaults("After this many epochs", |training| training.limits.epochs))]
     epochs: Option<usize>,
     /// At this training error [default: 0]
     #[arg(long, value_name = "MSE", value_parser = within(0.0..=1e300f64))]
@@ -73,8 +76,8 @@ struct StoppingFlags {
     /// After this many seconds
     #[arg(long, value_name = "SECONDS", value_parser = within(0.0..=1e9f64))]
     time: Option<f64>,
-    /// After this many epochs without a better validation error; 0 never, and keeps the last epoch [default: 6]
     #[arg(long, value_name = "N")]
+    #[arg(help = with_defaults("After this many epochs without a better validation error; 0 never, and keeps the last epoch", |training| training.limits.max_fail.unwrap_or(0)))]
     max_fail: Option<usize>,
 }
 
@@ -84,14 +87,14 @@ struct Damping {
     /// How lm forms its matrix: whole, or in Kronecker factors on minibatches; auto is exact where that is affordable
     #[arg(long, default_value = "auto", value_parser = one_of(&CURVATURES))]
     curvature: Curvature,
-    /// The first damping [default: 0.001]
     #[arg(long, value_parser = within(1e-20..=1e100f64))]
+    #[arg(help = with_defaults("The first damping", |training| training.lm.mu))]
     mu: Option<f64>,
-    /// Its factor after a step that is taken [default: 0.1]
     #[arg(long, value_name = "FACTOR", value_parser = within(1e-9..=1.0f64))]
+    #[arg(help = with_defaults("Its factor after a step that is taken", |training| significant(training.lm.mu_decrease)))]
     mu_dec: Option<f64>,
-    /// Its factor after a step that is not [default: 10]
     #[arg(long, value_name = "FACTOR", value_parser = within(1.01..=1e9f64))]
+    #[arg(help = with_defaults("Its factor after a step that is not", |training| training.lm.mu_increase))]
     mu_inc: Option<f64>,
     /// Stop beyond this damping [default: 1e10]
     #[arg(long, value_name = "MU", value_parser = within(1e-20..=1e100f64))]
@@ -99,22 +102,22 @@ struct Damping {
     /// Stop at this length of the gradient [default: 1e-7]
     #[arg(long, value_name = "LENGTH", value_parser = within(0.0..=1e100f64))]
     min_grad: Option<f64>,
-    /// Search for the best length of each step, which trainlm does not do [default: off]
     #[arg(long, value_parser = one_of(&[("on", true), ("off", false)]))]
+    #[arg(help = with_defaults("Search for the best length of each step, which trainlm does not do", |training| if training.lm.line_search { "on" } else { "off" }))]
     line_search: Option<bool>,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "adam and sgd")]
 struct Descent {
-    /// The size of a step [default: 0.01]
     #[arg(long, value_name = "RATE", alias = "lr", value_parser = within(1e-12..=1e6f64))]
+    #[arg(help = with_defaults("The size of a step", |training| training.learning_rate))]
     learning_rate: Option<f64>,
-    /// Its factor after each epoch [default: 1]
     #[arg(long, value_name = "FACTOR", value_parser = within(0.01..=1.0f64))]
+    #[arg(help = with_defaults("Its factor after each epoch", |training| training.rate_decay))]
     rate_decay: Option<f64>,
-    /// The rows behind each step [default: 32]
     #[arg(long, value_name = "ROWS", conflicts_with = "full_batch", value_parser = within(1..=1_000_000_000usize))]
+    #[arg(help = with_defaults("The rows behind each step", |training| training.batch))]
     batch: Option<usize>,
     /// For sgd: the share of the last step that is repeated [default: 0]
     #[arg(long, value_name = "SHARE", value_parser = within(0.0..=0.9999f64))]
@@ -155,7 +158,9 @@ impl Train {
         }
         let start = self.warm_start.as_deref().map(Model::load).transpose()?;
         let data = self.fitting.read(start.as_ref(), console)?;
-        let mut training = default_training(self.method, data.data_set.origin().map(|origin| origin.kind));
+        let asks_exact = self.full_batch || self.damping.curvature == Curvature::Exact;
+        let kind = data.data_set.origin().map(|origin| origin.kind);
+        let mut training = default_training(self.method, asks_exact, kind);
         self.overrule(&mut training);
         console.catch_interrupt()?;
         self.fitting.save(&self.fitting.task(&data).train(

@@ -128,6 +128,11 @@ fn activate(graph: &mut OnnxGraph, sums: String, activation: Activation) -> Stri
         Activation::Linear => sums,
         Activation::Tanh => graph.apply("Tanh", &[&sums], &[]),
         Activation::Logistic => graph.apply("Sigmoid", &[&sums], &[]),
+        Activation::Screlu => {
+            let raised = graph.with("Max", &sums, [0.0]);
+            let clipped = graph.with("Min", &raised, [1.0]);
+            graph.apply("Mul", &[&clipped, &clipped], &[])
+        }
         Activation::Isru => {
             let square = graph.apply("Mul", &[&sums, &sums], &[]);
             let raised = graph.with("Add", &square, [1.0]);

@@ -122,7 +122,7 @@ impl Task<'_> {
         }
         let mut samples = self.encode(&card, &division)?;
 
-let mut best = None::<Fitted>;
+        let mut best = None::<Fitted>;
         let mut runs = Vec::new();
         for seed in (0..restarts.max(1)).map(|restart| self.seed.wrapping_add(restart)) {
             let mut network = blank.clone();

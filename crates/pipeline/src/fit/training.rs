@@ -13,8 +13,10 @@ use makool_work::Observer;
 use crate::Error;
 
 /// MATLAB's defaults for a data set of one's own, and a learned model's for generated rows.
-pub fn default_training(method: Method, kind: Option<Kind>) -> Training {
-    kind.map_or(Training::matlab(method), |kind| with_model!(kind, |M| M::training(method)))
+/// `asks_exact` says that `lm` is to form its whole matrix, as `br` always does.
+pub fn default_training(method: Method, asks_exact: bool, kind: Option<Kind>) -> Training {
+    let is_exact = method == Method::Br || method == Method::Lm && asks_exact;
+    kind.map_or(Training::matlab(method), |kind| with_model!(kind, |M| M::training(method, is_exact)))
 }
 
 /// A network of the right shape, without weights.

@@ -51,7 +51,6 @@ pub fn run<G: Learnable>(game: G, options: &Options, context: &Context) -> Resul
     let Options { kind, rows, label, shard, seed, .. } = *options;
     let features = feature_set(&game, options.features.as_deref()).map_err(Error::wrong_call)?;
     let agent = AgentFactory::or_strongest(game, options.agent.as_ref(), context.observer)?;
-    
 
     let start = Instant::now();
     let request = Request { kind, features, label, rows, shard, seed };

@@ -65,7 +65,7 @@ impl Sources {
         let mut data_sets: Vec<Data> = Vec::new();
         for path in &self.data {
             let named = models.iter().flat_map(|model| model.card.columns());
-let data = Data::read_to_fit(std::slice::from_ref(path), &self.dialect, named, observer)?;
+            let data = Data::read_to_fit(std::slice::from_ref(path), &self.dialect, named, observer)?;
             let alike = |other: &&mut Data| {
                 other.data_set.origin() == data.data_set.origin()
                     && other.data_set.names().eq(data.data_set.names())

@@ -10,7 +10,7 @@ use makool_arena::sprt::Sprt;
 use makool_arena::{Generation, elo};
 use makool_data::Kind;
 use makool_engine::features::Learnable;
-use makool_model::Model;
+use makool_model::{Body, Model};
 
 use super::stages::Stages;
 use crate::assess::assess_on;
@@ -43,9 +43,19 @@ impl<G: Learnable> Stages<'_, G> {
         Data::read_to_fit(&paths, &Default::default(), [], self.observer)
     }
 
+    /// Whether the user asks for other hidden layers than this network has.
+    fn wants_another_shape(&self, champion: &Model) -> bool {
+        let (Some(hidden), Body::Network(network)) = (&self.options.hidden, &champion.body) else {
+            return false;
+        };
+        network.sizes[1..network.sizes.len() - 1] != hidden[..]
+    }
+
     /// Does the pieces of a generation that are missing.
     fn generation(&self, number: u32, champion: Option<u32>) -> Result<Generation, Error> {
         let champion = champion.map(|champion| self.network(champion));
+        let start = champion.as_deref().map(Model::load).transpose()?;
+        let is_reshaped = start.as_ref().is_some_and(|start| self.wants_another_shape(start));
         let candidate = self.network(number);
         let gate = self.piece(number, "gate.json");
         if !gate.exists() {
@@ -53,10 +63,10 @@ impl<G: Learnable> Stages<'_, G> {
                 self.generate(Kind::Positions, champion.as_deref(), &self.positions(number), number)?;
             }
             if !candidate.exists() {
-                let start = champion.as_deref().map(Model::load).transpose()?;
+                let start = start.filter(|_| !is_reshaped);
                 self.fit(Kind::Positions, &self.window(number)?, start.as_ref())?.model.save(&candidate)?;
             }
-            let limits = self.plan.gate_limits;
+            let limits = if is_reshaped { self.plan.timed_gate_limits } else { self.plan.gate_limits };
             let agents = [&self.agent(Some(&candidate), limits)?, &self.agent(champion.as_deref(), limits)?];
             let played = self.play(agents, self.plan.gate_games, Some(GATE), number)?;
             match_files::save(&played, &gate)?;

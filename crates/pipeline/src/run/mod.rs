@@ -10,7 +10,7 @@ use std::time::Instant;
 use makool_arena::elo;
 use makool_data::{Kind, files};
 use makool_engine::features::Learnable;
-use makool_learned::{LearnedModel, with_model};
+use makool_learned::{LearnedModel, feature_set, with_model};
 use makool_report::{ModelEntry, Report};
 use serde::{Serialize, Serializer};
 
@@ -62,6 +62,8 @@ pub struct Options {
     pub rows: Option<usize>,
     /// The value network's hidden layers, if not the preset's.
     pub hidden: Option<Vec<usize>>,
+    /// Its feature set, if not the game's first.
+    pub features: Option<String>,
     /// Decides all that is random.
     pub seed: u32,
     /// The folder in which the game gets its own.
@@ -93,6 +95,7 @@ impl Serialize for Finished {
 /// Runs every stage.
 pub fn run<G: Learnable>(game: G, options: &Options, context: &Context) -> Result<Finished, Error> {
     let start = Instant::now();
+    feature_set(&game, options.features.as_deref()).map_err(Error::wrong_call)?;
     let folder = &Folder::new(&options.out, &game.to_string());
     let page = folder.reports().join("index.html");
     context.observer.note(format!("{game} goes into {}", folder.0.display()).into());

@@ -3,10 +3,14 @@
 use makool_data::Kind;
 use makool_engine::features::Learnable;
 use makool_learned::{Effort, LearnedModel, Size, with_model};
+use makool_model::Activation;
 use makool_players::Limits;
 use makool_selfplay::shallow_depth;
 
 use super::Options;
+
+/// The nodes of each move in a gate. For networks of one shape, equal nodes are equal time.
+const GATE_NODES: u64 = 1500;
 
 /// The sizes of run that users choose from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +32,12 @@ pub struct Plan {
     efforts: Vec<Effort>,
     /// The value network's hidden layers, if not the default.
     pub hidden: Option<Vec<usize>>,
+    /// Their function, if not the default. A few clipped units learn less than smooth ones.
+    pub activation: Option<Activation>,
+    /// The shares of its training, validation and test rows, if not the default.
+    pub shares: Option<[f64; 3]>,
+    /// How often the rows of a generation double, from the second generation on.
+    doublings: u32,
     /// The most positions in the endgame table.
     pub table_positions: usize,
     /// The games of the closing match.
@@ -40,6 +50,8 @@ pub struct Plan {
     pub gate_games: usize,
     /// Both players' limits in it.
     pub gate_limits: Limits,
+    /// The same where the two networks differ in shape, and so in speed.
+    pub timed_gate_limits: Limits,
 }
 
 impl Plan {
@@ -55,6 +67,7 @@ impl Plan {
         plan.hidden = options.hidden.clone().or(plan.hidden);
         if let Some(rows) = options.rows {
             plan.efforts[Kind::Positions as usize].rows = rows;
+            plan.doublings = 0;
         }
         plan
     }
@@ -69,32 +82,46 @@ impl Plan {
             first: Effort { rows: 10_000, depth, epochs: 5 },
             efforts: Plan::efforts::<G>(Size::Smoke),
             hidden: Some(vec![4, 4]),
+            activation: Some(Activation::Isru),
+            shares: None,
+            doublings: 0,
             table_positions: 10_000,
             games: 40,
             limits: Limits::depth(depth),
             minutes: None,
             gate_games: 40,
             gate_limits: Limits::depth(depth),
+            timed_gate_limits: Limits::ms(0.1),
         }
     }
 
     fn quick<G: Learnable>() -> Plan {
         Plan {
-            first: Effort { rows: 400_000 / G::COST, depth: G::DEPTH, epochs: 14 },
+            first: Effort { rows: 500_000 / G::COST, depth: G::DEPTH * 3 / 4, epochs: 6 },
             efforts: Plan::efforts::<G>(Size::Quick),
             hidden: None,
+            activation: None,
+            shares: Some([90.0, 5.0, 5.0]),
+            doublings: 0,
             table_positions: 3_000_000,
             games: 200,
-            limits: Limits::ms(5.0),
+            limits: Limits::ms(2.0),
             minutes: None,
             gate_games: 600,
-            gate_limits: Limits::ms(0.5 * G::COST as f64),
+            gate_limits: Limits { nodes: Some(GATE_NODES), ..Limits::default() },
+            timed_gate_limits: Limits::ms(0.5 * G::COST as f64),
         }
     }
 
     fn strong<G: Learnable>() -> Plan {
-        let mut plan = Plan { hidden: Some(vec![32, 16]), minutes: Some(60.0), ..Plan::quick::<G>() };
-        plan.efforts[Kind::Positions as usize].epochs = 6;
+        let mut plan = Plan {
+            hidden: Some(vec![128, 16]),
+            shares: Some([96.0, 2.0, 2.0]),
+            doublings: 3,
+            minutes: Some(60.0),
+            ..Plan::quick::<G>()
+        };
+        plan.efforts[Kind::Positions as usize].epochs = 4;
         plan
     }
 
@@ -106,13 +133,22 @@ impl Plan {
             first: effort,
             efforts: vec![effort; Kind::ALL.len()],
             hidden: Some(vec![10, 6]),
+            activation: Some(Activation::Isru),
+            shares: None,
+            doublings: 0,
             table_positions: 0,
             games: 200,
             limits: Limits::depth(1),
             minutes: None,
             gate_games: 200,
             gate_limits: Limits::depth(1),
+            timed_gate_limits: Limits::depth(1),
         }
+    }
+
+    /// The rows of a data set. Early champions are weak, so they are given fewer games to play.
+    pub fn rows(&self, kind: Kind, learned: bool, generation: u32) -> usize {
+        self.effort(kind, learned).rows << generation.saturating_sub(2).min(self.doublings)
     }
 
     /// `learned` says whether there is a value network to go on from.

@@ -8,7 +8,7 @@ use makool_data::{DataSet, Kind};
 use makool_engine::features::Learnable;
 use makool_learn::method::Method;
 use makool_learned::cutoffs::Cutoffs;
-use makool_learned::{Fitting, LearnedModel, Request, with_model};
+use makool_learned::{Fitting, LearnedModel, Request, feature_set, with_model};
 use makool_model::Model;
 use makool_players::{AgentFactory, AgentSpec, GameModel, Limits, Source};
 use makool_solve::tables::{self, EndgameFile};
@@ -54,9 +54,14 @@ impl<G: Learnable> Stages<'_, G> {
         path: &Path,
         generation: u32,
     ) -> Result<Data, Error> {
-        let effort = self.plan.effort(kind, network.is_some());
-        let agent = self.agent(network, Limits::depth(effort.depth))?;
-        let request = Request::new(kind, effort.rows, self.seed(kind as u32, generation));
+        let learned = network.is_some();
+        let agent = self.agent(network, Limits::depth(self.plan.effort(kind, learned).depth))?;
+        let rows = self.plan.rows(kind, learned, generation);
+        let mut request = Request::new(kind, rows, self.seed(kind as u32, generation));
+        request.features = match (&self.options.features, &agent.value) {
+            (None, Some(value)) => value.feature_set()?,
+            (name, _) => feature_set(&self.game, name.as_deref())?,
+        };
         let mut data_set = DataSet::default();
         makool_frames::write_batches(path, |sink| {
             makool_learned::generate(&agent, &request, self.observer, &mut |mut batch| {
@@ -83,15 +88,18 @@ impl<G: Learnable> Stages<'_, G> {
                 .classify(Default::default(), self.observer)
                 .inspect(|_| self.observer.advance(1));
         }
-        let mut training = default_training(Method::Lm, Some(kind));
+        let mut training = default_training(Method::Lm, false, Some(kind));
         training.limits.epochs = self.plan.effort(kind, start.is_some()).epochs;
         if let Some(mu) = start.and_then(|start| start.card.history.as_ref()?.epochs.last()?.step.mu) {
             training.lm.mu = training.lm.mu.min(mu);
         }
-        if let (Kind::Positions, Some(hidden)) = (kind, &self.plan.hidden) {
-            training.hidden = hidden.clone();
+        let mut task = self.task(data);
+        if kind == Kind::Positions {
+            training.hidden = self.plan.hidden.clone().unwrap_or(training.hidden);
+            training.activation = self.plan.activation.unwrap_or(training.activation);
+            task.split.shares = self.plan.shares;
         }
-        self.task(data).train(&training, start, 1, self.observer)
+        task.train(&training, start, 1, self.observer)
     }
 
     /// A first value network from the hand-written evaluation's games, and then a better one

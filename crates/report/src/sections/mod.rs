@@ -73,6 +73,7 @@ fn model(ModelEntry { name, model, assessment }: &ModelEntry) -> Section {
                 .filter(|rows| rows.0 > 0)
                 .map(|(rows, why)| Block::Text(format!("{} rows are left out {why}.", grouped(rows)))),
         );
+        blocks.extend(listings::sampling(assessment).map(Block::Text));
         for regression in &assessment.regressions {
             let name = if assessment.regressions.len() > 1 {
                 format!("{name}-{}", regression.target)

@@ -1,16 +1,21 @@
 //! Lines of Action: the feature sets.
 
 use makool_rules::cpu::Cpu;
-use makool_rules::loa::squares::{self, Squares, euler, first_group, grown};
-use makool_rules::loa::{Loa, Position, targets};
+use makool_rules::loa::squares::{Squares, euler, grown};
+use makool_rules::loa::{Loa, Position};
 use makool_rules::with_cpu;
 
-use super::shape::{EDGE, Room, Shape, centralisation, count};
+use super::army::Army;
+use super::shape::{EDGE, centralisation, count};
+use super::symmetry::canonical;
 use crate::features::{FeatureSet, Learnable, Row};
 
 impl Learnable for Loa {
-    const FEATURE_SETS: &'static [FeatureSet<Loa>] =
-        &[FeatureSet { name: "dense-1", write: dense }, FeatureSet { name: "onehot-1", write: one_hot }];
+    const FEATURE_SETS: &'static [FeatureSet<Loa>] = &[
+        FeatureSet { name: "dense-1", write: dense },
+        FeatureSet { name: "onehot-1", write: one_hot },
+        FeatureSet { name: "squares-1", write: squares },
+    ];
     const DEPTH: u8 = 4;
     const COST: usize = 5;
 
@@ -38,83 +43,6 @@ fn one_hot(_: &Loa, position: &Position, row: &mut Row) {
     let board: [u8; 64] =
         std::array::from_fn(|square| (own >> square & 1 | (other >> square & 1) << 1) as u8);
     row.one_hot("square", &board, 3);
-}
-
-/// What some pieces could do, were it their move.
-#[derive(Default)]
-struct Mobility {
-    moves: i32,
-    /// Those of the moves that end on the edge.
-    to_edge: i32,
-    /// The squares that they can move to.
-    reach: Squares,
-}
-
-impl Mobility {
-    /// The mobility of `some` of the pieces of `own`.
-    #[inline(always)]
-    fn of(some: Squares, own: Squares, other: Squares) -> Mobility {
-        let mut mobility = Mobility::default();
-        for square in squares::each(some) {
-            let targets = targets(square, own, other);
-            mobility.moves += count(targets);
-            mobility.to_edge += count(targets & EDGE);
-            mobility.reach |= targets;
-        }
-        mobility
-    }
-}
-
-/// One side, seen as its largest group, the *body*, and the *strays* that have yet to join it.
-struct Army {
-    all: Squares,
-    body: Squares,
-    strays: Squares,
-    groups: i32,
-    shape: Shape,
-    room: Room,
-    of_body: Mobility,
-    of_strays: Mobility,
-}
-
-impl Army {
-    #[inline(always)]
-    fn of(all: Squares, other: Squares) -> Army {
-        // Of two groups of one size, the body is the one with less on the edge.
-        let weight = |group: Squares| 16 * count(group) - count(group & EDGE);
-        let mut body = 0;
-        let mut groups = 0;
-        let mut rest = all;
-        while rest != 0 {
-            let group = first_group(rest);
-            body = if weight(group) > weight(body) { group } else { body };
-            groups += 1;
-            rest ^= group;
-        }
-        let strays = all ^ body;
-        let shape = Shape::of(all);
-        let room = Room::of(all, other);
-        let of_body = Mobility::of(body, all, other);
-        let of_strays = Mobility::of(strays, all, other);
-        Army { all, body, strays, groups, shape, room, of_body, of_strays }
-    }
-
-    /// The squares that it can move to.
-    #[inline(always)]
-    fn reach(&self) -> Squares {
-        self.of_body.reach | self.of_strays.reach
-    }
-
-    /// The squares that touch both the body and a stray.
-    #[inline(always)]
-    fn gaps(&self) -> Squares {
-        grown(self.body) & grown(self.strays)
-    }
-
-    #[inline(always)]
-    fn per_piece(&self, sum: i32) -> f32 {
-        sum as f32 / self.shape.pieces as f32
-    }
 }
 
 /// Measures of each side: its shape, its way to one group, and what hinders it.
@@ -162,4 +90,70 @@ fn measure(own: &Army, other: &Army, row: &mut Row) {
     both!("strays_attacked", |us, them| count(us.strays & them.reach()));
     both!("crowded", |us, them| count(grown(us.body) & them.all));
     both!("intruders", |us, them| count(us.gaps() & them.all));
+}
+
+/// The canonical image of the board, with each piece as a body's or a stray, and measures as counts.
+fn squares(_: &Loa, position: &Position, row: &mut Row) {
+    with_cpu!(|cpu| cpu.run(
+        #[inline(always)]
+        || {
+            let [own, other] = canonical(position.pieces());
+            let armies = [Army::of(own, other), Army::of(other, own)];
+            row.one_hot("square", &occupants(&armies), 5);
+            count_measures(&armies, row);
+        }
+    ))
+}
+
+/// For each square 0 if it is empty, 1 or 2 for the mover's body or strays, and 3 or 4 for the opponent's.
+#[inline(always)]
+fn occupants([own, other]: &[Army; 2]) -> [u8; 64] {
+    /// For the eight bits of a rank, a byte each.
+    static SPREAD: [u64; 256] = {
+        let mut spread = [0; 256];
+        let mut bits = 1;
+        while bits < 256 {
+            spread[bits] = spread[bits / 2] << 8 | bits as u64 & 1;
+            bits += 1;
+        }
+        spread
+    };
+    let mut board = [0; 64];
+    let [ones, twos, fours] = [own.body | other.body, own.strays | other.body, other.strays];
+    for (rank, squares) in board.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+        let spread = |set: Squares| SPREAD[usize::from(set.to_le_bytes()[rank])];
+        *squares = (spread(ones) | spread(twos) << 1 | spread(fours) << 2).to_le_bytes();
+    }
+    board
+}
+
+#[inline(always)]
+fn count_measures([own, other]: &[Army; 2], row: &mut Row) {
+    // A closure would not be compiled for the vector instruction set.
+    macro_rules! both {
+        ($name:literal, $levels:literal, |$us:ident, $them:pat_param| $value:expr) => {{
+            let mut counts = [0; 2];
+            for (count, ($us, $them)) in counts.iter_mut().zip([(own, other), (other, own)]) {
+                *count = $value as u8;
+            }
+            row.one_hot($name, &counts, $levels)
+        }};
+    }
+    both!("strays", 10, |us, _| count(us.strays));
+
+    both!("spread", 22, |us, _| us.shape.spread.max(0));
+    both!("links", 20, |us, _| us.shape.links);
+    both!("groups", 8, |us, _| us.groups - 1);
+    both!("distant", 7, |us, _| count(us.strays & !grown(grown(us.body))));
+    both!("inward", 16, |us, _| us.room.inward / 4);
+    both!("walls", 8, |us, _| us.room.walls);
+    both!("hemmed_in", 9, |us, them| count(grown(us.strays) & them.all));
+    both!("intruders", 5, |us, them| count(us.gaps() & them.all));
+
+    both!("bridges", 5, |us, _| count(us.gaps() & us.reach()));
+    both!("joins", 7, |us, _| count(us.of_strays.reach & grown(us.body)));
+    both!("stray_moves", 12, |us, _| (us.of_strays.moves - us.of_strays.to_edge + 1) / 2);
+    both!("body_moves", 14, |us, _| (us.of_body.moves - us.of_body.to_edge) / 2);
+    both!("body_attacked", 5, |us, them| count(us.body & them.reach()));
+    both!("strays_attacked", 4, |us, them| count(us.strays & them.reach()));
 }

@@ -1,8 +1,12 @@
 //! Lines of Action: the paper's evaluations, and a baseline after Winands.
 
 #[cfg(feature = "std")]
+mod army;
+#[cfg(feature = "std")]
 mod features;
 mod shape;
+#[cfg(feature = "std")]
+mod symmetry;
 
 use makool_rules::Game;
 use makool_rules::loa::squares::{Squares, euler};

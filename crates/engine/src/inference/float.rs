@@ -1,4 +1,4 @@
-//! Running a trained network inside the search.
+//! Any network, in f32.
 //!
 //! Units are handled sixteen at a time, in loops that the compiler turns into whatever vector
 //! instructions the caller's [`Cpu`](makool_rules::cpu::Cpu) has. Every sum has a fixed order and
@@ -7,6 +7,7 @@
 use std::array::from_fn;
 use std::sync::Arc;
 
+use super::{LayerWeights, UnitFunction, tanh};
 use crate::features::{Feature, Row};
 
 const LANES: usize = 16;
@@ -40,6 +41,7 @@ impl Lanes {
     fn activate(self, activation: UnitFunction) -> Lanes {
         match activation {
             UnitFunction::Isru => self.zip(self, |x, _| x / (1.0 + x * x).sqrt()),
+            UnitFunction::Screlu => self.zip(self, |x, _| x.clamp(0.0, 1.0).powi(2)),
             UnitFunction::Tanh => self.zip(self, |x, _| tanh(x)),
             UnitFunction::Logistic => self.zip(self, |x, _| 0.5 + 0.5 * tanh(0.5 * x)),
         }
@@ -53,37 +55,6 @@ impl Lanes {
     }
 }
 
-/// tanh to about 1e-6, the same on every machine: Lambert's continued fraction for half the
-/// argument, then the doubling formula.
-#[inline(always)]
-pub fn tanh(x: f32) -> f32 {
-    let half = 0.5 * x.clamp(-9.0, 9.0);
-    let square = half * half;
-    let above = half * (135_135.0 + square * (17_325.0 + square * (378.0 + square)));
-    let below = 135_135.0 + square * (62_370.0 + square * (3150.0 + square * 28.0));
-    2.0 * above * below / (above * above + below * below)
-}
-
-/// The function of the hidden units.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum UnitFunction {
-    /// x / √(1 + x²)
-    Isru,
-    /// tanh x
-    Tanh,
-    /// 1 / (1 + e⁻ˣ)
-    Logistic,
-}
-
-/// One layer's weights: for each input a weight for each unit, then the units' biases.
-#[derive(Clone, Debug)]
-pub struct LayerWeights {
-    /// The number of units.
-    pub units: usize,
-    /// `(inputs + 1) * units` values.
-    pub weights: Vec<f32>,
-}
-
 /// Sixteen units of a layer: their weights by input, padded with zeros, and their biases.
 #[derive(Debug)]
 struct UnitBlock {
@@ -93,11 +64,8 @@ struct UnitBlock {
 
 impl LayerWeights {
     fn blocks(&self) -> Vec<UnitBlock> {
-        let inputs = self.weights.len() / self.units - 1;
-        let lanes = |input: usize, first: usize| {
-            let row = &self.weights[input * self.units..][..self.units];
-            Lanes(from_fn(|lane| row.get(first + lane).copied().unwrap_or(0.0)))
-        };
+        let inputs = self.inputs();
+        let lanes = |input: usize, first: usize| Lanes(from_fn(|lane| self.weight(input, first + lane)));
         let block = |first| {
             let mut weights: Vec<Lanes> = (0..inputs).map(|input| lanes(input, first)).collect();
             weights.resize(inputs.next_multiple_of(LANES), Lanes::default());
@@ -122,21 +90,20 @@ struct Weights {
 
 /// A network with one output, ready to run. Clones share their weights.
 #[derive(Clone, Debug)]
-pub struct FastNetwork {
+pub struct FloatNetwork {
     weights: Arc<Weights>,
     /// The units of two neighbouring layers.
     scratch: [Vec<Lanes>; 2],
 }
 
-impl FastNetwork {
-    /// `hidden` must not be empty. Its first layer takes the inputs of `columns` in order, one for
-    /// each level of a one-hot column. `output` has a weight for each last hidden unit, and a bias.
+impl FloatNetwork {
+    /// Takes the layers of a [`Network`](super::Network).
     pub fn new(
         columns: &[Feature],
         activation: UnitFunction,
         hidden: &[LayerWeights],
         output: &[f32],
-    ) -> FastNetwork {
+    ) -> FloatNetwork {
         let mut offsets = vec![0];
         for levels in columns.iter().filter_map(|column| column.levels) {
             offsets.push(offsets[offsets.len() - 1] + u32::from(levels));
@@ -154,7 +121,7 @@ impl FastNetwork {
             output_bias: bias[0],
         };
         let widest = hidden.iter().map(|layer| layer.units.div_ceil(LANES)).max().unwrap_or(0);
-        FastNetwork { weights: Arc::new(weights), scratch: from_fn(|_| vec![Lanes::default(); widest]) }
+        FloatNetwork { weights: Arc::new(weights), scratch: from_fn(|_| vec![Lanes::default(); widest]) }
     }
 
     /// The output unit's weighted sum, before any squashing. Allocates nothing.
