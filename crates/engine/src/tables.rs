@@ -7,10 +7,57 @@ use crate::{Bound, Memory, Transposition};
 
 const HISTORY_SLOTS: usize = 8192;
 const MAX_HISTORY: i32 = 1024;
+/// The plies of depth that an entry's worth falls by with each later search.
+const PLIES_PER_SEARCH: i32 = 4;
 
-/// Search results by position. An entry is one atomic word, so threads share it without locks.
+/// One search result in one word, so that threads share it without locks.
 ///
-/// From the top: 32 bits of the key, 16 of score, 7 of depth, 7 of best move, 2 of bound.
+/// From the top: 29 bits of the key, 3 of the search's number, 16 of score, 7 of depth, 7 of best
+/// move and 2 of bound. An empty entry has no bound.
+#[derive(Clone, Copy)]
+struct Entry(u64);
+
+impl Entry {
+    const KEY_SHIFT: u32 = 35;
+
+    #[inline(always)]
+    fn new(key: u64, search: u8, result: Transposition) -> Entry {
+        Entry(
+            key >> Entry::KEY_SHIFT << Entry::KEY_SHIFT
+                | u64::from(search & 7) << 32
+                | u64::from(result.score as u16) << 16
+                | u64::from(result.depth) << 9
+                | u64::from(result.best) << 2
+                | result.bound as u64,
+        )
+    }
+
+    #[inline(always)]
+    fn is_of(self, key: u64) -> bool {
+        (self.0 ^ key) >> Entry::KEY_SHIFT == 0
+    }
+
+    #[inline(always)]
+    fn depth(self) -> u8 {
+        (self.0 >> 9) as u8 & 127
+    }
+
+    #[inline(always)]
+    fn result(self) -> Option<Transposition> {
+        let bound = [None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)][self.0 as usize & 3]?;
+        let score = ((self.0 >> 16) as i16).into();
+        Some(Transposition { score, bound, depth: self.depth(), best: (self.0 >> 2) as u8 & 127 })
+    }
+
+    /// What is lost if a result for `key` takes its place during that search.
+    #[inline(always)]
+    fn worth(self, key: u64, search: u8) -> i32 {
+        let age = search.wrapping_sub((self.0 >> 32) as u8) & 7;
+        if self.is_of(key) { i32::MIN } else { i32::from(self.depth()) - PLIES_PER_SEARCH * i32::from(age) }
+    }
+}
+
+/// Search results by position, in buckets of two entries.
 #[derive(Debug)]
 pub struct TranspositionTable(Box<[AtomicU64]>);
 
@@ -18,9 +65,9 @@ impl TranspositionTable {
     /// The size of one entry.
     pub const ENTRY_BYTES: usize = size_of::<AtomicU64>();
 
-    /// An empty table of at most `bytes` bytes, but at least one entry.
+    /// An empty table of at most `bytes` bytes, but at least one bucket.
     pub fn new(bytes: usize) -> TranspositionTable {
-        let entries = 1 << (bytes / Self::ENTRY_BYTES).max(1).ilog2();
+        let entries = 1 << (bytes / Self::ENTRY_BYTES).max(2).ilog2();
         TranspositionTable((0..entries).map(|_| AtomicU64::new(0)).collect())
     }
 
@@ -34,9 +81,11 @@ impl TranspositionTable {
         self.0.iter().filter(|word| word.load(Relaxed) != 0).count() * Self::ENTRY_BYTES
     }
 
+    /// The two places where a key may be.
     #[inline(always)]
-    fn word(&self, key: u64) -> &AtomicU64 {
-        &self.0[key as usize & (self.0.len() - 1)]
+    fn bucket(&self, key: u64) -> [&AtomicU64; 2] {
+        let first = key as usize & (self.0.len() - 1);
+        [&self.0[first], &self.0[first ^ 1]]
     }
 }
 
@@ -45,10 +94,8 @@ impl TranspositionTable {
 pub struct SearchTables {
     table: Arc<TranspositionTable>,
     history: Box<[i16; HISTORY_SLOTS]>,
-    /// EXPERIMENT
-    pub buckets: bool,
-    /// EXPERIMENT
-    pub age: u64,
+    /// The number of the search that is running.
+    search: u8,
 }
 
 impl SearchTables {
@@ -57,8 +104,7 @@ impl SearchTables {
         SearchTables {
             table: Arc::new(TranspositionTable::new(bytes)),
             history: Box::new([0; HISTORY_SLOTS]),
-            buckets: false,
-            age: 0,
+            search: 0,
         }
     }
 
@@ -67,51 +113,33 @@ impl SearchTables {
         &self.table
     }
 
+    /// Begins a search, to whose results those of earlier ones give way.
+    pub fn age(&mut self) {
+        self.search = self.search.wrapping_add(1);
+    }
+
     /// Forgets everything.
     pub fn clear(&mut self) {
         self.table.0.iter().for_each(|word| word.store(0, Relaxed));
         self.history.fill(0);
+        self.search = 0;
     }
 }
 
 impl Memory for SearchTables {
     #[inline(always)]
     fn probe(&self, key: u64) -> Option<Transposition> {
-        let mut word = self.table.word(key).load(Relaxed);
-        if self.buckets && (word ^ key) >> 35 != 0 {
-            word = self.table.word(key ^ 1).load(Relaxed);
-        }
-        if (word ^ key) >> 35 != 0 {
-            return None;
-        }
-        let bound = [None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)][word as usize & 3]?;
-        let depth = (word >> 9) as u8 & 127;
-        let best = (word >> 2) as u8 & 127;
-        Some(Transposition { score: ((word >> 16) as i16).into(), bound, depth, best })
+        let [first, second] = self.table.bucket(key).map(|word| Entry(word.load(Relaxed)));
+        let entry = if first.is_of(key) { first } else { second };
+        if entry.is_of(key) { entry.result() } else { None }
     }
 
     #[inline(always)]
-    fn store(&mut self, key: u64, entry: Transposition) {
-        let word = key >> 35 << 35
-            | (self.age & 7) << 32
-            | u64::from(entry.score as u16) << 16
-            | u64::from(entry.depth) << 9
-            | u64::from(entry.best) << 2
-            | entry.bound as u64;
-        let mut slot = key;
-        if self.buckets {
-            let worth = |old: u64| {
-                if (old ^ key) >> 35 == 0 {
-                    -1000
-                } else {
-                    (old >> 9 & 127) as i32 - 4 * (self.age.wrapping_sub(old >> 32) & 7) as i32
-                }
-            };
-            if worth(self.table.word(key ^ 1).load(Relaxed)) < worth(self.table.word(key).load(Relaxed)) {
-                slot ^= 1;
-            }
-        }
-        self.table.word(slot).store(word, Relaxed);
+    fn store(&mut self, key: u64, result: Transposition) {
+        let [first, second] = self.table.bucket(key);
+        let worth = |word: &AtomicU64| Entry(word.load(Relaxed)).worth(key, self.search);
+        let word = if worth(second) < worth(first) { second } else { first };
+        word.store(Entry::new(key, self.search, result).0, Relaxed);
     }
 
     #[inline(always)]
@@ -125,5 +153,29 @@ impl Memory for SearchTables {
         let history = self.history(slot);
         let bonus = bonus.clamp(-MAX_HISTORY / 4, MAX_HISTORY / 4);
         self.history[slot % HISTORY_SLOTS] = (history + bonus - history * bonus.abs() / MAX_HISTORY) as i16;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_bucket_gives_up_its_shallower_or_staler_entry() {
+        let keys = [1, 2, 3, 4].map(|number| number << Entry::KEY_SHIFT);
+        let result = |depth| Transposition { score: -7, bound: Bound::Upper, depth, best: 3 };
+        let depths = |tables: &SearchTables| keys.map(|key| tables.probe(key).map(|found| found.depth));
+        let mut tables = SearchTables::new(0);
+        for (key, depth) in keys.into_iter().zip([9, 2, 3]) {
+            tables.store(key, result(depth));
+        }
+        assert_eq!(depths(&tables), [Some(9), None, Some(3), None]);
+        assert_eq!(tables.probe(keys[0]), Some(result(9)));
+
+        tables.age();
+        tables.age();
+        tables.store(keys[2], result(2));
+        tables.store(keys[3], result(1));
+        assert_eq!(depths(&tables), [None, None, Some(2), Some(1)]);
     }
 }

@@ -87,7 +87,7 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock> Search<'_, 
         &mut self,
         cpu: impl Cpu,
         position: &G::Position,
-        mut frame: Frame,
+        frame: Frame,
         alpha: Score,
         beta: Score,
     ) -> Score {
@@ -110,15 +110,6 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock> Search<'_, 
                 }
                 let earlier_best = self.best.filter(|_| frame.ply == 0).map(|best| best.0);
                 let hint = earlier_best.or(entry.map(|entry| entry.best));
-
-                // A position that no earlier iteration has searched is unlikely to matter.
-                if hint.is_none()
-                    && frame.ply > 0
-                    && self.is_selective()
-                    && frame.depth >= self.policy.parameters().unknown_from
-                {
-                    frame.depth -= 1;
-                }
 
                 let (score, best) = self.try_moves(cpu, position, frame, hint, alpha, beta);
                 if !self.stopped {

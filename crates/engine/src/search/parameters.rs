@@ -68,10 +68,7 @@ macro_rules! parameters {
 parameters! {
     /// The first window of an iteration reaches this far from the last score; 0 opens it wide.
     aspiration = 150 in 0..=2000, step 40, Search;
-    /// From this depth on, a position without a stored move loses a ply.
-    unknown_from = 101 in 2..=101, step 1, Search;
-    /// EXPERIMENT
-    buckets = 0 in 0..=1, step 1, Clock;
+
     /// Near the leaves, a position with many moves tries this many for each ply of depth.
     moves_per_ply = 3 in 1..=30, step 1, Search;
 

@@ -102,6 +102,7 @@ impl<G: Learnable> Searcher<G> {
         if self.budgets {
             self.prepare(history, timer);
         }
+        self.tables.age();
         let helpers_timer = &MoveTimer::start(Limits::default());
         std::thread::scope(|scope| {
             let spawn = |number| {
@@ -118,6 +119,7 @@ impl<G: Learnable> Searcher<G> {
 
     /// Searches on one thread, and shows `trace` the moves.
     pub fn trace(&mut self, history: &History<G>, limits: Limits, trace: &mut dyn Trace) {
+        self.tables.age();
         let mut root = Root::of(history);
         let timer = MoveTimer::start(limits);
         let policy = Selective { trace: Some(trace), ..self.policy() };
@@ -151,8 +153,6 @@ impl<G: Learnable> Searcher<G> {
         let features = if predicts { self.features_in_play(history) } else { CostFeatures::default() };
         let budget = self.budget(timer);
 
-        self.tables.buckets = self.manager.parameters.buckets == 1;
-        self.tables.age += 1;
         let mut root = Root::of(history);
         let policy = self.policy();
         let mut search = Search::new(&mut root, &mut self.knowledge, &mut self.tables, policy, timer);
