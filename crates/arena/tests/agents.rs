@@ -166,7 +166,7 @@ fn a_wrong_spec_is_named() {
     for (spec, cause) in [
         ("nett", "unknown agent"),
         ("net:depth=0", "from 1 to 100"),
-        ("random:depth=2", "takes none"),
+        ("random:depth=2", "it takes clock"),
         ("mcts:estimator=x", "no use for one"),
         ("uci", "starts the engine"),
         ("net:ms=NaN", "ms must be"),
