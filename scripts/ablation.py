@@ -31,7 +31,12 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     openings = makool_cli.ROOT / "data" / f"{arguments.game}-openings.txt"
-    settings = {"game": arguments.game, "games": arguments.games, "openings": openings, "seed": arguments.seed}
+    settings = {
+        "game": arguments.game,
+        "games": arguments.games,
+        "openings": openings,
+        "seed": arguments.seed,
+    }
     rows = []
     for part, first, second in comparisons(arguments.ms, arguments.table):
         match = makool_cli.run("match", first, second, **settings)

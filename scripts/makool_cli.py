@@ -39,9 +39,12 @@ def description(model: Path) -> dict[str, Any]:
 
 def elo(match: dict[str, Any]) -> str:
     """A match's Elo with its 95% interval."""
-    if match["elo_high"] is None and match["wins"] == match["games"]:
-        return f"at least {match['elo']:+.0f}"
-    return f"{match['elo']:+.0f} ± {match['elo_error']:.0f}"
+    low, high = match["elo_low"], match["elo_high"]
+    if high is None:
+        return f"at least {low:+.0f}"
+    if low is None:
+        return f"at most {high:+.0f}"
+    return f"{match['elo']:+.0f} ({low:+.0f} to {high:+.0f})"
 
 
 def print_table(header: list[str], rows: list[list[str]]) -> None:
