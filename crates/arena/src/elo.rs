@@ -38,7 +38,9 @@ pub fn elo(counts: [usize; 5]) -> Elo {
     let mut opponents = counts;
     opponents.reverse();
     let [elo_low, elo_high] = [lowest_score(counts), 1.0 - lowest_score(opponents)].map(difference);
-    let elo = difference(score).or(elo_low).or(elo_high).unwrap_or(0.0);
+    // A sweep has no finite estimate. It gets its one bound, but never one that favours the loser.
+    let of_sweep = elo_low.map(|low| low.max(0.0)).or(elo_high.map(|high| high.min(0.0)));
+    let elo = difference(score).or(of_sweep).unwrap_or(0.0);
     let elo_error = match (elo_low, elo_high) {
         (Some(low), Some(high)) => (high - low) / 2.0,
         (Some(end), None) | (None, Some(end)) => (elo - end).abs(),

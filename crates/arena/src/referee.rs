@@ -124,8 +124,8 @@ impl<G: Learnable> Match<'_, G> {
             let ms = timer.elapsed_ms();
             let loss = Outcome::Win(!game.to_move(history.position()));
             match answer {
+                _ if !limits[agent].spend(ms) => break (loss, GameRow::OUT_OF_TIME.into()),
                 Err(forfeit) => break (loss, forfeit.0),
-                Ok(_) if !limits[agent].spend(ms) => break (loss, GameRow::OUT_OF_TIME.into()),
                 Ok(choice) => {
                     timings[agent].add(ms, choice.counts.nodes, choice.depth);
                     history.play(choice.best);

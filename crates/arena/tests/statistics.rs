@@ -53,6 +53,7 @@ fn results_that_are_all_alike_give_bounds() {
     assert!(few.elo < many.elo && many.elo_high.is_none() && lost.elo_low.is_none());
     assert_within_one_percent(lost.elo, -many.elo);
     assert!(even.elo == 0.0 && even.elo_error > 10.0);
+    assert_eq!([[0, 0, 0, 0, 4], [4, 0, 0, 0, 0]].map(|sweep| elo::elo(sweep).elo), [0.0; 2]);
 }
 
 #[test]

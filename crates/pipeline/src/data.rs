@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use makool_data::{DataSet, GAME_ID, Origin, POSITION};
+use makool_engine::cost;
 use makool_frames::{Dialect, Form};
 use makool_learn::selection::Selection;
 use makool_learn::split::Division;
@@ -136,11 +137,13 @@ impl Data {
         let text = |origin: &Origin| {
             format!("{} of {} with the features {}", origin.kind.name(), origin.game, origin.features)
         };
-        match (model.map(text), self.data_set.origin().map(text)) {
-            (Some(model), Some(data)) if model != data => {
-                Err(Error::OtherData { name: name.into(), model, data })
-            }
-            _ => Ok(()),
+        let (Some(model), Some(data)) = (model, self.data_set.origin()) else { return Ok(()) };
+        // Today's rows of search costs have all the columns of the first version.
+        let is_superset = model.features == cost::FIRST_NAME && data.features == cost::NAME;
+        if model.game == data.game && is_superset || text(model) == text(data) {
+            Ok(())
+        } else {
+            Err(Error::OtherData { name: name.into(), model: text(model), data: text(data) })
         }
     }
 }

@@ -51,6 +51,8 @@ pub enum Error {
     WarmStart(String),
     #[error("restarts are picked by the validation rows, and there are none")]
     NoValidation,
+    #[error("interrupted, so {} was not written", .0.display())]
+    Interrupted(PathBuf),
     #[error("cannot read the games in {}: {reason}", path.display())]
     BadGames { path: PathBuf, reason: String },
     #[error("cannot write {}: its name must end in {endings}", path.display())]

@@ -16,6 +16,9 @@ impl<G: Learnable> AgentFactory<G> {
         match scope {
             Scope::Search => is_selective,
             Scope::HandSet => is_selective && self.cutoffs.is_none(),
+            Scope::HandSetMoves => {
+                is_selective && (self.cutoffs.is_none() || options.parameters::<G>().steer_from > 2)
+            }
             Scope::Steered => is_selective && self.cutoffs.is_some(),
             Scope::Clock => has_clock,
             Scope::SoftTiming => has_clock && self.timing() == Timing::Soft,

@@ -9,6 +9,6 @@ pub enum SelfPlayError {
     #[error(transparent)]
     Player(#[from] PlayerError),
 
-    #[error("self-play gives no usable rows with this agent; give it another depth")]
+    #[error("self-play gives no usable rows with this agent; give it another depth or other options")]
     Barren,
 }

@@ -9,6 +9,8 @@ pub enum Scope {
     Search,
     /// Those without a cutoff classifier.
     HandSet,
+    /// Those, and any whose classifier steers only from a greater depth than 2.
+    HandSetMoves,
     /// Those with one.
     Steered,
     /// Those under a game clock.
@@ -79,11 +81,11 @@ parameters! {
     /// The most plies that a position loses in that way.
     gap_plies = 2 in 0..=8, step 1, HandSet;
     /// From this depth on, a quiet move after the first loses a ply.
-    reduce_from = 3 in 2..=30, step 1, HandSet;
+    reduce_from = 3 in 2..=30, step 1, HandSetMoves;
     /// From this depth on, one after the second loses another.
-    reduce_late_from = 5 in 2..=30, step 2, HandSet;
+    reduce_late_from = 5 in 2..=30, step 2, HandSetMoves;
     /// From this depth on, one after the first loses one more.
-    reduce_more_from = 9 in 2..=30, step 2, HandSet;
+    reduce_more_from = 9 in 2..=30, step 2, HandSetMoves;
 
     /// From this depth on, the classifier sets each move's effort.
     steer_from = 2 in 2..=12, step 1, Steered;

@@ -106,7 +106,7 @@ impl MomentFlags {
 
 /// How to read text files. Each of these is worked out from the file unless it is given.
 #[derive(Args)]
-#[command(next_help_heading = "ReadingFlags text tables (worked out from the file unless given)")]
+#[command(next_help_heading = "Reading text tables (worked out from the file unless given)")]
 pub struct ReadingFlags {
     /// comma, semicolon, tab, spaces, or one character
     #[arg(long)]

@@ -84,7 +84,7 @@ impl Cli {
     pub(super) fn dispatch(&self, context: &Context, console: &Console) -> Result<Option<Output>> {
         match &self.command {
             Command::Pipeline(command) => command.run(context),
-            Command::Generate(command) => command.run(context),
+            Command::Generate(command) => command.run(context, console),
             Command::Train(command) => command.run(console),
             Command::Classify(command) => command.run(console),
             Command::Predict(command) => command.run(self.json, context),

@@ -41,7 +41,7 @@ impl Console {
         self.bar.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// From now on Ctrl-C asks training to stop, and only a second one ends the program.
+    /// From now on Ctrl-C asks the job to stop, and only a second one ends the program.
     pub fn catch_interrupt(&self) -> std::io::Result<()> {
         flag::register_conditional_shutdown(SIGINT, 130, self.interrupted.clone())?;
         flag::register(SIGINT, self.interrupted.clone()).map(drop)

@@ -12,6 +12,7 @@ use makool_pipeline::jobs::generate::{Generated, Options};
 use makool_selfplay::Shard;
 
 use super::arguments::{AgentChoice, GameChoice, named, one_of, within};
+use super::console::Console;
 use super::{Output, Result, wrong_call};
 
 #[derive(Args)]
@@ -57,11 +58,12 @@ impl Generate {
         }
     }
 
-    pub fn run(&self, context: &Context) -> Result<Output> {
+    pub fn run(&self, context: &Context, console: &Console) -> Result<Output> {
         let game = self.game.get(context)?;
         if self.features.is_some() && self.kind != Kind::Positions {
             return wrong_call("--features is for --kind positions; the other kinds have one set each");
         }
+        console.catch_interrupt()?;
         let options = Options {
             kind: self.kind,
             rows: self.rows,

@@ -112,7 +112,18 @@ fn describe(summary: &MatchSummary, pace: &[Pace; 2]) -> String {
         ]
     };
     let means = Listing::new(
-        ["means", "moves", "material", "depth", "nodes", "nodes/s", "ms", "99% ms", "forfeits", "on time"],
+        [
+            "means",
+            "moves",
+            "material",
+            "depth",
+            "nodes",
+            "nodes/s",
+            "ms",
+            "99% ms",
+            "forfeits",
+            "time losses",
+        ],
         [a, b].into_iter().enumerate().map(row),
     );
     let score = percent(summary.score);

@@ -37,6 +37,9 @@ fn the_files_of_format_1_open() {
         [455.0, 435.0]
     );
     desk.text("search --game awale --agent net:model=value.safetensors,classifier=classifier.safetensors,estimator=resources.safetensors,tables=awale.table,depth=7");
+    desk.text("generate --game awale --kind resources --rows 60 --agent net:depth=6 --out new.parquet");
+    let on_new_rows = desk.json("report --model resources.safetensors --data new.parquet --out plots");
+    assert_eq!(on_new_rows["resources"]["test"]["rows"], 60);
     assert_eq!(desk.json("report --matches games.json --out plots")["matches"][0]["games"], 4);
 
     let analysed = desk.json("analyse games.ogn --agent alphabeta:depth=1");

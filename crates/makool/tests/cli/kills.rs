@@ -80,3 +80,14 @@ fn a_write_that_fails_half_way_is_an_error_and_leaves_the_older_file() {
         assert!(desk.read(out) == "older" && !has_draft(&desk));
     }
 }
+
+#[test]
+fn ctrl_c_leaves_no_part_of_a_data_set() {
+    let desk = Desk::new();
+    let endless = r#""$0" generate --game awale --agent random --rows 900000000 --out data/rows.csv"#;
+    let has_rows = "find data -size +0 -name '*.part' | grep -q .";
+    let stopped =
+        shell(&desk, &format!("{endless} & until {has_rows}; do sleep 0.05; done; kill -INT $!; wait"));
+    assert!(String::from_utf8_lossy(&stopped.stderr).contains("rows.csv was not written"));
+    assert_eq!(std::fs::read_dir(desk.path("data")).unwrap().count(), 0);
+}

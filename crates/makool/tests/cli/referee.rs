@@ -70,3 +70,12 @@ fn a_match_in_which_an_agent_never_moves_prints_no_nan() {
         "{text}"
     );
 }
+
+#[test]
+fn an_engine_that_never_answers_under_a_clock_loses_on_time() {
+    let desk = Desk::new();
+    desk.write("mock.sh", MOCK.replace("[ -e failed ]", "false"));
+    let played =
+        desk.json("match --game awale 'uci:cmd=sh mock.sh true,clock=30,grace=1000' random --games 2");
+    assert_eq!(played["time_losses"], json!([2, 0]));
+}

@@ -57,6 +57,9 @@ pub fn run<G: Learnable>(game: G, options: &Options, context: &Context) -> Resul
     let mut rows = 0;
     let games = makool_frames::write_batches(&options.out, |sink| {
         makool_learned::generate(&agent, &request, context.observer, &mut |batch| {
+            if context.observer.interrupted() {
+                return Err(Error::Interrupted(options.out.clone()));
+            }
             rows += batch.rows();
             sink(&batch).map_err(Error::from)
         })

@@ -1,5 +1,6 @@
 //! Tuning the search's parameters by games.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use makool_arena::openings;
@@ -53,8 +54,9 @@ pub struct TunedParameter {
 pub fn run<G: Learnable>(game: G, options: &Options, context: &Context) -> Result<Tuned, Error> {
     let mut agent = AgentFactory::noting(game, &options.agent, context.observer)?;
     let mut search = *agent.spec.search_options().ok_or(PlayerError::NotSearching("tuning runs"))?;
-    let named = options.parameters.iter().map(|name| SearchOptions::parameter_named(name));
-    let mut tuned = named.collect::<Result<Vec<_>, _>>().map_err(Error::wrong_call)?;
+    let names = options.parameters.iter().map(|name| name.trim_start_matches("param."));
+    let places = names.map(SearchOptions::parameter_named).collect::<Result<BTreeSet<_>, _>>();
+    let mut tuned = Vec::from_iter(places.map_err(Error::wrong_call)?);
     let is_heeded = |&place: &usize| agent.heeds(Parameters::ALL[place].scope);
     if let Some(&idle) = tuned.iter().find(|place| !is_heeded(place)) {
         return Err(Error::wrong_call(format!(

@@ -41,9 +41,9 @@ impl<G: Learnable> Stages<'_, G> {
         Ok(AgentFactory::new(self.game, &spec)?)
     }
 
-    /// A seed of its own for each kind of data or match in each generation.
-    fn seed(&self, purpose: u32, generation: u32) -> u32 {
-        self.options.seed.rotate_left(16).wrapping_add(4 * generation + purpose)
+    /// A seed of its own for each kind of data in each generation.
+    fn seed(&self, kind: Kind, generation: u32) -> u32 {
+        self.options.seed.rotate_left(16).wrapping_add(Kind::ALL.len() as u32 * generation + kind as u32)
     }
 
     /// Makes a data set, writes it to `path`, and keeps its rows in compact form.
@@ -57,7 +57,7 @@ impl<G: Learnable> Stages<'_, G> {
         let learned = network.is_some();
         let agent = self.agent(network, Limits::depth(self.plan.effort(kind, learned).depth))?;
         let rows = self.plan.rows(kind, learned, generation);
-        let mut request = Request::new(kind, rows, self.seed(kind as u32, generation));
+        let mut request = Request::new(kind, rows, self.seed(kind, generation));
         request.features = match (&self.options.features, &agent.value) {
             (None, Some(value)) => value.feature_set()?,
             (name, _) => feature_set(&self.game, name.as_deref())?,
@@ -147,8 +147,8 @@ impl<G: Learnable> Stages<'_, G> {
         generation: u32,
     ) -> Result<Vec<GameRow>, Error> {
         let observer = self.observer;
-        let seed = self.seed(3, generation);
-
+        // The complement is far from the seeds of any data.
+        let seed = !self.seed(Kind::Positions, generation);
         let openings = &openings::random(self.game, games / 2, None, seed)?;
         observer.begin(
             if sprt.is_some() { "match against the champion" } else { "match against alphabeta" },
