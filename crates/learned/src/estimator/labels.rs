@@ -30,6 +30,8 @@ const MOVES_IN_PLAY: usize = 5;
 const DECISIVE_ITERATIONS: usize = 4;
 /// The nodes after which such a search begins no iteration are drawn from these powers of two.
 const NODES_IN_PLAY: Range<f64> = 9.0..15.5;
+/// Such a search is cut off here. Where all moves look alike, one iteration can cost a hundred times the last.
+const MOST_NODES_IN_PLAY: u64 = 1 << 19;
 
 /// A search from a clear table stops at a depth that is drawn beforehand, from half the agent's depth to all of
 /// it. Stopping by cost instead would leave only cheap positions at the great depths.
@@ -106,7 +108,7 @@ fn record<G: Learnable>(
 /// Plays a few moves for one side as a game under a clock would, and writes a warm row for each of
 /// the last iterations of each search. The other side mostly answers as that search expects.
 ///
-/// An iteration is never cut off, since that would leave only the cheap ones to learn from.
+/// An iteration is hardly ever cut off, since that would leave only the cheap ones to learn from.
 fn play_on<G: Learnable>(
     searcher: &mut Searcher<G>,
     mut history: History<G>,
@@ -117,8 +119,8 @@ fn play_on<G: Learnable>(
 ) {
     searcher.clear();
     let enough = rng.random_range(NODES_IN_PLAY).exp2() as u64;
-    let limits =
-        Limits { depth: limits.depth.map(|depth| depth.saturating_add(depth / 2).min(MAX_DEPTH)), ..limits };
+    let depth = limits.depth.map(|depth| depth.saturating_add(depth / 2).min(MAX_DEPTH));
+    let limits = Limits { depth, nodes: limits.nodes.or(Some(MOST_NODES_IN_PLAY)), ..limits };
     for _ in 0..MOVES_IN_PLAY {
         let features = searcher.features_in_play(&history);
         let timer = MoveTimer::start(limits);
