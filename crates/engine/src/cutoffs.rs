@@ -1,21 +1,22 @@
 //! The cutoff classifier: the odds that a late move will raise alpha, and the effort that they earn it.
 //!
-//! Its features are at hand in any search, and hold nothing of one particular network.
+//! Its features are at hand in any search, and hold nothing of one particular network. Nor do they hold what
+//! the transposition table knows of the move. That predicts better and plays worse: a move that failed
+//! with little effort gets still less the next time, and is never found out.
 
 use std::sync::LazyLock;
 
 use crate::features::{Feature, Row};
-use crate::score::{MAX_EVALUATION, Score, UNIT, is_decided};
-use crate::{Bound, Effort, GapReduction, LateMove, Parameters, Policy, Trace};
+use crate::score::{Score, UNIT, is_decided};
+use crate::{Effort, GapReduction, LateMove, Parameters, Policy, Trace};
 
 /// The name and version of this feature set.
 pub const NAME: &str = "cutoffs-1";
 
 /// The names of the features, in the order of [`features`].
-const NAMES: [&str; 16] = [
+const NAMES: [&str; 11] = [
     "margin",
     "ln_depth",
-    "margin_by_depth",
     "ln_place",
     "history",
     "captures",
@@ -25,10 +26,6 @@ const NAMES: [&str; 16] = [
     "open_window",
     "certainty",
     "lead",
-    "stored",
-    "stored_margin",
-    "stored_depth",
-    "stored_raised",
 ];
 
 /// The natural logarithms of the small numbers, with 0 for 0.
@@ -43,8 +40,8 @@ fn ln(x: f32) -> f32 {
 
 /// A difference of scores, with its sign. The root spreads out the small differences, on which the label turns.
 #[inline(always)]
-fn margin(difference: Score) -> f32 {
-    let units = difference.clamp(-MAX_EVALUATION, MAX_EVALUATION) as f32 * (1.0 / UNIT as f32);
+fn margin(difference: f32) -> f32 {
+    let units = difference * (1.0 / UNIT as f32);
     units.abs().sqrt().copysign(units)
 }
 
@@ -52,35 +49,19 @@ fn margin(difference: Score) -> f32 {
 #[inline(always)]
 fn features(late: &LateMove, value: Score, ln: &[f32; 128]) -> [f32; NAMES.len()] {
     let details = &late.details;
-    let above_alpha = margin(value - late.alpha);
-    let ln_depth = ln[late.depth as usize % 128];
-    let stored = match details.stored {
-        None => [0.0; 4],
-        // The bound is the opponent's: where that had no more, the mover had at least this.
-        Some(stored) => [
-            1.0,
-            margin(stored.score - late.alpha) - above_alpha,
-            ln[usize::from(stored.depth) % 128] - ln_depth,
-            f32::from(stored.bound != Bound::Lower),
-        ],
-    };
     [
-        above_alpha,
-        ln_depth,
-        above_alpha * ln_depth,
+        // The deeper the search, the further it can take a score from the evaluation.
+        margin((value - late.alpha) as f32 / f32::from(late.depth)),
+        ln[late.depth as usize % 128],
         ln[late.place % 128],
         details.history as f32 * (1.0 / 1024.0),
         ln[(details.gain + 1).clamp(0, 127) as usize],
         ln[(details.replies.best_gain + 1).clamp(0, 127) as usize],
         ln[details.replies.count as usize % 128],
-        margin(late.best_score - late.alpha),
+        margin((late.best_score - late.alpha) as f32),
         f32::from(late.open_window),
-        margin(late.alpha.abs()),
+        margin(late.alpha.abs() as f32),
         details.lead as f32,
-        stored[0],
-        stored[1],
-        stored[2],
-        stored[3],
     ]
 }
 
@@ -159,7 +140,6 @@ impl Policy for Selective<'_> {
         self.classifier.is_some() || self.trace.is_some()
     }
 
-    /// Under the classifier, a position below the bound is left to that of its moves.
     #[inline(always)]
     fn position_reduction(&self, depth: i16) -> Option<GapReduction> {
         if self.classifier.is_none() {
@@ -167,7 +147,7 @@ impl Policy for Selective<'_> {
         }
         let Parameters { steered_gap_per_ply: gap_per_ply, steered_gap_plies, .. } = self.parameters;
         let most = steered_gap_plies.min(depth / 2);
-        (most > 0).then_some(GapReduction { gap_per_ply, most, is_two_sided: false })
+        (most > 0).then_some(GapReduction { gap_per_ply, most })
     }
 
     #[inline(always)]
@@ -177,14 +157,18 @@ impl Policy for Selective<'_> {
         else {
             return parameters.hand_set_effort(late);
         };
-        let Some(value) = value_to_judge(late) else { return Effort::FULL };
+        let Some(value) = value_to_judge(late) else {
+            // Where there are many moves, to search them all in full would cost too much.
+            return if late.is_one_of_many() { parameters.hand_set_effort(late) } else { Effort::FULL };
+        };
         let hundredths = 100.0 * classifier.log_odds(late, value);
         let doubt = f32::from(parameters.reduce_below) - hundredths;
         let plies = 1e-4 * f32::from(parameters.slope) * doubt * classifier.ln[late.depth as usize % 128];
         let hopeless = f32::from(parameters.prune_below) - f32::from(parameters.prune_per_ply * late.depth);
+        let is_futile = hundredths < hopeless || late.is_too_late(parameters.steered_moves_per_ply);
         Effort {
             reduction: ((plies + 0.5) as i16).clamp(0, late.depth - 1),
-            pruned: hundredths < hopeless && late.is_dispensable(),
+            pruned: is_futile && late.is_dispensable(),
         }
     }
 

@@ -38,10 +38,12 @@ fn positions<G: Learnable>(game: G) -> Vec<G::Position> {
 
 fn check_value<G: Learnable>(game: G, value: &GameModel) {
     let mut engine = value.evaluator(&game).unwrap();
+    let mut vectorised = engine.clone();
     let set = value.feature_set::<G>().unwrap();
     for position in positions(game) {
         let score = engine.evaluate(Portable, &game, &position);
-        assert_eq!(score, with_cpu!(|cpu| engine.evaluate(cpu, &game, &position)));
+        assert_eq!(score, with_cpu!(|cpu| vectorised.evaluate(cpu, &game, &position)));
+        assert_eq!(score, engine.evaluate(Portable, &game, &position), "as it is remembered");
         let expected =
             plainly(&value.model, &set.columns(&game), |row| (set.write)(&game, &position, row))[0];
         // A score is a whole number of thousandths, and whole weights are rounded too.

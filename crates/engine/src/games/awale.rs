@@ -5,7 +5,7 @@ use makool_rules::cpu::Cpu;
 use makool_rules::{Game, Hole};
 
 use crate::score::{self, MAX_EVALUATION, SETTLED, Score};
-use crate::{Heuristics, Replies};
+use crate::{Heuristics, Parameters, Replies};
 
 /// Brings the weights below, which are those of the Aalina engine, to the scale of scores.
 const SCALE: Score = 5;
@@ -39,6 +39,23 @@ pub fn by_margin([own, other]: [u8; 2]) -> Score {
 }
 
 impl Heuristics for Awale {
+    const PARAMETERS: Parameters = Parameters {
+        aspiration: 50,
+        steer_from: 3,
+        slope: 106,
+        reduce_below: -207,
+        prune_below: -230,
+        prune_per_ply: 36,
+        steered_gap_per_ply: 290,
+        steered_gap_plies: 3,
+        moves_ahead: 18,
+        fit_percent: 124,
+        unstable_percent: 92,
+        falling_percent: 36,
+        decided_percent: 29,
+        ..Parameters::SELECTIVE
+    };
+
     #[inline(always)]
     fn evaluate(&self, position: &Position) -> Score {
         let pits = position.pits();
@@ -54,7 +71,8 @@ impl Heuristics for Awale {
 
     #[inline(always)]
     fn replies(&self, cpu: impl Cpu, position: &Position) -> Replies {
-        Replies::of(cpu, self, position)
+        // The network sees threats well enough that playing the replies out is not worth its time.
+        Replies { count: self.moves(cpu, position).len() as i32, best_gain: 0 }
     }
 
     #[inline(always)]

@@ -4,12 +4,28 @@ use makool_rules::cpu::Cpu;
 use makool_rules::hawalees::{Hawalees, MAX_HOLES, Position};
 use makool_rules::{Game, Hole};
 
-use crate::{Heuristics, Replies, Score};
+use crate::{Heuristics, Parameters, Replies, Score};
 
 /// The score for owning every seed on the board.
 const ALL_SEEDS: Score = 3500;
 
 impl Heuristics for Hawalees {
+    const PARAMETERS: Parameters = Parameters {
+        steer_from: 4,
+        slope: 86,
+        reduce_below: -198,
+        prune_below: -318,
+        prune_per_ply: 41,
+        steered_gap_per_ply: 374,
+        steered_gap_plies: 3,
+        moves_ahead: 11,
+        fit_percent: 139,
+        unstable_percent: 57,
+        falling_percent: 80,
+        decided_percent: 37,
+        ..Parameters::SELECTIVE
+    };
+
     /// The material difference over the seeds left: a lead counts for more as the board empties.
     #[inline(always)]
     fn evaluate(&self, position: &Position) -> Score {

@@ -5,7 +5,7 @@ use makool_rules::cpu::Cpu;
 
 use super::node::Frame;
 use super::{Details, Policy, Promise, Search};
-use crate::{Clock, Evaluator, Heuristics, Memory, Score, Transposition};
+use crate::{Clock, Evaluator, Heuristics, Memory, Score};
 
 /// A legal move that waits its turn.
 #[derive(Clone, Copy, Default)]
@@ -125,10 +125,6 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock> Search<'_, 
             gain: self.game.gain(position, child),
             replies: self.game.replies(cpu, child),
             lead: self.game.lead(position),
-            stored: self
-                .memory
-                .probe(self.game.key(child))
-                .map(|stored| Transposition { score: -stored.score, ..stored }),
         }
     }
 

@@ -69,7 +69,7 @@ macro_rules! parameters {
 
 parameters! {
     /// The first window of an iteration reaches this far from the last score; 0 opens it wide.
-    aspiration = 150 in 0..=2000, step 40, Search;
+    aspiration = 150 in 0..=2000, step 30, Search;
 
     /// Near the leaves, a position with many moves tries this many for each ply of depth.
     moves_per_ply = 3 in 1..=30, step 1, Search;
@@ -97,9 +97,11 @@ parameters! {
     prune_below = -320 in -1500..=0, step 60, Steered;
     /// That bound falls by this much with each ply of depth.
     prune_per_ply = 30 in 0..=300, step 15, Steered;
+    /// As `moves_per_ply`, under the classifier.
+    steered_moves_per_ply = 99 in 1..=99, step 1, Steered;
     /// As `gap_per_ply`, under the classifier.
     steered_gap_per_ply = 300 in 20..=2000, step 80, Steered;
-    /// As `gap_plies`, under the classifier, for positions that stand above the bound.
+    /// As `gap_plies`, under the classifier.
     steered_gap_plies = 0 in 0..=8, step 1, Steered;
 
     /// The moves that the time left is shared among.

@@ -1,8 +1,8 @@
 //! What decides the order of the moves, and how deep each is searched.
 
 use super::{Parameters, Trace};
+use crate::Replies;
 use crate::score::{Score, is_decided};
-use crate::{Replies, Transposition};
 
 /// A position with this many moves is *wide*. No mancala position is.
 const WIDE: usize = 17;
@@ -54,8 +54,6 @@ pub struct Details {
     pub replies: Replies,
     /// The seeds or pieces that the mover is ahead before it.
     pub lead: i32,
-    /// What an earlier search of it stored, with the score turned to the mover's.
-    pub stored: Option<Transposition>,
 }
 
 /// How much of a search a move gets.
@@ -107,7 +105,7 @@ pub trait Policy {
     #[inline(always)]
     fn position_reduction(&self, depth: i16) -> Option<GapReduction> {
         let Parameters { gap_per_ply, gap_plies, .. } = *self.parameters();
-        Some(GapReduction { gap_per_ply, most: gap_plies.min(depth / 2), is_two_sided: true })
+        Some(GapReduction { gap_per_ply, most: gap_plies.min(depth / 2) })
     }
 
     /// How deep a move after the first is searched.
@@ -130,16 +128,13 @@ pub struct GapReduction {
     pub gap_per_ply: i16,
     /// The most plies.
     pub most: i16,
-    /// Whether positions below the bound lose depth, as well as those above it.
-    pub is_two_sided: bool,
 }
 
 impl GapReduction {
     /// The plies lost by a position whose evaluation is `gap` above the bound.
     #[inline(always)]
     pub(super) fn plies(self, gap: Score) -> i16 {
-        let distance = if self.is_two_sided { gap.abs() } else { gap.max(0) };
-        (distance / Score::from(self.gap_per_ply)).min(self.most.into()) as i16
+        (gap.abs() / Score::from(self.gap_per_ply)).min(self.most.into()) as i16
     }
 }
 
@@ -148,6 +143,18 @@ impl LateMove {
     #[inline(always)]
     pub(crate) fn is_dispensable(&self) -> bool {
         !self.open_window && !is_decided(self.best_score)
+    }
+
+    /// Whether its position is wide.
+    #[inline(always)]
+    pub(crate) fn is_one_of_many(&self) -> bool {
+        self.moves >= WIDE
+    }
+
+    /// Whether it is a quiet move of a wide position, and comes after this many for each ply of depth.
+    #[inline(always)]
+    pub(crate) fn is_too_late(&self, moves_per_ply: i16) -> bool {
+        !self.irreversible && self.is_one_of_many() && self.place >= (moves_per_ply * self.depth) as usize
     }
 }
 
@@ -161,8 +168,7 @@ impl Parameters {
         let reduction = i16::from(late.depth >= self.reduce_from)
             + i16::from(late.depth >= self.reduce_late_from && late.place >= 2)
             + i16::from(late.depth >= self.reduce_more_from);
-        let is_too_late = late.moves >= WIDE && late.place >= (self.moves_per_ply * late.depth) as usize;
-        Effort { reduction, pruned: is_too_late && late.is_dispensable() }
+        Effort { reduction, pruned: late.is_too_late(self.moves_per_ply) && late.is_dispensable() }
     }
 }
 

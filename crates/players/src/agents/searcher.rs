@@ -117,12 +117,13 @@ impl<G: Learnable> Searcher<G> {
         })
     }
 
-    /// Searches on one thread, and shows `trace` the moves.
+    /// Searches on one thread by the hand-set rules, and shows `trace` the moves. A classifier that
+    /// learned from searches which it had steered itself would only be confirmed in its mistakes.
     pub fn trace(&mut self, history: &History<G>, limits: Limits, trace: &mut dyn Trace) {
         self.tables.age();
         let mut root = Root::of(history);
         let timer = MoveTimer::start(limits);
-        let policy = Selective { trace: Some(trace), ..self.policy() };
+        let policy = Selective { trace: Some(trace), classifier: None, ..self.policy() };
         let mut search = Search::new(&mut root, &mut self.knowledge, &mut self.tables, policy, &timer);
         with_cpu!(|cpu| search.deepen(cpu, timer.max_depth(), |_, _| true));
     }

@@ -13,7 +13,7 @@ use makool_rules::loa::squares::{Squares, euler};
 use makool_rules::loa::{Loa, Move, Position};
 
 use crate::score::MAX_EVALUATION;
-use crate::{Heuristics, Score};
+use crate::{Heuristics, Parameters, Score};
 use shape::{Room, Shape, centralisation, count};
 
 /// Brings the centralisation table to the scale of scores.
@@ -39,6 +39,19 @@ fn standing(own: Squares, other: Squares) -> Score {
 }
 
 impl Heuristics for Loa {
+    const PARAMETERS: Parameters = Parameters {
+        aspiration: 50,
+        steer_from: 3,
+        slope: 75,
+        reduce_below: -140,
+        prune_below: -330,
+        prune_per_ply: 40,
+        steered_moves_per_ply: 2,
+        steered_gap_per_ply: 340,
+        steered_gap_plies: 1,
+        ..Parameters::SELECTIVE
+    };
+
     const VARIANTS: &'static [&'static str] = &["central", "quad", "combined"];
 
     #[inline(always)]
