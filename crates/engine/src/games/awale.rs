@@ -49,6 +49,7 @@ impl Heuristics for Awale {
         steered_gap_per_ply: 290,
         steered_gap_plies: 3,
         moves_ahead: 18,
+        soft_percent: 71,
         fit_percent: 124,
         unstable_percent: 92,
         falling_percent: 36,

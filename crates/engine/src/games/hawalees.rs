@@ -19,6 +19,7 @@ impl Heuristics for Hawalees {
         steered_gap_per_ply: 374,
         steered_gap_plies: 3,
         moves_ahead: 11,
+        soft_percent: 91,
         fit_percent: 139,
         unstable_percent: 57,
         falling_percent: 80,

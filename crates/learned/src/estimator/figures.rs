@@ -61,15 +61,17 @@ pub fn calibrate(model: &mut Model, data_set: &DataSet, division: &Division) -> 
     {
         *bias += shift / model.card.coding.target.ranges()[0].radius();
     }
-    let band = |((warm, depth), searches): ((bool, u8), Vec<Sample>)| {
-        let errors: Vec<f64> = searches.iter().map(|search| search.cost - search.estimate - shift).collect();
+    // One depth has too few rows to show its tails, so those of its neighbours count too.
+    let band = |(warm, depth): (bool, u8)| {
+        let near = searches.iter().filter(|search| search.warm == warm && search.depth.abs_diff(depth) <= 1);
+        let errors: Vec<f64> = near.map(|search| search.cost - search.estimate - shift).collect();
         Band { warm, depth, low: quantile(&errors, 0.05), high: quantile(&errors, 0.95) }
     };
     let sizes = data_set.numeric(BYTES_PER_NODE)?;
     // Only a cold row is sure to be from a search that had the table to itself.
     let cold = rows.iter().zip(&searches).filter(|(_, search)| !search.warm);
     let sizes: Vec<f64> = cold.map(|(&row, _)| sizes.number(row).unwrap_or(0.0)).collect();
-    let bands = by_case(&searches).into_iter().map(band).collect();
+    let bands = by_case(&searches).into_keys().map(band).collect();
     model.card.calibration = Some(Calibration { bands, bytes_per_node: quantile(&sizes, 0.5).max(0.0) });
     Ok(())
 }

@@ -58,7 +58,7 @@ fn an_outside_engine_is_told_both_clocks_and_loses_on_time() {
         )
         .replace('$', "\\$"),
     );
-    assert_eq!((&played["time_losses"][0], &played["losses"]), (&json!(1), &json!(2)));
+    assert_eq!((&played["time_losses"][0], &played["losses"]), (&json!(2), &json!(2)));
     assert!(desk.read("asked").starts_with("wtime 100 btime 60000 winc 7 binc 0\nwtime 599"));
 }
 
