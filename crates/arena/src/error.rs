@@ -1,4 +1,4 @@
-//! Why a match cannot be played.
+//! This crate's error.
 
 use std::path::PathBuf;
 
@@ -6,7 +6,7 @@ use makool_data::files::FileError;
 use makool_players::PlayerError;
 use makool_work::{Advice, Remedy};
 
-/// See the [module](self).
+/// Why a match cannot be played.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say what each field is")]
 pub enum ArenaError {

@@ -1,9 +1,9 @@
-//! Why a game with a person cannot begin.
+//! This crate's error.
 
 use makool_players::PlayerError;
 use makool_rules::NotationError;
 
-/// See the [module](self).
+/// Why a game with a person cannot begin.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say what each field is")]
 pub enum BoardError {

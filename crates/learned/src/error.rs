@@ -1,4 +1,4 @@
-//! Why a learned model's rows or figures cannot be made.
+//! This crate's error.
 
 use makool_data::DataError;
 use makool_learn::LearnError;
@@ -6,7 +6,7 @@ use makool_players::PlayerError;
 use makool_selfplay::SelfPlayError;
 use makool_work::{Advice, Remedy};
 
-/// See the [module](self).
+/// Why a learned model's rows or figures cannot be made.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say what each field is")]
 pub enum LearnedError {

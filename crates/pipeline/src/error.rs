@@ -1,10 +1,10 @@
-//! Why a job failed.
+//! This crate's error.
 
 use std::path::PathBuf;
 
 use makool_work::{Advice, Note, Remedy};
 
-/// See the [module](self).
+/// Why a job failed.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say what each field is")]
 pub enum Error {

@@ -1,11 +1,11 @@
-//! Why an agent cannot be made or used.
+//! This crate's error.
 
 use makool_data::Kind;
 use makool_model::ModelError;
 use makool_solve::EndgameError;
 use makool_work::{Advice, Remedy};
 
-/// See the [module](self).
+/// Why an agent cannot be made or used.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say what each field is")]
 pub enum PlayerError {

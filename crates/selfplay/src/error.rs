@@ -1,8 +1,8 @@
-//! Why a data set cannot be made.
+//! This crate's error.
 
 use makool_players::PlayerError;
 
-/// See the [module](self).
+/// Why a data set cannot be made.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say what each field is")]
 pub enum SelfPlayError {

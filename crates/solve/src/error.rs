@@ -1,11 +1,11 @@
-//! Why an endgame table cannot be built or used.
+//! This crate's error.
 
 use std::path::PathBuf;
 
 use makool_data::files::FileError;
 use makool_data::text::bytes;
 
-/// See the [module](self).
+/// Why an endgame table cannot be built or used.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say what each field is")]
 pub enum EndgameError {

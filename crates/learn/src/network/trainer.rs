@@ -26,7 +26,7 @@ pub enum Sampling {
     Growing,
 }
 
-/// See the [module](self).
+/// Trains a network by Levenberg-Marquardt.
 pub struct Trainer<'a> {
     regression: SquaredError<'a>,
     sampling: Sampling,

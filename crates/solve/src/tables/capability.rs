@@ -84,7 +84,7 @@ pub enum Probe {
     },
 }
 
-/// See the [module](self).
+/// All that can be done with a game's endgame tables.
 pub trait Tables<G: Learnable> {
     /// The most seeds of a table that has no more than this many positions.
     fn seeds_within(&self, most_positions: usize) -> u32;
