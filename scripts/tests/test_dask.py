@@ -102,7 +102,8 @@ def test_a_killed_worker_changes_no_row_and_finished_shards_are_skipped(cluster,
 
     status, messages = finish(script(folder, "--scheduler", address, generate=[*GENERATE[:-1], "4"]))
     assert status == 1 and "the shards of another run" in messages
-    status, messages = finish(script(tmp_path / "bad", "--scheduler", address, generate=["--game", "chess"]))
+    chess = ["--game", "chess", "--rows", "60"]
+    status, messages = finish(script(tmp_path / "bad", "--scheduler", address, generate=chess))
     assert status == 1 and 'unknown game "chess"' in messages and "Traceback" not in messages
 
 

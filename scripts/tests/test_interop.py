@@ -168,11 +168,20 @@ def test_parquet_of_any_numeric_type_gives_the_model_of_a_csv(compression, tmp_p
     assert len(hashes) == 1
 
 
-@pytest.mark.parametrize(("game", "moves"), [("awale", "F f B"), ("hawalees", "G h C c")])
-def test_the_python_example_plays_as_a_search_of_depth_one(game, moves, tmp_path):
-    run("export", model=ROOT / "models" / game / "value.safetensors", out=tmp_path / "value.onnx")
+# The search runs the shipped networks in 16-bit integers, and the first in floats, as ONNX does.
+@pytest.mark.parametrize(
+    ("folder", "game", "moves", "tolerance"),
+    [
+        ("crates/makool/tests/formats/1", "awale", "F f B", 2e-3),
+        ("models/awale", "awale", "F f B", 1e-2),
+        ("models/hawalees", "hawalees", "G h C c", 1e-2),
+    ],
+)
+def test_the_python_example_plays_as_a_search_of_depth_one(folder, game, moves, tolerance, tmp_path):
+    model = ROOT / folder / "value.safetensors"
+    run("export", model=model, out=tmp_path / "value.onnx")
     values = choose_move.move_values(tmp_path / "value.onnx", moves)
-    search = run("search", game=game, moves=moves, agent="net:depth=1,tables=none")
+    search = run("search", game=game, moves=moves, agent=f"net:model={model},depth=1,tables=none")
     assert values == pytest.approx(
-        {row["move"]: np.tanh(row["score"] / 1000) for row in search["moves"]}, abs=2e-3
+        {row["move"]: np.tanh(row["score"] / 1000) for row in search["moves"]}, abs=tolerance
     )

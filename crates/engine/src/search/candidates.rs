@@ -96,7 +96,9 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock> Search<'_, 
             } else {
                 Promise::Value(-child.value(cpu, &self.game, self.evaluator))
             };
-            if let Some(children) = children {
+            if P::KEEPS_CHILDREN
+                && let Some(children) = children
+            {
                 children.as_mut()[index] = Some(child);
             }
             let history = self.memory.history(self.game.move_slot(position, candidate.mv));

@@ -2,7 +2,7 @@
 
 use makool_rules::cpu::Cpu;
 
-use super::candidates::{Candidate, Child};
+use super::candidates::{Candidate, Child, Children};
 use super::{Details, Effort, LateMove, Policy, Search};
 use crate::score::{self, INFINITE, Score};
 use crate::{Bound, Clock, Evaluator, Heuristics, Memory, Transposition};
@@ -154,7 +154,7 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock> Search<'_, 
         self.counts.expanded += 1;
         self.counts.branches += candidates.len() as u64;
 
-        let mut children = None;
+        let mut children: Option<Children<G>> = None;
         let mut best_score = -INFINITE;
         let mut best = candidates[0].index;
         for place in 0..candidates.len() {
@@ -163,7 +163,10 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock> Search<'_, 
                 self.order(cpu, position, frame, &mut candidates[place..], &mut children);
             }
             let Candidate { mv, index, .. } = candidates[place];
-            let kept = children.as_mut().and_then(|children| children.as_mut()[usize::from(index)]);
+            let kept = match &mut children {
+                Some(children) if P::KEEPS_CHILDREN => children.as_mut()[usize::from(index)],
+                _ => None,
+            };
             let mut child = match kept {
                 Some(child) => child,
                 None => Child { position: self.game.play(cpu, position, mv), value: None },

@@ -72,7 +72,8 @@ impl Effort {
 
 /// The choices of a search that leave its rules alone. The defaults are the hand-set formulas.
 pub trait Policy {
-    /// Whether ordering keeps each child and its evaluation, which takes room on the stack.
+    /// Whether ordering keeps each child and its evaluation, which takes room on the stack. Every use
+    /// of the children must test it, or the compiler keeps that room, and an Arduino has none to spare.
     const KEEPS_CHILDREN: bool = true;
 
     /// The numbers in the formulas.
