@@ -159,7 +159,7 @@ impl Policy for Selective<'_> {
         };
         let Some(value) = value_to_judge(late) else {
             // Where there are many moves, to search them all in full would cost too much.
-            return if late.is_one_of_many() { parameters.hand_set_effort(late) } else { Effort::FULL };
+            return if late.is_wide() { parameters.hand_set_effort(late) } else { Effort::FULL };
         };
         let hundredths = 100.0 * classifier.log_odds(late, value);
         let doubt = f32::from(parameters.reduce_below) - hundredths;

@@ -36,6 +36,9 @@ pub trait Heuristics: Game {
     /// The numbers of the search, as games have tuned them.
     const PARAMETERS: Parameters = Parameters::SELECTIVE;
 
+    /// Whether a move takes so long to play that every child is worth keeping, evaluated or not.
+    const HAS_SLOW_MOVES: bool = false;
+
     /// The baseline evaluation for the mover, on the scale of [`score`].
     fn evaluate(&self, position: &Self::Position) -> Score;
 

@@ -1,5 +1,6 @@
 //! The transposition table, and the [`Memory`] built on it.
 
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -53,7 +54,11 @@ impl Entry {
     #[inline(always)]
     fn worth(self, key: u64, search: u8) -> i32 {
         let age = search.wrapping_sub((self.0 >> 32) as u8) & 7;
-        if self.is_of(key) { i32::MIN } else { i32::from(self.depth()) - PLIES_PER_SEARCH * i32::from(age) }
+        select_unpredictable(
+            self.is_of(key),
+            i32::MIN,
+            i32::from(self.depth()) - PLIES_PER_SEARCH * i32::from(age),
+        )
     }
 }
 
@@ -130,7 +135,7 @@ impl Memory for SearchTables {
     #[inline(always)]
     fn probe(&self, key: u64) -> Option<Transposition> {
         let [first, second] = self.table.bucket(key).map(|word| Entry(word.load(Relaxed)));
-        let entry = if first.is_of(key) { first } else { second };
+        let entry = select_unpredictable(first.is_of(key), first, second);
         if entry.is_of(key) { entry.result() } else { None }
     }
 
@@ -138,7 +143,7 @@ impl Memory for SearchTables {
     fn store(&mut self, key: u64, result: Transposition) {
         let [first, second] = self.table.bucket(key);
         let worth = |word: &AtomicU64| Entry(word.load(Relaxed)).worth(key, self.search);
-        let word = if worth(second) < worth(first) { second } else { first };
+        let word = select_unpredictable(worth(second) < worth(first), second, first);
         word.store(Entry::new(key, self.search, result).0, Relaxed);
     }
 

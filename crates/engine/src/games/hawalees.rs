@@ -27,6 +27,8 @@ impl Heuristics for Hawalees {
         ..Parameters::SELECTIVE
     };
 
+    const HAS_SLOW_MOVES: bool = true;
+
     /// The material difference over the seeds left: a lead counts for more as the board empties.
     #[inline(always)]
     fn evaluate(&self, position: &Position) -> Score {

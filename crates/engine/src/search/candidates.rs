@@ -80,7 +80,7 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock> Search<'_, 
         let evaluates = frame.depth >= self.policy.evaluates_from();
         let rates = frame.depth >= self.policy.parameters().rate_from.into();
         let mut ratings = if rates { self.evaluator.rate_moves(cpu, &self.game, position) } else { None };
-        if P::KEEPS_CHILDREN && evaluates {
+        if P::KEEPS_CHILDREN && (evaluates || G::HAS_SLOW_MOVES) {
             *children = Some(G::per_move(None));
         }
         for sorted in 0..list.len() {

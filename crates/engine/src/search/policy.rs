@@ -148,14 +148,14 @@ impl LateMove {
 
     /// Whether its position is wide.
     #[inline(always)]
-    pub(crate) fn is_one_of_many(&self) -> bool {
+    pub(crate) fn is_wide(&self) -> bool {
         self.moves >= WIDE
     }
 
     /// Whether it is a quiet move of a wide position, and comes after this many for each ply of depth.
     #[inline(always)]
     pub(crate) fn is_too_late(&self, moves_per_ply: i16) -> bool {
-        !self.irreversible && self.is_one_of_many() && self.place >= (moves_per_ply * self.depth) as usize
+        !self.irreversible && self.is_wide() && self.place >= (moves_per_ply * self.depth) as usize
     }
 }
 
