@@ -4,7 +4,9 @@ use makool_engine::cost::{CostFeatures, PreviousSearch, WARM_ITERATIONS};
 use makool_engine::cutoffs::{CutoffClassifier, Selective};
 use makool_engine::features::Learnable;
 use makool_engine::time::TimeManager;
-use makool_engine::{Clock, Iteration, Knowledge, MAX_DEPTH, Root, Score, Search, SearchTables, Trace};
+use makool_engine::{
+    Clock, Iteration, Knowledge, MAX_DEPTH, Parameters, Root, Score, Search, SearchTables, Trace,
+};
 use makool_rules::{History, Side, with_cpu};
 
 use super::table_size::{self, FIRST_NODES_PER_MS};
@@ -117,13 +119,17 @@ impl<G: Learnable> Searcher<G> {
         })
     }
 
-    /// Searches on one thread by the hand-set rules, and shows `trace` the moves. A classifier that
-    /// learned from searches which it had steered itself would only be confirmed in its mistakes.
+    /// Searches on one thread by the untuned hand-set rules, and shows `trace` the moves. A classifier that
+    /// learned from searches which it had steered itself would only be confirmed in its mistakes, and one
+    /// from searches that reduce more boldly plays worse.
     pub fn trace(&mut self, history: &History<G>, limits: Limits, trace: &mut dyn Trace) {
         self.tables.age();
         let mut root = Root::of(history);
         let timer = MoveTimer::start(limits);
-        let policy = Selective { trace: Some(trace), classifier: None, ..self.policy() };
+        let Parameters { aspiration, steer_from, reductions, deeper_hits, .. } = self.manager.parameters;
+        let parameters =
+            Parameters { aspiration, steer_from, reductions, deeper_hits, ..Parameters::SELECTIVE };
+        let policy = Selective { parameters, classifier: None, trace: Some(trace) };
         let mut search = Search::new(&mut root, &mut self.knowledge, &mut self.tables, policy, &timer);
         with_cpu!(|cpu| search.deepen(cpu, timer.max_depth(), |_, _| true));
     }

@@ -41,7 +41,13 @@ fn standing(own: Squares, other: Squares) -> Score {
 impl Heuristics for Loa {
     const PARAMETERS: Parameters = Parameters {
         aspiration: 50,
-        steer_from: 3,
+        moves_per_ply: 5,
+        evaluate_from: 5,
+        gap_per_ply: 192,
+        reduce_from: 2,
+        reduce_late_from: 2,
+        reduce_more_from: 3,
+        steer_from: 4,
         slope: 75,
         reduce_below: -140,
         prune_below: -330,
