@@ -1,14 +1,20 @@
 #!/usr/bin/env bash
-# Copies the models and the report of a run into the repository: scripts/ship.sh runs/GAME
+# Copies the models and the report of a run into the repository: scripts/ship.sh runs/GAME, or runs/GAME/proofs
 set -euo pipefail
 run=${1:?name the folder of a run, such as runs/awale}
-game=$(basename "$run")
 root=$(dirname "$0")/..
+if [[ $(basename "$run") == proofs ]]; then
+    game=$(basename "$(dirname "$run")")
+    models=$run report=$run/report shipped=$root/reports/$game-proofs
+else
+    game=$(basename "$run")
+    models=$run/models report=$run/reports shipped=$root/reports/$game
+fi
 
-mkdir -p "$root/models/$game" "$root/reports/$game"
-for model in "$run"/models/*.safetensors; do
+mkdir -p "$root/models/$game" "$shipped"
+for model in "$models"/*.safetensors; do
     [[ $(basename "$model") == first-* ]] || cp "$model" "$root/models/$game/"
 done
-cp "$run/reports/summary.json" "$root/reports/$game/"
+cp "$report/summary.json" "$shipped/"
 # The page goes alone, so it loses its links to the plots' files. On one line it makes a short diff.
-sed -E 's# <a href="[^"]*\.(svg|png|csv)">[A-Z]+</a>##g' "$run/reports/index.html" | paste -s -d ' ' - >"$root/reports/$game/index.html"
+sed -E 's# <a href="[^"]*\.(svg|png|csv)">[A-Z]+</a>##g' "$report/index.html" | paste -s -d ' ' - >"$shipped/index.html"

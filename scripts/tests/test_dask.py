@@ -127,3 +127,14 @@ def test_slurm_jobs_make_the_same_rows(whole, tmp_path):
     assert status == 0, messages
     assert len(list(tmp_path.glob("job*.log"))) == 2
     pd.testing.assert_frame_equal(rows(sorted((tmp_path / "shards").glob("shard-*"))), whole)
+
+
+def test_a_proof_is_merged_from_the_parts_that_workers_build(cluster, tmp_path):
+    address, _ = cluster
+    game = ["--game", "hawalees:columns=4"]
+    line = [sys.executable, makool_cli.ROOT / "scripts" / "dask_prove.py", "--parts", "6", "--out", "work"]
+    subprocess.run([*line, "--scheduler", address, "--", *game], cwd=tmp_path, check=True)
+    parts = [makool_cli.run("proof", "verify", part) for part in (tmp_path / "work").glob("part-*.proof")]
+    whole = makool_cli.run("proof", "verify", tmp_path / "work" / "whole.proof")
+    assert len(parts) >= 6 and {proof["result"] for proof in [*parts, whole]} == {"first"}
+    assert whole["position"] == makool_cli.run("show", *game)["position"]

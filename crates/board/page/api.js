@@ -11,7 +11,9 @@
  *   legal: {move: string, cells: number[]}[], moves: {move: string, marks: string, side: number}[],
  *   touched: number[], story: ?{steps: Step[], text: string}, ending: ?{winner: ?number, text: string}
  * }} View
- * @typedef {{move: string, value: number, plies: ?number, class: string, d: ?number, classifier: ?string}} Weighed
+ * @typedef {{
+ *   move: string, value: number, plies: ?number, proved: ?string, class: string, d: ?number, classifier: ?string
+ * }} Weighed
  * @typedef {{depth: number, moves: Weighed[]}} Weighing
  * @typedef {{key: string, label: string, values: string[], default: string}} GameOption
  * @typedef {{

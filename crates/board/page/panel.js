@@ -22,14 +22,20 @@ export function describe(view, near, names) {
   part("moves").scrollTop = part("moves").scrollHeight;
 }
 
+/** What a move is worth. @param {{value: number, plies: ?number, proved: ?string}} worth */
+function inWords({ value, plies, proved }) {
+  if (proved) return `proved ${proved}`;
+  return plies === null ? signed(value) : `${value > 0 ? "win" : "loss"} in ${plies}`;
+}
+
 /** @param {?Weighing} weighing */
 export function advise(weighing) {
-  const rows = (weighing?.moves ?? []).map(({ move, value, plies, class: byValue, d, classifier }) =>
+  const rows = (weighing?.moves ?? []).map(({ move, class: byValue, d, classifier, ...worth }) =>
     make(
       "tr",
       "",
       make("td", "", move),
-      make("td", "", plies === null ? signed(value) : `${value > 0 ? "win" : "loss"} in ${plies}`),
+      make("td", "", inWords(worth)),
       make("td", byValue, byValue),
       make("td", classifier ?? "", d === null ? "none" : `${classifier} (${d.toFixed(2)})`),
     ),

@@ -2,7 +2,7 @@
 
 use makool_engine::Score;
 use makool_engine::score::expected_result;
-use makool_players::{Agent, AgentSpec, Limits, MoveTimer, PlayerError, Roster};
+use makool_players::{Agent, AgentSpec, Book, Limits, MoveTimer, PlayerError, Roster};
 use makool_rules::{Game, History, Side};
 use makool_work::Progress;
 
@@ -87,12 +87,8 @@ impl Analyst<'_> {
         // From the end backwards, so that what is found out about later positions is remembered.
         for (ply, written) in record.line.plies[..history.moves().len()].iter_mut().enumerate().rev() {
             let before = history.until(ply);
-            moves.push(judge(
-                &before,
-                history.moves()[ply],
-                &MoveScores::new(&mut *agent, &before, factory.limits())?,
-                written,
-            ));
+            let scores = MoveScores::new(&mut *agent, &before, factory.limits())?;
+            moves.push(judge(&before, history.moves()[ply], &scores, factory.book.as_ref(), written));
             (self.progress)(1);
         }
         moves.reverse();
@@ -115,16 +111,19 @@ fn judge<G: BoardView>(
     before: &History<G>,
     played: G::Move,
     scores: &MoveScores<G>,
+    book: Option<&Book<G>>,
     written: &mut Ply,
 ) -> Judgement {
     let game = before.game();
     let position = before.position();
     let own = scores.moves.iter().copied().find(|pair| pair.0 == played).unwrap_or(scores.moves[0]);
-    let best = if own.1 == scores.moves[0].1 { own } else { scores.moves[0] };
+    let side = game.to_move(position);
+    let winner = book.and_then(|book| book.winner_after(before, played));
+    // No move is better than one that is proved to win, whatever a search makes of it.
+    let best = if own.1 == scores.moves[0].1 || winner == Some(side) { own } else { scores.moves[0] };
     let [value, best_value] = [own.1, best.1].map(expected_result);
     let fault = Fault::of(best_value - value);
     let better = Ply::of(game, position, best.0);
-    let side = game.to_move(position);
 
     if let Some(place) = written.comments.iter().position(|comment| comment.starts_with(SIGNATURE)) {
         let old = written.comments.remove(place);
@@ -150,5 +149,6 @@ fn judge<G: BoardView>(
         best_value: for_first(best_value),
         depth: scores.depth,
         fault,
+        proved: winner.map(|winner| G::SIDES[winner as usize]),
     }
 }

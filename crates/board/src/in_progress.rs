@@ -1,6 +1,7 @@
 //! One game between a person and an agent, spoken of in text.
 
 use makool_engine::Score;
+use makool_engine::score::PROVED_WIN;
 use makool_players::{Agent, AgentSpec, Forfeit, Limits, MoveTimer, PlayerError, Roster};
 use makool_rules::{History, Outcome, Side};
 use serde::Serialize;
@@ -192,8 +193,15 @@ impl<G: BoardView> TextGame for GameInProgress<G> {
         let game = self.history.game();
         let limits = Limits::ms(HINT_MS);
         let scores = MoveScores::new(&mut *roster.adviser(*game, limits)?, &self.history, limits)?;
-        let written = |(mv, score)| (game.move_text(self.history.position(), mv), score);
-        Ok(scores.moves.into_iter().map(written).collect())
+        let book = roster.load(*game, None)?.book;
+        let written = |(mv, score)| {
+            let winner = book.as_ref().and_then(|book| book.winner_after(&self.history, mv));
+            let proved = winner.map(|winner| if winner == self.person { PROVED_WIN } else { -PROVED_WIN });
+            (game.move_text(self.history.position(), mv), proved.unwrap_or(score))
+        };
+        let mut hints: Vec<_> = scores.moves.into_iter().map(written).collect();
+        hints.sort_by_key(|&(_, score)| score != PROVED_WIN);
+        Ok(hints)
     }
 
     fn record(&self) -> Record {

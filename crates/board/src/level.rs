@@ -29,7 +29,7 @@ impl Level {
     }
 
     /// The lower levels are the hand-written evaluation, with some moves left to chance. The two
-    /// highest are the strongest agent, and only the last may use an endgame table.
+    /// highest are the strongest agent, and only the last may use an endgame table or a proof.
     pub fn opponent<G: Learnable>(self, game: G, roster: &Roster) -> Result<AgentFactory<G>, PlayerError> {
         let depth = |tenths: u8| Limits::depth((tenths * G::DEPTH).div_ceil(10));
         let (limits, blunder) = match self {
@@ -45,7 +45,10 @@ impl Level {
         };
         opponent.spec.limits = limits;
         opponent.spec.blunder = blunder;
-        if self != Level::Full {
+        if self == Level::Full {
+            opponent.book.iter_mut().for_each(|book| book.is_patient = true);
+        } else {
+            opponent.book = None;
             opponent.knowledge.table = None;
             opponent.spec.search_options().into_iter().for_each(|options| options.threads = 1);
         }

@@ -49,6 +49,8 @@ pub struct Judgement {
     pub depth: u8,
     /// What the difference counts as.
     pub fault: Option<Fault>,
+    /// The side that is proved to win after it.
+    pub proved: Option<&'static str>,
 }
 
 /// One game of a file.
@@ -78,6 +80,18 @@ impl Review {
     /// The moves that have a fault, with it.
     pub fn faults(&self) -> impl Iterator<Item = (&Judgement, Fault)> {
         self.moves.iter().filter_map(|judged| Some((judged, judged.fault?)))
+    }
+
+    /// A sentence on the stretch of the game that a proof covers, if there is one.
+    pub fn proof(&self) -> Option<String> {
+        let start = self.moves.iter().position(|judged| judged.proved.is_some())?;
+        let first = &self.moves[start];
+        let last = self.moves[start..].iter().take_while(|judged| judged.proved == first.proved).last()?;
+        let [from, to] = [first, last].map(|judged| format!("{} {}", judged.number, judged.mv));
+        Some(format!(
+            "{} has a proved win from {from} to {to}; later moves are judged by search alone.",
+            first.proved?
+        ))
     }
 
     /// Its number and its players.

@@ -20,6 +20,8 @@ pub enum Kind {
     Resources,
     /// The moves of searches, and whether each raised alpha.
     Cutoffs,
+    /// Positions and the sizes of their proofs.
+    Proofs,
 }
 
 /// What a kind's model is called, and what it gives.
@@ -30,8 +32,10 @@ struct Names {
 }
 
 impl Kind {
-    /// Every kind. The value network comes first, since the others' data are made with it.
+    /// Every kind.
     pub const ALL: &[Kind] = Kind::VARIANTS;
+    /// Those of a player's models. The value network comes first, since the others' data are made with it.
+    pub const OF_PLAYERS: &[Kind] = &[Kind::Positions, Kind::Moves, Kind::Resources, Kind::Cutoffs];
 
     fn names(self) -> Names {
         match self {
@@ -51,6 +55,12 @@ impl Kind {
                 stem: "cutoffs",
                 meaning: "scores from 0 to 1 for bad and for good, for the side that plays the move; a good move \
                           raises alpha, and the class is the one with the largest score times size",
+            },
+            Kind::Proofs => Names {
+                model: "proof-cost estimator",
+                stem: "proof-cost",
+                meaning: "the natural logarithm of 1 + the positions of a proof that the side which has just moved \
+                          wins; 32 stands for no proof",
             },
             Kind::Resources => Names {
                 model: "resource estimator",

@@ -34,6 +34,8 @@ mod move_classifier;
 #[cfg(feature = "std")]
 pub mod move_features;
 #[cfg(feature = "std")]
+pub mod proof_cost;
+#[cfg(feature = "std")]
 mod tables;
 #[cfg(feature = "std")]
 pub mod time;

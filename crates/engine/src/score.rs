@@ -4,6 +4,7 @@
 //! |---|---|
 //! | up to [`MAX_EVALUATION`] | an evaluation: `tanh(score / 1000)` is the expected result |
 //! | around [`SETTLED`] | the winner is known, but not how long the game will last |
+//! | [`PROVED_WIN`] | a win by a proof |
 //! | just below [`TABLE_WIN`] | a win by the endgame table, reached in `TABLE_WIN - score` plies |
 //! | above that | a win in `WIN - score` plies |
 
@@ -18,8 +19,10 @@ pub const UNIT: Score = 1000;
 pub const MAX_EVALUATION: Score = 8000;
 /// The middle of the band of results that are known without a distance.
 pub const SETTLED: Score = 15_000;
+/// A win by a checked or newly built proof, which does not say how soon.
+pub const PROVED_WIN: Score = 22_000;
 /// Scores above this count plies.
-const PROVEN: Score = 25_000;
+const COUNTS_PLIES: Score = 25_000;
 /// A position that the endgame table proves won, without saying how soon.
 pub const TABLE_WIN: Score = 26_000;
 /// The longest distance that a table may add to a line.
@@ -50,7 +53,7 @@ pub fn plies_to_end(score: Score) -> Option<Score> {
 /// The same result seen from `plies` earlier in the game; a negative number looks from later.
 #[inline]
 pub fn delayed(score: Score, plies: Score) -> Score {
-    if score.abs() > PROVEN { score - score.signum() * plies } else { score }
+    if score.abs() > COUNTS_PLIES { score - score.signum() * plies } else { score }
 }
 
 /// The expected result, from -1 for a loss to 1 for a win.
@@ -67,6 +70,7 @@ pub fn meaning(score: Score) -> String {
     match plies_to_end(score) {
         Some(1) => format!("{result} in 1 ply"),
         Some(plies) => format!("{result} in {plies} plies"),
+        None if score.abs() == PROVED_WIN => format!("a proved {result}"),
         None if is_decided(score) => format!("a sure {result}"),
         None => format!("{score:+} ({:+.2})", expected_result(score)),
     }

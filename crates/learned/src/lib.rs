@@ -10,6 +10,7 @@ mod error;
 pub mod estimator;
 mod model;
 pub mod move_classifier;
+pub mod proof_cost;
 mod rows;
 pub mod value;
 
@@ -27,7 +28,8 @@ macro_rules! with_model {
             Positions => $crate::value::Value,
             Moves => $crate::move_classifier::Moves,
             Resources => $crate::estimator::Resources,
-            Cutoffs => $crate::cutoffs::Cutoffs
+            Cutoffs => $crate::cutoffs::Cutoffs,
+            Proofs => $crate::proof_cost::Proofs
         )
     };
     ($kind:expr, $model:ident, $body:expr; $($variant:ident => $module:ty),*) => {

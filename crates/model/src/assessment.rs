@@ -215,6 +215,8 @@ pub struct OddsBin {
 pub struct Assessment {
     /// One for each numeric target.
     pub regressions: Vec<Regression>,
+    /// For a proof-cost estimator: the regression on those of its rows whose proofs were really built.
+    pub real_proofs: Option<Parts<Fit>>,
     /// For a model of classes, and for the value network as a predictor of the winner.
     pub classification: Option<Classification>,
     /// For a classifier that has odds: how true they are on test rows.
@@ -263,6 +265,9 @@ impl Assessment {
         }
         if self.regressions.len() > 1 {
             summary["targets"] = json!(self.regressions);
+        }
+        if let Some(real_proofs) = &self.real_proofs {
+            summary["real_proofs"] = json!(real_proofs);
         }
         match &self.classification {
             Some(winner) if winner.seed_count.is_some() => summary["winner"] = json!(winner),

@@ -28,6 +28,12 @@ pub struct Model {
 }
 
 impl Model {
+    /// The sizes of its hidden layers, if it is a network.
+    pub fn hidden(&self) -> Option<&[usize]> {
+        let Body::Network(network) = &self.body else { return None };
+        Some(&network.sizes[1..network.sizes.len() - 1])
+    }
+
     /// The outputs for one row: targets in the data set's units, or a score for each class.
     pub fn predict(&self, samples: &Samples, row: usize) -> Vec<f64> {
         let inputs = samples.dense(row);

@@ -32,6 +32,8 @@ pub enum Error {
     Notation(#[from] makool_rules::NotationError),
     #[error(transparent)]
     Player(#[from] makool_players::PlayerError),
+    #[error(transparent)]
+    Proof(#[from] makool_solve::proof::ProofError),
     #[error("{0}")]
     WrongCall(Note),
     #[error("there is no move to search for: the game is over ({0})")]

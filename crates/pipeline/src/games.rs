@@ -10,6 +10,7 @@ use makool_board::{AnyBoard, Boards};
 use makool_data::DataSet;
 use makool_players::Roster;
 use makool_rules::Catalogue;
+use makool_solve::proof::ProofFile;
 use makool_solve::tables::{Built, Probe, Verified};
 use makool_work::Observer;
 
@@ -102,5 +103,10 @@ jobs! {
     build_table: tables::build, tables::Build => Built;
     probe_table: tables::probe_in, tables::Lookup => Probe;
     verify_table: tables::verify_in, Path => Verified;
+    learn_proof_cost: proof_cost::run, proof_cost::Options => proof_cost::Learned;
+    build_proof: proof::build, proof::Options => proof::Outcome;
+    split_proof: proof::split, proof::Split => proof::Parts;
+    verify_proof: proof::verify_in, ProofFile => proof::Outcome;
+    make_book: proof::book_in, proof::BookOptions => proof::Booked;
     uci: uci::run, uci::Options<'_> => ();
 }

@@ -13,6 +13,10 @@ pub enum PlayerError {
     Model(#[from] ModelError),
     #[error(transparent)]
     Endgame(#[from] EndgameError),
+    #[error(transparent)]
+    Proof(#[from] makool_solve::proof::ProofError),
+    #[error("no shipped proof covers {0}; `proof build` makes one")]
+    NoShippedProof(String),
     #[error("{name} is no {} for {game}: {reason}", kind.model())]
     WrongModel { name: String, kind: Kind, game: String, reason: String },
     #[error("no shipped {} covers {game}", kind.model())]

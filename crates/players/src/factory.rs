@@ -9,12 +9,12 @@ use makool_engine::time::Timing;
 use makool_solve::tables::{self, EndgameFile};
 use makool_work::{Observer, rng_for};
 
-use crate::agents::{Blundering, Greedy, Hybrid, Mcts, Random, TextbookAgent};
+use crate::agents::{Blundering, Greedy, Hybrid, Mcts, Proving, Random, TextbookAgent};
 use crate::estimator::Estimator;
 use crate::loading::Models;
 use crate::spec::Strategy;
 use crate::uci::UciEngine;
-use crate::{Agent, AgentSpec, GameModel, Limits, PlayerError, Searcher, Source};
+use crate::{Agent, AgentSpec, Book, GameModel, Limits, PlayerError, Searcher, Source};
 
 /// Makes agents of one spec for one game.
 #[derive(Clone)]
@@ -31,6 +31,8 @@ pub struct AgentFactory<G: Learnable> {
     pub cutoffs: Option<CutoffClassifier>,
     /// Its resource estimator.
     pub estimator: Option<Estimator>,
+    /// The proof that it plays by.
+    pub book: Option<Book<G>>,
     /// `key=#hash` for each file that it uses.
     hashes: Vec<String>,
 }
@@ -62,12 +64,14 @@ impl<G: Learnable> AgentFactory<G> {
             },
             cutoffs: cutoffs.as_ref().map(GameModel::cutoff_classifier).transpose()?,
             estimator: estimator.as_ref().map(Estimator::new).transpose()?,
+            book: Book::open(game, &spec.proof)?,
             hashes: models.hashes(),
             value: models.value,
         };
         if let Source::File(path) = &spec.tables {
             factory.use_table(path)?;
         }
+        factory.hashes.extend(factory.book.iter().map(|book| format!("proof=#{}", book.checksum())));
         Ok(factory)
     }
 
@@ -143,6 +147,10 @@ impl<G: Learnable> AgentFactory<G> {
             Strategy::Hybrid => Box::new(Hybrid::new(knowledge, rng)),
             Strategy::Mcts => Box::new(Mcts { table: knowledge.table, rng }),
             Strategy::UciEngine(launch) => Box::new(UciEngine::start(launch.clone())?),
+        };
+        let agent = match &self.book {
+            Some(book) => Box::new(Proving::new(agent, book.clone(), self.guides(1)?)),
+            None => agent,
         };
         Ok(match self.spec.blunder {
             0.0 => agent,

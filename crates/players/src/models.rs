@@ -6,6 +6,7 @@ use makool_data::{Kind, Origin};
 use makool_engine::cutoffs::{self, CutoffClassifier};
 use makool_engine::features::{Feature, FeatureSet, Learnable};
 use makool_engine::inference::{self, LayerWeights};
+use makool_engine::proof_cost::{self, ProofCostEstimator};
 use makool_engine::{MoveClassifier, ValueNetwork, move_features};
 use makool_model::{Activation, Body, Classifier, Cluster, Coding, InputKind, Model, Range};
 
@@ -87,6 +88,12 @@ impl GameModel {
     pub fn evaluator<G: Learnable>(&self, game: &G) -> Result<ValueNetwork<G>, PlayerError> {
         let features = self.feature_set()?;
         Ok(ValueNetwork::new(features, self.network(&features.columns(game))?))
+    }
+
+    /// A proof-cost estimator, ready to run.
+    pub fn proof_cost_estimator<G: Learnable>(&self, game: &G) -> Result<ProofCostEstimator, PlayerError> {
+        self.check_features(&[proof_cost::NAME])?;
+        Ok(ProofCostEstimator::new(self.network(&proof_cost::columns(game))?))
     }
 
     /// The network on the unscaled values of `columns`. A linear output is in the target's units.

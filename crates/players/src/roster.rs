@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use makool_engine::features::Learnable;
 use makool_work::Observer;
 
-use crate::{Agent, AgentFactory, AgentSpec, Limits, PlayerError, Source};
+use crate::{Agent, AgentFactory, AgentSpec, Book, Limits, PlayerError, Source};
 
 /// Gives the path at which a game's endgame table may be, from the spec of its base rules.
 type TablePath = Box<dyn Fn(&str) -> PathBuf + Sync>;
@@ -27,7 +27,7 @@ impl<'a> Roster<'a> {
         Roster { threads, table_path, observer, loaded: Mutex::default() }
     }
 
-    /// The agent of that spec, or else the strongest there is.
+    /// The agent of that spec, or else the strongest there is, which has any shipped proof and keeps to its time.
     pub fn load<G: Learnable>(
         &self,
         game: G,
@@ -43,6 +43,10 @@ impl<'a> Roster<'a> {
             options.threads = threads;
         }
         self.find_table(&mut agent);
+        if spec.is_none() {
+            agent.book = Book::open(game, &Source::Shipped).ok().flatten();
+            agent.book.iter_mut().for_each(|book| book.is_patient = false);
+        }
         loaded.insert(key, Box::new(agent.clone()));
         Ok(agent)
     }

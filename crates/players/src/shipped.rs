@@ -12,7 +12,7 @@ macro_rules! models {
 /// Each file's game, its name without the extension, and its bytes.
 static FILES: &[(&str, &str, &[u8])] = models! {
     "awale": "value", "classifier", "resources", "cutoffs";
-    "hawalees": "value", "classifier", "resources", "cutoffs",
+    "hawalees": "value", "classifier", "resources", "cutoffs", "proof-cost",
         "value-4x2", "value-4x3", "value-4x4", "value-5x2", "value-5x3", "value-5x4", "value-6x2",
         "value-6x3", "value-6x4", "value-7x3", "value-7x4", "value-8x2", "value-8x3", "value-8x4";
     "loa": "value", "classifier", "resources", "cutoffs";
@@ -22,7 +22,10 @@ static FILES: &[(&str, &str, &[u8])] = models! {
 /// The shipped models of that kind for a game, which is named without options. That of the
 /// standard rules comes first, and each is read only when it is asked for.
 pub fn models(game: &str, kind: Kind) -> impl Iterator<Item = Model> {
-    let is_of_kind = move |stem: &str| stem.split('-').next() == Some(kind.stem());
+    let is_of_kind = move |stem: &str| stem.starts_with(kind.stem());
     let files = FILES.iter().filter(move |&&(name, stem, _)| name == game && is_of_kind(stem));
     files.filter_map(|(name, _, bytes)| Model::from_bytes(bytes, name).ok())
 }
+
+/// The books, which are tops of proofs.
+pub static BOOKS: &[&[u8]] = &[include_bytes!("../../../models/hawalees/proof.book")];

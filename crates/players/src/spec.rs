@@ -98,6 +98,10 @@ pub struct AgentSpec {
     pub classifier: Source,
     /// The resource estimator.
     pub estimator: Source,
+    /// The proof or the book that it plays by.
+    pub proof: Source,
+    /// The proof-cost estimator.
+    pub proof_cost: Source,
 }
 
 impl FromStr for AgentSpec {
@@ -116,6 +120,8 @@ impl FromStr for AgentSpec {
             tables: Source::None,
             classifier: Source::None,
             estimator: Source::None,
+            proof: Source::None,
+            proof_cost: Source::None,
         };
         agent.strategy = agent.take_strategy(&mut spec)?;
         if matches!(spec.name(), "minimax" | "alphabeta") {
@@ -155,6 +161,8 @@ impl AgentSpec {
             tables: Source::Unnamed,
             classifier: Source::Unnamed,
             estimator: Source::Unnamed,
+            proof: Source::None,
+            proof_cost: Source::Unnamed,
         }
     }
 
@@ -209,9 +217,14 @@ impl AgentSpec {
         self.classifier =
             Source::take(spec, "classifier", if hybrid { Source::Shipped } else { Source::Unnamed });
         self.estimator = Source::take(spec, "estimator", Source::Unnamed);
-        for (key, source, useful) in
-            [("classifier", &self.classifier, full || hybrid), ("estimator", &self.estimator, full)]
-        {
+        self.proof = Source::take(spec, "proof", Source::None);
+        self.proof_cost = Source::take(spec, "proof_cost", Source::Unnamed);
+        for (key, source, useful) in [
+            ("classifier", &self.classifier, full || hybrid),
+            ("estimator", &self.estimator, full),
+            ("proof", &self.proof, full),
+            ("proof_cost", &self.proof_cost, full),
+        ] {
             if source.is_used() && !useful {
                 let expected = format!("none, because {} has no use for one", self.kind);
                 return Err(SpecError::BadValue { key, value: "...".into(), expected });

@@ -116,6 +116,11 @@ impl MoveTimer {
         self.is_stopped.store(true, Relaxed);
     }
 
+    /// Whether [`MoveTimer::stop`] has been called.
+    pub fn is_stopped(&self) -> bool {
+        self.is_stopped.load(Relaxed)
+    }
+
     /// The time since the start.
     pub fn elapsed_ms(&self) -> f64 {
         self.start.elapsed().as_secs_f64() * 1e3
@@ -141,7 +146,7 @@ impl MoveTimer {
 impl Clock for MoveTimer {
     #[inline]
     fn is_up(&self, nodes: u64) -> bool {
-        self.is_stopped.load(Relaxed)
+        self.is_stopped()
             || self.limits.nodes.is_some_and(|allowed| nodes >= allowed)
             || self.allowed_ms().is_some_and(|ms| self.used_ms() > ms)
     }

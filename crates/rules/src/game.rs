@@ -62,6 +62,8 @@ impl Outcome {
 pub trait Game: Copy + Debug + PartialEq + Send + Sync + 'static {
     /// The game ends when a position is reached for this many times.
     const OCCURRENCES: usize = 2;
+    /// Whether that ending is always a draw.
+    const REPETITION_DRAWS: bool = true;
     /// The plies of the longest game, if that is so short that a search can always see its end.
     const LONGEST: Option<u8> = None;
 

@@ -83,6 +83,16 @@ impl<G: Game> History<G> {
         earlier
     }
 
+    /// The game after a move that leads to `next`, without the part of its past that cannot come again.
+    pub fn followed_by(&self, mv: G::Move, next: G::Position) -> Self {
+        if self.game.is_irreversible(self.position(), &next) {
+            return History::new(self.game, next);
+        }
+        let positions = [&self.positions[self.reversible_from..], &[next]].concat();
+        let moves = [&self.moves[self.reversible_from..], &[mv]].concat();
+        History { game: self.game, positions, moves, reversible_from: 0 }
+    }
+
     /// Plays a move, which must be legal.
     pub fn play(&mut self, mv: G::Move) {
         debug_assert!(self.legal().contains(&mv));

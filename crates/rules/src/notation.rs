@@ -45,6 +45,12 @@ pub trait Notation: Game + Display {
     /// The text that [`Notation::parse_position`] reads.
     fn position_text(&self, position: &Self::Position) -> String;
 
+    /// Bytes that stand for this position and no other, even once zeros are added at their end.
+    /// Proof files hold them, so they may never change.
+    fn position_code(&self, position: &Self::Position) -> Vec<u8> {
+        self.position_text(position).into_bytes()
+    }
+
     /// A move as it is written when played from `position`.
     fn move_text(&self, position: &Self::Position, mv: Self::Move) -> String;
 

@@ -1,8 +1,9 @@
-//! What can be known for sure: endgame tables, and the sizes of game trees.
+//! What can be known for sure: endgame tables, proofs, and the sizes of game trees.
 //!
 //! Internal to Makool: the stable Rust API is the `makool` crate's.
 
 mod error;
+pub mod proof;
 pub mod tables;
 pub mod tree;
 

@@ -62,6 +62,15 @@ fn the_stages_run_by_hand() {
 }
 
 #[test]
+fn a_double_threat_is_proved_to_win() {
+    let folder = tempdir().unwrap();
+    json(folder.path(), "proof build --game connect-four --moves 4433 --out won.proof");
+    let checked = json(folder.path(), "proof verify won.proof");
+    // One move makes the open three, and each of the seven replies then has its answer.
+    assert_eq!((checked["result"].as_str(), checked["positions"].as_u64()), (Some("first"), Some(8)));
+}
+
+#[test]
 fn it_is_played_by_people_and_engines() {
     let folder = tempdir().unwrap();
     let said =

@@ -171,16 +171,19 @@ impl Api<'_> {
         let mut ratings = model
             .as_ref()
             .and_then(|model| Some(model.classifier(game, None).ok()?.rate(Portable, game, position)));
+        let book = self.roster.load(*game, None).map_err(bad)?.book;
         let legal = history.legal();
         let best = expected_result(scores.moves[0].1);
         let class = |is_good| if is_good { "good" } else { "bad" };
         let moves = scores.moves.iter().map(|&(mv, score)| {
             let d = legal.iter().position(|&other| other == mv).zip(ratings.as_mut()).map(|(place, all)| f64::from(all.as_mut()[place]));
+            let proved = book.as_ref().and_then(|book| book.verdict(history, mv));
             json!({
                 "move": game.move_text(position, mv),
                 "value": expected_result(score),
                 "plies": plies_to_end(score),
-                "class": class(best - expected_result(score) <= GOOD_MARGIN),
+                "proved": proved,
+                "class": class(proved == Some("win") || best - expected_result(score) <= GOOD_MARGIN),
                 "d": d,
                 "classifier": d.zip(model.as_ref()).map(|(d, model)| class(model.model.class(&[1.0 - d, d]) == 1)),
             })

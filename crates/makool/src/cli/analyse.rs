@@ -51,7 +51,7 @@ impl Analyse {
 }
 
 fn describe(review: &Review) -> String {
-    let title = review.title();
+    let title = [Some(review.title()), review.proof()].into_iter().flatten().collect::<Vec<_>>().join("\n");
     let moves = review.moves.len();
     match review.faults().count() {
         _ if review.game.is_empty() => format!("{title} cannot be read.\n\n"),

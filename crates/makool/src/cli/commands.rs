@@ -68,6 +68,9 @@ enum Command {
     /// Build, probe and verify endgame tables
     #[command(subcommand)]
     Tables(tables::Tables),
+    /// Solve a game, and check the proof
+    #[command(subcommand)]
+    Proof(Box<proof::Proof>),
     /// Be a UCI engine, for a GUI such as Aualé
     Uci(uci::Uci),
     /// Run a fixed search, whose node count is a fingerprint of the engine
@@ -102,6 +105,7 @@ impl Cli {
             Command::Show(command) => command.run(context),
             Command::Perft(command) => command.run(context),
             Command::Tables(command) => command.run(context),
+            Command::Proof(command) => command.run(context, console),
             Command::Bench(command) => command.run(context),
             Command::Serve(command) => return command.run(self.json, context).map(|()| None),
             Command::Uci(command) => return command.run(context).map(|()| None),

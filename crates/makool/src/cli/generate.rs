@@ -19,7 +19,7 @@ use super::{Output, Result, wrong_call};
 pub struct Generate {
     #[command(flatten)]
     game: GameChoice,
-    /// positions for the value network, moves for the move classifier, resources for the estimator, cutoffs for the classifier that steers the search
+    /// positions for the value network, moves for the move classifier, resources for the estimator, cutoffs for the classifier that steers the search, proofs for the proof-cost estimator
     #[arg(long, default_value = "positions", ignore_case = true, value_parser = named::<Kind>(Kind::ALL.iter().map(|kind| kind.name())))]
     kind: Kind,
     /// The number of rows

@@ -15,6 +15,7 @@ mod matches;
 mod pipeline;
 mod play;
 mod position;
+mod proof;
 mod report;
 mod search;
 mod serve;

@@ -34,7 +34,8 @@ fn describe(explanation: &Explanation) -> String {
     let Explanation { best, score, depth, ms, line, moves, cost, .. } = explanation;
     let meaning = |score: Option<Score>| score.map_or("-".into(), score::meaning);
     let row = |other: &Alternative| {
-        [other.mv.clone(), meaning(other.score), other.d.map_or("-".into(), |d| format!("{d:.3}"))]
+        let score = other.proved.map_or(meaning(other.score), |result| format!("a proved {result}"));
+        [other.mv.clone(), score, other.d.map_or("-".into(), |d| format!("{d:.3}"))]
     };
     let [nodes, hash_hits, table_hits] =
         [explanation.nodes, explanation.hash_hits, explanation.table_hits].map(grouped);

@@ -10,6 +10,7 @@ mod kills;
 mod people;
 mod pipeline;
 mod playing;
+mod proofs;
 #[cfg(unix)]
 mod referee;
 mod released;

@@ -8,8 +8,9 @@ use serde_json::Value;
 #[test]
 fn each_game_has_one_page_that_stands_alone_and_a_summary_of_its_models() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    for game in ["awale", "hawalees", "loa", "tictactoe"] {
-        let folder = root.join("reports").join(game);
+    for name in ["awale", "hawalees", "hawalees-proofs", "loa", "tictactoe"] {
+        let game = name.trim_end_matches("-proofs");
+        let folder = root.join("reports").join(name);
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
         let page = fs::read_to_string(folder.join("index.html")).unwrap();
         assert!(page.contains("<svg") && page.matches("href=\"").count() == page.matches("href=\"#").count());

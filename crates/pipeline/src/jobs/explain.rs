@@ -3,6 +3,7 @@
 use makool_data::Kind;
 use makool_engine::Score;
 use makool_engine::features::Learnable;
+use makool_engine::score::PROVED_WIN;
 use makool_learned::estimator::{CostEstimate, CostPredictor};
 use makool_players::{AgentFactory, AgentSpec, GameModel, Limits, MoveTimer};
 use makool_rules::History;
@@ -31,6 +32,8 @@ pub struct Explanation {
     pub best: String,
     /// Its score, if the agent has one.
     pub score: Option<Score>,
+    /// Whether it wins by a proof.
+    pub proved: bool,
     /// The deepest finished iteration.
     pub depth: u8,
     /// The positions visited.
@@ -62,6 +65,8 @@ pub struct Alternative {
     pub score: Option<Score>,
     /// The move classifier's D, if one covers the game.
     pub d: Option<f32>,
+    /// `win` or `loss`, if the agent's proof says so.
+    pub proved: Option<&'static str>,
 }
 
 /// The cost of the finished iterations.
@@ -108,6 +113,7 @@ pub fn run<G: Learnable>(game: G, options: &Options, context: &Context) -> Resul
         // A second search may differ from the first, and the chosen move keeps the score that chose it.
         score: if mv == line[0] { choice.score } else { scores.as_ref().map(|scores| scores[index]) },
         d: ratings.as_ref().map(|ratings| ratings[index]),
+        proved: factory.book.as_ref().and_then(|book| book.verdict(&history, history.legal()[index])),
         mv,
     };
     let cost = finished.and_then(|actual| {
@@ -116,6 +122,7 @@ pub fn run<G: Learnable>(game: G, options: &Options, context: &Context) -> Resul
     Ok(Explanation {
         best: line[0].clone(),
         score: choice.score,
+        proved: choice.score == Some(PROVED_WIN),
         depth: choice.depth,
         nodes: choice.counts.nodes,
         ms,

@@ -10,6 +10,8 @@ pub mod generate;
 pub mod matches;
 pub mod position;
 pub mod predict;
+pub mod proof;
+pub mod proof_cost;
 pub mod report;
 pub mod tables;
 pub mod tree;

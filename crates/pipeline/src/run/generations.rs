@@ -10,7 +10,7 @@ use makool_arena::sprt::Sprt;
 use makool_arena::{Generation, elo};
 use makool_data::Kind;
 use makool_engine::features::Learnable;
-use makool_model::{Body, Model};
+use makool_model::Model;
 
 use super::stages::Stages;
 use crate::assess::assess_on;
@@ -45,10 +45,7 @@ impl<G: Learnable> Stages<'_, G> {
 
     /// Whether the user asks for other hidden layers than this network has.
     fn wants_another_shape(&self, champion: &Model) -> bool {
-        let (Some(hidden), Body::Network(network)) = (&self.options.hidden, &champion.body) else {
-            return false;
-        };
-        network.sizes[1..network.sizes.len() - 1] != hidden[..]
+        self.options.hidden.as_ref().zip(champion.hidden()).is_some_and(|(wanted, own)| wanted != own)
     }
 
     /// Does the pieces of a generation that are missing.

@@ -115,7 +115,7 @@ pub fn run<G: Learnable>(game: G, options: &Options, context: &Context) -> Resul
     };
     keep(Kind::Positions, value)?;
     let network = folder.model(Kind::Positions);
-    for &kind in Kind::ALL[1..].iter().filter(|kind| with_model!(kind, |M| M::suits::<G>())) {
+    for &kind in Kind::OF_PLAYERS[1..].iter().filter(|kind| with_model!(kind, |M| M::suits::<G>())) {
         let data = stages.generate(kind, Some(&network), &folder.data(kind.name()), 0)?;
         keep(kind, stages.fit(kind, &data, None)?)?;
     }

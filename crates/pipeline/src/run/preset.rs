@@ -73,7 +73,7 @@ impl Plan {
     }
 
     fn efforts<G: Learnable>(size: Size) -> Vec<Effort> {
-        Kind::ALL.iter().map(|kind| with_model!(kind, |M| M::effort::<G>(size))).collect()
+        Kind::OF_PLAYERS.iter().map(|kind| with_model!(kind, |M| M::effort::<G>(size))).collect()
     }
 
     fn smoke<G: Learnable>() -> Plan {
@@ -131,7 +131,7 @@ impl Plan {
         let effort = Effort { rows: 12_000, depth, epochs: 30 };
         Plan {
             first: effort,
-            efforts: vec![effort; Kind::ALL.len()],
+            efforts: vec![effort; Kind::OF_PLAYERS.len()],
             hidden: Some(vec![10, 6]),
             activation: Some(Activation::Isru),
             shares: None,

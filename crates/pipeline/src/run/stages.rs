@@ -43,7 +43,10 @@ impl<G: Learnable> Stages<'_, G> {
 
     /// A seed of its own for each kind of data in each generation.
     fn seed(&self, kind: Kind, generation: u32) -> u32 {
-        self.options.seed.rotate_left(16).wrapping_add(Kind::ALL.len() as u32 * generation + kind as u32)
+        self.options
+            .seed
+            .rotate_left(16)
+            .wrapping_add(Kind::OF_PLAYERS.len() as u32 * generation + kind as u32)
     }
 
     /// Makes a data set, writes it to `path`, and keeps its rows in compact form.

@@ -3,6 +3,7 @@
 mod hybrid;
 mod mcts;
 mod plain;
+mod proving;
 mod searcher;
 mod table_size;
 
@@ -14,6 +15,7 @@ use crate::{Limits, MoveTimer};
 pub use hybrid::Hybrid;
 pub use mcts::Mcts;
 pub use plain::{Blundering, Greedy, GreedyCost, Random, TextbookAgent};
+pub use proving::Proving;
 pub use searcher::Searcher;
 
 /// A move, and what the agent can say about it.

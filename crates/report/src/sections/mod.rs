@@ -4,6 +4,7 @@ mod classes;
 mod costs;
 pub mod listings;
 mod matches;
+mod proofs;
 mod regression;
 pub mod review;
 mod search;
@@ -83,6 +84,7 @@ fn model(ModelEntry { name, model, assessment }: &ModelEntry) -> Section {
             blocks.extend(regression::blocks(&name, regression));
             blocks.extend(regression.parts.test.cost.iter().flat_map(|cost| costs::blocks(&name, cost)));
         }
+        blocks.extend(assessment.real_proofs.iter().flat_map(|parts| proofs::blocks(name, parts)));
         if let Some(classification) = &assessment.classification {
             let winner = classification.seed_count.is_some();
             blocks.push(Block::Subheading(

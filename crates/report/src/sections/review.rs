@@ -67,6 +67,7 @@ pub(super) fn section(review: &Review) -> Section {
     blocks.extend(review.error.iter().map(|error| Block::Text(format!("Error: {error}."))));
     if !review.moves.is_empty() {
         blocks.push(graph(review));
+        blocks.extend(review.proof().map(Block::Text));
         blocks.push(match review.faults().next() {
             Some(_) => Block::Listing(faults(review)),
             None => Block::Text("No move was clearly worse than the best.".into()),

@@ -130,6 +130,8 @@ impl Awale {
 }
 
 impl Game for Awale {
+    const REPETITION_DRAWS: bool = false;
+
     type Position = Position;
     type Move = Hole;
     type Moves = Holes;

@@ -66,6 +66,23 @@ impl Notation for Hawalees {
         write_counts(&self.by_side(position).concat(), position.to_move)
     }
 
+    /// Bits, from each byte's highest: the side to move, and then for each of the mover's holes and
+    /// of the opponent's a 0 for each seed and a 1.
+    #[inline]
+    fn position_code(&self, position: &Position) -> Vec<u8> {
+        let bits = 1 + 2 * (self.holes() + usize::from(self.seeds_per_side()));
+        let mut code = vec![0; bits.div_ceil(8)];
+        code[0] = (position.to_move as u8) << 7;
+        let mut bit = 0;
+        for ring in &position.rings {
+            for &seeds in &ring[..self.holes()] {
+                bit += usize::from(seeds) + 1;
+                code[bit / 8] |= 0x80 >> (bit % 8);
+            }
+        }
+        code
+    }
+
     fn move_text(&self, position: &Position, mv: Hole) -> String {
         hole_letter(position.to_move, mv.0.into()).into()
     }

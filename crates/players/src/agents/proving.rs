@@ -1,0 +1,119 @@
+//! An agent that plays by a proof where it has one or can build one, and otherwise searches.
+
+use makool_engine::Score;
+use makool_engine::features::Learnable;
+use makool_engine::score::PROVED_WIN;
+use makool_rules::cpu::Portable;
+use makool_rules::{History, Side};
+use makool_solve::proof::{Goal, Guides, Prover, Store, Tally};
+
+use crate::{Agent, Book, Choice, Forfeit, Limits, MoveTimer, Watch};
+
+/// The most time for proving what follows the book.
+const PATIENCE_MS: f64 = 3500.0;
+/// The highest cost of a proof that is tried there.
+const EDGE_COST: f32 = 15.0;
+/// The positions that a proof is taken to add in a millisecond, for deciding whether one is worth a try.
+const POSITIONS_PER_MS: f64 = 20.0;
+
+/// A proof that was built during the game.
+struct OwnProof<G: Learnable> {
+    wins: Store,
+    /// The game's positions up to its last move. It avoids those before it, and no others.
+    positions: Vec<G::Position>,
+}
+
+/// See the [module](self).
+pub struct Proving<G: Learnable> {
+    agent: Box<dyn Agent<G>>,
+    book: Book<G>,
+    guides: Guides<G>,
+    own: Option<OwnProof<G>>,
+}
+
+impl<G: Learnable> Proving<G> {
+    pub fn new(agent: Box<dyn Agent<G>>, book: Book<G>, guides: Guides<G>) -> Self {
+        Proving { agent, book, guides, own: None }
+    }
+
+    /// A move that wins by a proof which never returns to a position of this game.
+    fn winning_move(&mut self, history: &History<G>, timer: &MoveTimer) -> Option<G::Move> {
+        let game = history.game();
+        let goes_on = |own: &OwnProof<G>| own.positions == history.positions()[..history.moves().len()];
+        let wins = match self.own.take().filter(goes_on) {
+            Some(own) => own.wins,
+            None => self.prove(history, timer)?,
+        };
+        let place = wins.place(&game.position_code(history.position()))?;
+        let mv = game.moves(Portable, history.position()).nth(place.into())?;
+        let positions = [history.positions(), &[game.play(Portable, history.position(), mv)]].concat();
+        self.own = Some(OwnProof { wins, positions });
+        Some(mv)
+    }
+
+    fn prove(&self, history: &History<G>, timer: &MoveTimer) -> Option<Store> {
+        let game = history.game();
+        let goal = Goal::win(game.to_move(history.position()));
+        let has_left_book = self.book.winner() == Some(goal.prover)
+            && history.positions().iter().any(|position| self.book.move_in(position).is_some());
+        // Elsewhere half of the move's time is kept for the search that a failure needs.
+        let ms = if has_left_book && self.book.is_patient {
+            timer.limits.clock.map_or(PATIENCE_MS, |clock| PATIENCE_MS.min(clock.left / 2.0))
+        } else {
+            PATIENCE_MS.min(timer.allowed_ms()? / 2.0)
+        };
+        let limit = if has_left_book { EDGE_COST } else { (POSITIONS_PER_MS * ms).ln() as f32 };
+        let wins = Store::default();
+        if !has_left_book && self.guides.own().glance(goal, history, &wins, 0.0)[0].cost > limit {
+            return None;
+        }
+        let is_up = || timer.is_stopped() || timer.elapsed_ms() > ms;
+        Prover::new(goal, &wins, &self.guides, &Tally::until(&is_up)).prove(history, limit, 0.0).ok()?;
+        Some(wins)
+    }
+}
+
+impl<G: Learnable> Agent<G> for Proving<G> {
+    fn new_game(&mut self, side: Side, seed: u64) {
+        self.own = None;
+        self.agent.new_game(side, seed);
+    }
+
+    fn think(
+        &mut self,
+        history: &History<G>,
+        timer: &MoveTimer,
+        watch: Watch<G>,
+    ) -> Result<Choice<G>, Forfeit> {
+        let sure = match self.book.move_after(history) {
+            Some(mv) if self.book.winner().is_none() => {
+                self.winning_move(history, timer).map_or((mv, 0), |mv| (mv, PROVED_WIN))
+            }
+            Some(mv) => (mv, PROVED_WIN),
+            None => match self.winning_move(history, timer) {
+                Some(mv) => (mv, PROVED_WIN),
+                None => return self.agent.think(history, timer, watch),
+            },
+        };
+        // A brief search gives those who explain a move their usual figures.
+        let (best, score) = sure;
+        let with_proof = |found: &Choice<G>| Choice {
+            best,
+            score: Some(score),
+            continuation: if found.best == best { found.continuation.clone() } else { Vec::new() },
+            ..*found
+        };
+        let brief = MoveTimer::start(Limits::depth(G::DEPTH / 2));
+        self.agent
+            .think(history, &brief, &mut |found| watch(&with_proof(found)))
+            .map(|found| with_proof(&found))
+    }
+
+    fn score_moves(&mut self, history: &History<G>, depth: u8, timer: &MoveTimer) -> Option<Vec<Score>> {
+        self.agent.score_moves(history, depth, timer)
+    }
+
+    fn prepare(&mut self, history: &History<G>, timer: &MoveTimer) {
+        self.agent.prepare(history, timer);
+    }
+}

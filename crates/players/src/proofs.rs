@@ -1,0 +1,125 @@
+//! What an agent knows for sure, and its means of proving more.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use makool_data::Kind;
+use makool_engine::features::Learnable;
+use makool_engine::proof_cost::ProofCostEstimator;
+use makool_engine::{MAX_DEPTH, Score};
+use makool_rules::{History, Side};
+use makool_solve::proof::{Adviser, Claim, Guide, Guides, ProofFile};
+
+use crate::{AgentFactory, GameModel, Limits, MoveTimer, PlayerError, Searcher, Source, shipped};
+
+/// The size of an adviser's transposition table, as the nodes that it is made for.
+const ADVISER_NODES: u64 = 1 << 18;
+
+/// A finished proof or its top, as a player reads it.
+#[derive(Clone)]
+pub struct Book<G: Learnable> {
+    game: G,
+    file: ProofFile,
+    /// `None` for a draw.
+    winner: Option<Side>,
+    /// Whether a move at the edge of the book may overrun its time, to prove what follows.
+    pub is_patient: bool,
+}
+
+impl<G: Learnable> Book<G> {
+    /// The book that an option names, if it names one.
+    pub fn open(game: G, source: &Source) -> Result<Option<Self>, PlayerError> {
+        let file = match source {
+            Source::Unnamed | Source::None => return Ok(None),
+            Source::File(path) => ProofFile::open(path)?,
+            Source::Shipped => {
+                let mut books = shipped::BOOKS
+                    .iter()
+                    .flat_map(|bytes| ProofFile::new(Arc::new(*bytes), Path::new("shipped")));
+                books
+                    .find(|book| book.header.game == game.to_string())
+                    .ok_or(PlayerError::NoShippedProof(game.to_string()))?
+            }
+        };
+        let winner = match file.claim(&game)?.0 {
+            Claim::First => Some(Side::First),
+            Claim::Second => Some(Side::Second),
+            Claim::Draw => None,
+        };
+        Ok(Some(Book { game, file, winner, is_patient: true }))
+    }
+
+    /// Who wins by it, unless it proves a draw.
+    pub fn winner(&self) -> Option<Side> {
+        self.winner
+    }
+
+    /// A hash of its records.
+    pub(crate) fn checksum(&self) -> String {
+        self.file.checksum()
+    }
+
+    /// Its move in a position, whatever came before.
+    pub(crate) fn move_in(&self, position: &G::Position) -> Option<G::Move> {
+        self.file.find(&self.game, position)?.1
+    }
+
+    /// The move that keeps its result in this game.
+    ///
+    /// A winning line is only sure not to meet an earlier position if the winner has followed the proof from there.
+    pub fn move_after(&self, history: &History<G>) -> Option<G::Move> {
+        let moves = &history.moves()[history.moves().len() - history.repeatable().len()..];
+        let strays =
+            |(past, &mv)| Some(self.game.to_move(past)) == self.winner && self.move_in(past) != Some(mv);
+        let is_sure = history.outcome().is_none() && !history.repeatable().iter().zip(moves).any(strays);
+        self.move_in(history.position()).filter(|_| is_sure)
+    }
+
+    /// `win` or `loss`, if it proves that of this move.
+    pub fn verdict(&self, history: &History<G>, mv: G::Move) -> Option<&'static str> {
+        let mover = self.game.to_move(history.position());
+        self.winner_after(history, mv).map(|winner| if winner == mover { "win" } else { "loss" })
+    }
+
+    /// The side that it proves to win after this move.
+    pub fn winner_after(&self, history: &History<G>, mv: G::Move) -> Option<Side> {
+        let mut after = history.clone();
+        after.play(mv);
+        self.winner.filter(|_| self.move_after(history) == Some(mv) || self.move_after(&after).is_some())
+    }
+}
+
+impl<G: Learnable> Adviser<G> for Searcher<G> {
+    fn advise(&mut self, line: &History<G>, nodes: u64) -> (G::Move, Score) {
+        let limits = Limits { nodes: Some(nodes), ..Limits::depth(MAX_DEPTH) };
+        let choice = self.search(line, &MoveTimer::start(limits), &mut |_| {});
+        (choice.best, choice.score.unwrap_or(0))
+    }
+}
+
+impl<G: Learnable> AgentFactory<G> {
+    /// The proof-cost estimator that the spec names, or else the shipped one if that covers the rules.
+    pub fn proof_cost_estimator(&self) -> Result<Option<ProofCostEstimator>, PlayerError> {
+        let model = match &self.spec.proof_cost {
+            Source::None => None,
+            Source::Unnamed => GameModel::open(&self.game, Kind::Proofs, None).ok(),
+            Source::Shipped => Some(GameModel::open(&self.game, Kind::Proofs, None)?),
+            Source::File(path) => Some(GameModel::open(&self.game, Kind::Proofs, Some(path))?),
+        };
+        model.map(|model| model.proof_cost_estimator(&self.game)).transpose()
+    }
+
+    /// Guides for a prover on that many threads, with this agent's network, endgame table and proof-cost estimator.
+    pub fn guides(&self, threads: usize) -> Result<Guides<G>, PlayerError> {
+        let estimator = self.proof_cost_estimator()?;
+        let mut advising = self.clone();
+        advising.spec.limits = Limits { nodes: Some(ADVISER_NODES), ..Limits::default() };
+        advising.estimator = None;
+        advising.spec.search_options().into_iter().for_each(|options| options.threads = 1);
+        let guide = |_| {
+            let adviser = Box::new(advising.searcher().ok_or(PlayerError::NotSearching("proofs"))?);
+            Ok(Guide { adviser, estimator: estimator.clone(), diligence: 1.0 })
+        };
+        Ok(Guides::new((0..threads).map(guide).collect::<Result<Vec<_>, PlayerError>>()?))
+    }
+}

@@ -1,0 +1,184 @@
+//! The provers against endgame tables, and play by their proofs.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use makool_engine::endgame::{Endgame, EndgameTable};
+use makool_engine::features::Learnable;
+use makool_players::{AgentFactory, Book, Limits, Source};
+use makool_rules::hawalees::Rules;
+use makool_rules::{Awale, Game, Hawalees, History, Outcome, Side};
+use makool_solve::proof::{self, Build, Built, Claim, ProofFile};
+use makool_solve::tables;
+use makool_work::{Unobserved, rng_for};
+use rand::prelude::*;
+
+fn small_board() -> Hawalees {
+    Hawalees::new(4, 2, Rules::Traditional).unwrap()
+}
+
+fn factory<G: Learnable>(game: G, spec: &str) -> AgentFactory<G> {
+    AgentFactory::new(game, &spec.parse().unwrap()).unwrap()
+}
+
+/// A build with no limits, whose guides are in a hurry.
+fn build<G: Learnable>(game: G, root: G::Position, out: &Path) -> Build<'_, G> {
+    let guides = factory(game, "net").guides(2).unwrap();
+    guides.scale_diligence(0.01);
+    Build {
+        game,
+        root,
+        expected: None,
+        parts: &[],
+        deadline: None,
+        memory: 1e9,
+        out,
+        guides,
+        observer: &Unobserved,
+    }
+}
+
+/// What the checker accepts, which must be what the build said.
+fn solve<G: Learnable>(build: &Build<G>) -> Claim {
+    let Built { result, positions } = build.run().unwrap();
+    let checked = proof::check(&build.game, &ProofFile::open(build.out).unwrap(), &|_| {}).unwrap();
+    assert_eq!(checked, (result.unwrap(), positions));
+    checked.0
+}
+
+#[test]
+fn proofs_agree_with_an_endgame_table_that_the_prover_has_not_seen() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = small_board();
+    let table = EndgameTable::new(game, 7, Arc::new(tables::build(&game, 7, &|_| {}).unwrap()));
+    let mut rng = rng_for(1, 0);
+    for (estimate, claim) in [(1, Claim::First), (0, Claim::Draw), (-1, Claim::Second)] {
+        let indices = std::iter::repeat_with(|| rng.random_range(0..tables::positions(&game, 7)));
+        for index in indices.filter(|&index| table.entry(index).estimate == estimate).take(12) {
+            let out = folder.path().join(index.to_string());
+            assert_eq!(solve(&build(game, game.position_at(index), &out)), claim);
+        }
+    }
+}
+
+#[test]
+fn a_wrong_expectation_ends_in_the_truth() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = small_board();
+    for expected in [Claim::Second, Claim::Draw] {
+        let out = folder.path().join(format!("{expected:?}"));
+        assert_eq!(
+            solve(&Build { expected: Some(expected), ..build(game, game.start(), &out) }),
+            Claim::First
+        );
+    }
+}
+
+#[test]
+fn awale_has_wins_and_draws_without_returns() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = Awale::default();
+    // In the first, South takes two seeds at once. In the second, nobody can be fed after two moves.
+    for (position, claim) in
+        [("0-0-0-0-1-1-1-0-0-0-0-2-23-20-S", Claim::First), ("0-0-0-0-0-1-0-0-0-0-0-0-24-23-S", Claim::Draw)]
+    {
+        let root = *History::parse(game, Some(position), "").unwrap().position();
+        assert_eq!(solve(&build(game, root, &folder.path().join(position))), claim);
+    }
+}
+
+#[test]
+fn work_goes_on_from_any_first_part_of_its_journal() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = &folder.path().join("proof");
+    let game = Hawalees::new(4, 3, Rules::Traditional).unwrap();
+    let open = Build { memory: 100_000.0, ..build(game, game.start(), out) }.run().unwrap();
+    assert!(open.result.is_none() && (1000..3000).contains(&open.positions), "{open:?}");
+
+    let journal = std::fs::read(out).unwrap();
+    for cut in [0, 1, 5, journal.len() / 2] {
+        std::fs::write(out, &journal[..journal.len() - cut]).unwrap();
+        let kept = Build { memory: 0.0, ..build(game, game.start(), out) }.run().unwrap().positions;
+        assert!(if cut <= 5 { kept + 1 >= open.positions } else { kept > open.positions / 3 });
+    }
+    assert_eq!(solve(&build(game, game.start(), out)), Claim::First);
+}
+
+#[test]
+fn merged_parts_are_not_proved_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = small_board();
+    let whole = folder.path().join("whole");
+    let goal = proof::Goal::win(Side::First);
+    let positions = proof::parts(goal, History::start(game), 5, &build(game, game.start(), &whole).guides);
+    let parts: Vec<PathBuf> = (0..positions.len()).map(|part| folder.path().join(part.to_string())).collect();
+    for (&position, out) in positions.iter().zip(&parts) {
+        assert_eq!(solve(&build(game, position, out)), Claim::First);
+    }
+    assert!(parts.len() >= 5);
+    assert_eq!(solve(&Build { parts: &parts, ..build(game, game.start(), &whole) }), Claim::First);
+    let [whole, first] = [&whole, &parts[0]].map(|path| ProofFile::open(path).unwrap());
+    assert_eq!(whole.find(&game, &positions[0]).unwrap().1, first.find(&game, &positions[0]).unwrap().1);
+}
+
+/// The results of games from the start, in which `spec` has South.
+fn outcomes(game: Hawalees, spec: &str, opponent: &str, games: u64) -> Vec<Option<Outcome>> {
+    let factories = [spec, opponent].map(|spec| factory(game, spec));
+    let mut agents = factories.each_ref().map(|factory| factory.agent().unwrap());
+    let play = |seed| {
+        let mut history = History::start(game);
+        agents[0].new_game(Side::First, seed);
+        agents[1].new_game(Side::Second, seed);
+        while history.outcome().is_none() {
+            let side = game.to_move(history.position()) as usize;
+            let limits: Limits = factories[side].limits();
+            history.play(agents[side].choose(&history, limits).unwrap().best);
+        }
+        history.outcome()
+    };
+    (0..games).map(play).collect()
+}
+
+#[test]
+fn a_weak_search_with_the_top_of_a_proof_wins_every_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let [whole, book] = ["whole", "book"].map(|name| folder.path().join(name));
+    let game = small_board();
+    solve(&build(game, game.start(), &whole));
+    let (positions, line) = proof::write_book(game, &ProofFile::open(&whole).unwrap(), 1024, &book).unwrap();
+    assert!(positions > 30 && book.metadata().unwrap().len() <= 1024);
+    assert_eq!(line.outcome(), Some(Outcome::Win(Side::First)));
+
+    let wins = |spec: &str| {
+        let all = outcomes(game, spec, "net:depth=8,blunder=0.1", 12);
+        all.into_iter().filter(|&outcome| outcome == Some(Outcome::Win(Side::First))).count()
+    };
+    assert!(wins("net:depth=1") < 12);
+    assert_eq!(wins(&format!("net:depth=1,proof={}", book.display())), 12);
+}
+
+#[test]
+fn a_book_is_not_trusted_after_a_move_that_it_did_not_choose() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("proof");
+    let game = small_board();
+    solve(&build(game, game.start(), &out));
+    let book = Book::open(game, &Source::File(out)).unwrap().unwrap();
+    let knows = |position| book.move_after(&History::new(game, position));
+
+    // Wander from the proof's lines until a quiet stray move has led back into it.
+    let mut rng = rng_for(2, 0);
+    let strayed = std::iter::repeat_with(|| {
+        let mut history = History::start(game);
+        while let Some(&by_chance) = history.legal().choose(&mut rng) {
+            let own = knows(*history.position());
+            if own.is_some() && book.move_after(&history).is_none() {
+                return Some(history);
+            }
+            history.play(own.filter(|_| rng.random_ratio(9, 10)).unwrap_or(by_chance));
+        }
+        None
+    });
+    let history = strayed.take(100_000).flatten().next().unwrap();
+    assert!(history.repeatable().len() >= 2);
+}

@@ -1,0 +1,35 @@
+//! The proof-cost estimator against proofs that were really built.
+
+use makool_data::text::significant;
+use makool_model::assessment::{Fit, Parts};
+
+use super::{figure, listings};
+use crate::figure::{Chart, GREY, Mark, Scale, colour, extent, thinned};
+use crate::page::Block;
+
+const MOST_DOTS: usize = 1500;
+
+pub fn blocks(name: &str, parts: &Parts<Fit>) -> Vec<Block> {
+    let (part, fit) = if parts.test.rows > 0 { ("test", &parts.test) } else { ("all", &parts.all) };
+    let sizes: Vec<[f64; 2]> = fit.points.iter().map(|costs| costs.map(f64::exp)).collect();
+    let ends = extent(sizes.iter().map(|point| point[0])).unwrap_or([1.0; 2]);
+    let series = vec![
+        Mark::Dots.series("proofs", colour(2), thinned(&sizes, MOST_DOTS)),
+        Mark::Dashed.series("predicted = true", GREY, ends.map(|size| [size; 2])),
+    ];
+    let panel = Chart::panel(
+        format!("{part}: R = {}", significant(fit.r)),
+        Scale::Log.axis("true size: 1 + positions"),
+        Scale::Log.axis("predicted size"),
+        series,
+    );
+    vec![
+        Block::Subheading("Predicted against true proof sizes".into()),
+        Block::Text(
+            "Most targets are backed up from earlier estimates. These are the rows whose proofs were built and counted. The figures are those of the logarithms."
+                .into(),
+        ),
+        Block::Listing(listings::fits(parts)),
+        figure(format!("{name}-real-proofs"), "Each dot is a proof, built from nothing.", [panel]),
+    ]
+}

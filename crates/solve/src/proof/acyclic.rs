@@ -1,0 +1,218 @@
+//! The prover of strategies in which no line returns, as every win must be.
+//!
+//! It goes depth first and keeps a position only once all below it are proved, so its store never holds a
+//! cycle. As in recursive best-first search, a move is given up when it turns out dearer than its rival.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
+use makool_engine::features::Learnable;
+use makool_engine::proof_cost::UNPROVABLE;
+use makool_rules::History;
+use makool_rules::cpu::Portable;
+use rayon::prelude::*;
+
+use super::{Candidate, Goal, Guides, Store, Tally, continuations};
+
+/// How much of the limit each move uses up, so that no line goes on for ever.
+const STEP: f32 = 0.1;
+/// A move is kept to until it is dearer than its rival by this much, since a change wastes work.
+const SLACK: f32 = 2.0;
+/// From this cost on, replies are put in order, shared among threads, and counted in the forecast.
+const LARGE: f32 = 6.0;
+/// The most failures that are remembered.
+const REMEMBERED: usize = 1 << 20;
+
+/// Why there is no proof.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Setback {
+    /// It now seems to have at least this cost, which is over the limit.
+    Costs(f32),
+    /// The prover was asked to stop.
+    Stopped,
+}
+
+/// What a part of a proof may take, and is expected to.
+#[derive(Clone, Copy)]
+struct Allowance {
+    /// The highest cost that is worth trying.
+    limit: f32,
+    /// The cost that is expected.
+    expected: f32,
+    /// The part of the whole task.
+    share: f64,
+}
+
+/// What a part of a proof has taken.
+#[derive(Clone, Copy, Default)]
+struct Work {
+    /// The positions in which a move was chosen.
+    positions: f32,
+    /// What the tally has been credited with.
+    share: f64,
+}
+
+impl Work {
+    fn add(&mut self, more: Work) {
+        self.positions += more.positions;
+        self.share += more.share;
+    }
+
+    /// What is left of a limit.
+    fn leaves(self, limit: f32) -> f32 {
+        (limit.exp() - self.positions).max(1e-3).ln()
+    }
+}
+
+/// See the [module](self).
+pub struct Prover<'a, G: Learnable> {
+    goal: Goal,
+    proved: &'a Store,
+    guides: &'a Guides<G>,
+    tally: &'a Tally<'a>,
+    /// By key, the costs of defender's positions that were dearer than the guide thought.
+    revised: Mutex<HashMap<u64, f32>>,
+}
+
+impl<'a, G: Learnable> Prover<'a, G> {
+    /// A prover that adds to `proved`.
+    pub fn new(goal: Goal, proved: &'a Store, guides: &'a Guides<G>, tally: &'a Tally<'a>) -> Self {
+        Prover { goal, proved, guides, tally, revised: Mutex::default() }
+    }
+
+    /// Proves the present position at a cost of about `limit` at most, never returning to one of the line's.
+    /// It stands for `share` of the tally's task.
+    pub fn prove(&self, line: &History<G>, limit: f32, share: f64) -> Result<(), Setback> {
+        let limit = limit.min(UNPROVABLE - STEP);
+        self.enter(line, Allowance { limit, expected: limit, share }).0
+    }
+
+    fn enter(&self, line: &History<G>, allowance: Allowance) -> (Result<(), Setback>, Work) {
+        let game = line.game();
+        let position = line.position();
+        let mut work = Work::default();
+        let result = if game.is_over(Portable, position) {
+            if self.goal.is_met_by(game.verdict(position)) { Ok(()) } else { Err(Setback::Costs(UNPROVABLE)) }
+        } else if line.repeatable().contains(position) {
+            Err(Setback::Costs(UNPROVABLE))
+        } else if game.to_move(position) == self.goal.prover {
+            self.choose(line, allowance, &mut work)
+        } else {
+            self.answer(line, allowance, &mut work)
+        };
+        let share = if result.is_ok() { allowance.share } else { 0.0 };
+        if share != work.share {
+            self.tally.credit(share - work.share);
+        }
+        (result, Work { share, ..work })
+    }
+
+    /// Finds one move that reaches the goal.
+    fn choose(&self, line: &History<G>, allowance: Allowance, work: &mut Work) -> Result<(), Setback> {
+        let game = line.game();
+        let code = game.position_code(line.position());
+        if self.proved.place(&code).is_some() {
+            return Ok(());
+        } else if self.tally.is_stopped() {
+            return Err(Setback::Stopped);
+        }
+        work.positions += 1.0;
+        let mut candidates =
+            self.guides.own().rank(self.goal, line, self.proved, allowance.limit, allowance.share);
+        self.recall(game, &mut candidates);
+        loop {
+            Candidate::sort(&mut candidates);
+            let best = candidates[0];
+            let left = work.leaves(allowance.limit);
+            if best.cost > left.max(0.0) {
+                return Err(Setback::Costs(best.cost.max(allowance.limit)));
+            }
+            let rival = candidates.get(1).map_or(UNPROVABLE, |rival| rival.cost);
+            let limit = left.min(rival + SLACK) - STEP;
+            let (result, more) =
+                self.enter(&best.played(line), Allowance { limit, expected: best.cost, ..allowance });
+            work.add(more);
+            let Err(setback) = result else {
+                // The journal must have it before another thread can build on it.
+                self.tally.record(self.goal.draw_suffices, &code, best.place);
+                self.proved.add(&code, best.place);
+                return Ok(());
+            };
+            let Setback::Costs(cost) = setback else { return Err(setback) };
+            candidates[0].cost = cost.max(limit + 2.0 * STEP).max(best.cost + STEP);
+            // A failure may be due to this line alone, so elsewhere it only counts as a little over the limit.
+            self.remember(game.key(&best.position), candidates[0].cost.min(limit + 1.0));
+        }
+    }
+
+    /// Proves every reply. The dearest goes first and alone, since it is the likeliest to fail.
+    fn answer(&self, line: &History<G>, allowance: Allowance, work: &mut Work) -> Result<(), Setback> {
+        let is_large = allowance.expected >= LARGE;
+        let replies = if is_large {
+            weighed_replies(self.goal, line, self.proved, self.guides)
+        } else {
+            continuations(line).into_iter().map(|reply| (reply, 0.0)).collect()
+        };
+        let enter = |(reply, weight): &(History<G>, f64), so_far: Work| {
+            let limit = so_far.leaves(allowance.limit);
+            self.enter(reply, Allowance { limit, share: allowance.share * weight, ..allowance })
+        };
+        let alone = if is_large && self.guides.are_several() { 1 } else { replies.len() };
+        for reply in &replies[..alone] {
+            let (result, more) = enter(reply, *work);
+            work.add(more);
+            result?;
+        }
+        if alone == replies.len() {
+            return Ok(());
+        }
+        let before = *work;
+        let work = Mutex::new(work);
+        replies[alone..].par_iter().with_max_len(1).try_for_each(|reply| {
+            let (result, more) = enter(reply, before);
+            work.lock().unwrap_or_else(PoisonError::into_inner).add(more);
+            result
+        })
+    }
+
+    fn recall(&self, game: &G, candidates: &mut [Candidate<G>]) {
+        let revised = self.revised.lock().unwrap_or_else(PoisonError::into_inner);
+        for candidate in candidates.iter_mut().filter(|candidate| candidate.cost > 0.0) {
+            candidate.cost = revised
+                .get(&game.key(&candidate.position))
+                .map_or(candidate.cost, |cost| cost.max(candidate.cost));
+        }
+    }
+
+    fn remember(&self, key: u64, cost: f32) {
+        let mut revised = self.revised.lock().unwrap_or_else(PoisonError::into_inner);
+        if revised.len() == REMEMBERED {
+            revised.retain(|_, cost| *cost > 2.0 * LARGE);
+        }
+        if cost > LARGE && revised.len() < REMEMBERED {
+            revised.insert(key, cost);
+        }
+    }
+}
+
+/// The defender's replies, dearest first, each with the part of the work that it is expected to take.
+pub(super) fn weighed_replies<G: Learnable>(
+    goal: Goal,
+    line: &History<G>,
+    proved: &Store,
+    guides: &Guides<G>,
+) -> Vec<(History<G>, f64)> {
+    let mut guide = guides.own();
+    let weigh = |reply: History<G>| {
+        let is_done =
+            reply.outcome().is_some() || proved.place(&line.game().position_code(reply.position())).is_some();
+        let cost = if is_done { 0.0 } else { guide.glance(goal, &reply, proved, 0.0)[0].cost };
+        // Estimates are rough, so the weights are more even than the sizes that they predict.
+        (reply, f64::from(0.7 * cost).exp())
+    };
+    let mut replies: Vec<_> = continuations(line).into_iter().map(weigh).collect();
+    let total: f64 = replies.iter().map(|reply| reply.1).sum();
+    replies.iter_mut().for_each(|reply| reply.1 /= total);
+    replies.sort_by(|first, second| second.1.total_cmp(&first.1));
+    replies
+}

@@ -1,0 +1,227 @@
+//! Solving a position: finding out what to prove, proving it, and keeping the work.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use makool_data::text::bytes;
+use makool_engine::features::Learnable;
+use makool_engine::proof_cost::UNPROVABLE;
+use makool_engine::score::Score;
+use makool_rules::cpu::Portable;
+use makool_rules::{History, Outcome};
+use makool_work::Observer;
+use serde::Serialize;
+
+use super::holding::Holder;
+use super::journal::{Journal, Strategies};
+use super::store::{Entry, UNCHOSEN};
+use super::watch::Watch;
+use super::*;
+
+/// The score from which a win is tried before a draw.
+const PROMISING: Score = 300;
+/// How often every result is tried.
+const ROUNDS: usize = 4;
+/// The longest code of a root. The store has room for twice that.
+const LONGEST_CODE: usize = 127;
+/// The mark of the positions that the finished proof needs.
+const NEEDED: u8 = u8::MAX;
+
+/// A position to solve, and what the work may take.
+pub struct Build<'a, G: Learnable> {
+    /// The rules.
+    pub game: G,
+    /// The position, which has no history.
+    pub root: G::Position,
+    /// The result to try first, if not the one that a search expects.
+    pub expected: Option<Claim>,
+    /// Finished proofs of other positions, to build on.
+    pub parts: &'a [PathBuf],
+    /// When to leave the proof open.
+    pub deadline: Option<Instant>,
+    /// The most memory for the strategies, in bytes.
+    pub memory: f64,
+    /// The file of the work, and in the end of the proof.
+    pub out: &'a Path,
+    /// One for each thread.
+    pub guides: Guides<G>,
+    /// Is told of progress, and may interrupt.
+    pub observer: &'a dyn Observer,
+}
+
+/// Where a build has come to.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Built {
+    /// What is proved, unless the proof is still open.
+    pub result: Option<Claim>,
+    /// The positions of the proof, or of the work so far.
+    pub positions: usize,
+}
+
+impl<G: Learnable> Build<'_, G> {
+    /// Goes on from whatever the file holds.
+    pub fn run(&self) -> Result<Built, ProofError> {
+        if self.game.position_code(&self.root).len() > LONGEST_CODE {
+            return Err(ProofError::LongPositions { game: G::NAME, most: LONGEST_CODE });
+        }
+        let header = Header::open(&self.game, &self.root);
+        let mut strategies = match self.earlier_work(&header)? {
+            Some(ProofFile { header: Header { extent: Extent::Whole, result, records, .. }, .. }) => {
+                self.observer.note(format!("{} is finished already", self.out.display()).into());
+                return Ok(Built { result, positions: records });
+            }
+            Some(journal) => Strategies::replay(journal.body()),
+            None => Strategies::default(),
+        };
+        self.parts.iter().try_for_each(|part| self.merge(part, &strategies))?;
+
+        let journal = Journal::begin(&header, &mut strategies, self.out)?;
+        let is_full = || strategies.bytes() as f64 > self.memory;
+        let mut tally = Tally::until(&is_full);
+        tally.journal = Some(journal);
+        let result = self.solve(&strategies, &tally);
+        tally.journal.map(Journal::close).transpose()?;
+        if result.is_none() && is_full() {
+            self.observer.note(
+                format!("the work fills its {} of memory; it can go on with more", bytes(self.memory)).into(),
+            );
+        }
+        let Some(claim) = result else { return Ok(Built { result, positions: strategies.positions() }) };
+
+        self.mark_needed(claim, &strategies)?;
+        let all = strategies.wins.entries().chain(strategies.holds.entries());
+        let needed: Vec<&[u8]> = all.filter(|&(mark, _)| mark == NEEDED).map(|(_, entry)| entry).collect();
+        let positions = needed.len();
+        file::write(Header { result, extent: Extent::Whole, ..header }, needed, self.out)?;
+        Ok(Built { result, positions })
+    }
+
+    fn earlier_work(&self, own: &Header) -> Result<Option<ProofFile>, ProofError> {
+        if !self.out.exists() || self.out.metadata().is_ok_and(|file| file.is_file() && file.len() == 0) {
+            return Ok(None);
+        }
+        let file = ProofFile::open(self.out)?;
+        let Header { game, position, extent, .. } = &file.header;
+        if (game, position) != (&own.game, &own.position) || *extent == Extent::Book {
+            let about =
+                if *extent == Extent::Book { "a book".into() } else { format!("{position} in {game}") };
+            return Err(ProofError::OtherWork { path: self.out.into(), about });
+        } else if Journal::is_in_use(self.out) {
+            return Err(ProofError::Busy(self.out.into()));
+        }
+        Ok(Some(file))
+    }
+
+    /// Adds the positions of a checked proof that have no move yet. Those that have one lead only to one
+    /// another, so no cycle can arise.
+    fn merge(&self, path: &Path, strategies: &Strategies) -> Result<(), ProofError> {
+        let part = ProofFile::open(path)?;
+        self.observer.begin(&format!("merging {}", path.display()), part.header.records);
+        let (claim, root) = part.claim(&self.game)?;
+        check(&self.game, &part, &|positions| self.observer.advance(positions))?;
+        for goal in claim.goals() {
+            let store = strategies.of(goal.draw_suffices);
+            self.walk(goal, root, |position, code| {
+                let number = part.find(&self.game, position)?.0;
+                let place = *part.record(number).last()?;
+                let is_new = store.place(code).is_none_or(|old| old >= UNCHOSEN);
+                store.update(code, |_| is_new.then_some(Entry { place, mark: 0 }));
+                Some(is_new.then_some(place))
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Tries the results in turn, the likeliest first, and after each round with more diligence.
+    fn solve(&self, strategies: &Strategies, tally: &Tally) -> Option<Claim> {
+        let root = History::new(self.game, self.root);
+        if let Some(outcome) = root.outcome() {
+            return Some(outcome.into());
+        }
+        let watch = Watch { strategies, tally, deadline: self.deadline, observer: self.observer };
+        let mut claims = self.expected.map_or_else(|| self.claims(&root), |expected| vec![expected]);
+        for _ in 0..ROUNDS {
+            for claim in claims {
+                strategies.holds.reopen();
+                let text = claim.text::<G>();
+                match watch
+                    .during(&format!("proving: {text}"), || self.attempt(claim, &root, strategies, tally))
+                {
+                    Ok(()) => return Some(claim),
+                    Err(Setback::Stopped) => return None,
+                    Err(Setback::Costs(_)) => self.observer.note(format!("found no proof of: {text}").into()),
+                }
+            }
+            self.guides.scale_diligence(4.0);
+            claims = self.claims(&root);
+        }
+        self.observer.note("no result could be proved with these guides".into());
+        None
+    }
+
+    fn claims(&self, root: &History<G>) -> Vec<Claim> {
+        let (favourite, score) = self.guides.own().favourite(root);
+        let mut claims = [Outcome::Win(favourite), Outcome::Draw, Outcome::Win(!favourite)].map(Claim::from);
+        claims.swap(0, usize::from(score < PROMISING));
+        claims.into()
+    }
+
+    fn attempt(
+        &self,
+        claim: Claim,
+        root: &History<G>,
+        strategies: &Strategies,
+        tally: &Tally,
+    ) -> Result<(), Setback> {
+        let goals = claim.goals();
+        let share = 1.0 / goals.len() as f64;
+        tally.credit(-tally.share_done());
+        goals.into_iter().try_for_each(|goal| {
+            if goal.allows_returns::<G>() {
+                Holder::new(goal, strategies, &self.guides, tally).prove(root, share)
+            } else {
+                Prover::new(goal, strategies.of(goal.draw_suffices), &self.guides, tally)
+                    .prove(root, UNPROVABLE, share)
+            }
+        })
+    }
+
+    /// Leaves out the work on moves that were given up.
+    fn mark_needed(&self, claim: Claim, strategies: &Strategies) -> Result<(), ProofError> {
+        claim.goals().into_iter().try_for_each(|goal| {
+            self.walk(goal, self.root, |_, code| {
+                // A strategy without returns keeps to its own store, where a win's moves might close a cycle.
+                let may_win = !goal.draw_suffices || goal.allows_returns::<G>();
+                let won = if may_win { strategies.wins.mark(code, NEEDED) } else { None };
+                let entry =
+                    won.or_else(|| strategies.holds.mark(code, NEEDED).filter(|_| goal.draw_suffices))?;
+                Some((entry.mark != NEEDED).then_some(entry.place))
+            })
+        })
+    }
+
+    /// Follows a strategy against every defence. For a position and its code, `visit` gives the place of the move
+    /// to follow, none for a position that has been seen, and nothing at all for one that the strategy lacks.
+    fn walk(
+        &self,
+        goal: Goal,
+        root: G::Position,
+        visit: impl Fn(&G::Position, &[u8]) -> Option<Option<u8>>,
+    ) -> Result<(), ProofError> {
+        let game = self.game;
+        let mut waiting = vec![root];
+        while let Some(position) = waiting.pop() {
+            if game.to_move(&position) != goal.prover || game.is_over(Portable, &position) {
+                waiting.extend(children(game, position));
+                continue;
+            }
+            let missing =
+                || ProofError::Incomplete { path: self.out.into(), position: game.position_text(&position) };
+            if let Some(place) = visit(&position, &game.position_code(&position)).ok_or_else(missing)? {
+                let mv = game.moves(Portable, &position).nth(place.into()).ok_or_else(missing)?;
+                waiting.push(game.play(Portable, &position, mv));
+            }
+        }
+        Ok(())
+    }
+}

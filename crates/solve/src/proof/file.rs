@@ -1,0 +1,230 @@
+//! A proof's file: the line `makool-proof VERSION`, a line of JSON, and then records.
+//!
+//! A record is a position's [code](Notation::position_code), padded with zeros, and one byte: the place of
+//! the prover's move among the legal ones, from 0. The records are sorted by their bytes.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use makool_data::files::{self, FileError};
+use makool_rules::cpu::Portable;
+use makool_rules::{Notation, Outcome, Side};
+use memmap2::Mmap;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Goal, ProofError};
+
+const MAGIC: &str = "makool-proof ";
+const FORMAT: u32 = 1;
+const DAMAGED: &str = "its header is cut off or damaged";
+
+/// The result under perfect play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs, reason = "the winner, if there is one")]
+pub enum Claim {
+    First,
+    Second,
+    Draw,
+}
+
+impl Claim {
+    /// The goals whose strategies prove it.
+    pub fn goals(self) -> Vec<Goal> {
+        match self {
+            Claim::First => vec![Goal::win(Side::First)],
+            Claim::Second => vec![Goal::win(Side::Second)],
+            Claim::Draw => vec![Goal::hold(Side::First), Goal::hold(Side::Second)],
+        }
+    }
+
+    /// The same in words.
+    pub fn text<G: Notation>(self) -> String {
+        match self {
+            Claim::First | Claim::Second => format!("{} wins", G::SIDES[self as usize]),
+            Claim::Draw => "a draw".into(),
+        }
+    }
+}
+
+impl From<Outcome> for Claim {
+    fn from(outcome: Outcome) -> Claim {
+        match outcome {
+            Outcome::Win(Side::First) => Claim::First,
+            Outcome::Win(Side::Second) => Claim::Second,
+            Outcome::Draw => Claim::Draw,
+        }
+    }
+}
+
+/// How much of a proof a file holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Extent {
+    /// All of it.
+    Whole,
+    /// Its top.
+    Book,
+    /// The work so far, as a journal in place of records.
+    Open,
+}
+
+/// What a file says of itself.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Header {
+    /// The rules.
+    pub game: String,
+    /// The position that the proof is about, which has no history.
+    pub position: String,
+    /// What is proved, once something is.
+    pub result: Option<Claim>,
+    /// How much of the proof follows.
+    pub extent: Extent,
+    /// The number of records.
+    pub records: usize,
+    /// The bytes of a position in each.
+    pub code_bytes: usize,
+}
+
+impl Header {
+    /// The header of work that has not begun.
+    pub(super) fn open<G: Notation>(game: &G, root: &G::Position) -> Header {
+        let position = game.position_text(root);
+        Header {
+            game: game.to_string(),
+            position,
+            result: None,
+            extent: Extent::Open,
+            records: 0,
+            code_bytes: 0,
+        }
+    }
+
+    pub(super) fn write(&self, file: &mut impl Write) -> io::Result<()> {
+        writeln!(file, "{MAGIC}{FORMAT}\n{}", serde_json::to_string(self)?)
+    }
+
+    /// The header, and where what follows it starts.
+    fn read(bytes: &[u8]) -> Result<(Header, usize), String> {
+        let rest = bytes.strip_prefix(MAGIC.as_bytes()).ok_or("it was not made by `makool proof build`")?;
+        let mut lines = rest.splitn(3, |&byte| byte == b'\n');
+        let version = lines.next().and_then(|line| str::from_utf8(line).ok()?.parse().ok());
+        files::check_format(version.ok_or(DAMAGED)?, FORMAT)?;
+        let header = lines.next().and_then(|line| serde_json::from_slice(line).ok());
+        let (header, body) = header.zip(lines.next()).ok_or(DAMAGED)?;
+        Ok((header, bytes.len() - body.len()))
+    }
+}
+
+/// Writes a proof or a book, whole or not at all. Each of the `entries` is a code and then a move.
+pub(super) fn write(header: Header, mut entries: Vec<&[u8]>, path: &Path) -> Result<(), FileError> {
+    fn code(entry: &[u8]) -> &[u8] {
+        &entry[..entry.len() - 1]
+    }
+    entries.par_sort_unstable_by(|first, second| code(first).cmp(code(second)));
+    let code_bytes = entries.iter().map(|entry| code(entry).len()).max().unwrap_or(0);
+    let padding = vec![0; code_bytes];
+    files::write_with(path, |file| {
+        Header { records: entries.len(), code_bytes, ..header }.write(file)?;
+        entries.iter().try_for_each(|entry| {
+            let (code, mv) = entry.split_at(entry.len() - 1);
+            [code, &padding[code.len()..], mv].iter().try_for_each(|bytes| file.write_all(bytes))
+        })
+    })
+}
+
+/// A file whose header and length are right. Clones share its bytes.
+#[derive(Clone)]
+pub struct ProofFile {
+    /// What it claims.
+    pub header: Header,
+    /// Its name in messages.
+    pub path: PathBuf,
+    bytes: Arc<dyn AsRef<[u8]> + Send + Sync>,
+    body_start: usize,
+}
+
+impl ProofFile {
+    /// Maps the file.
+    pub fn open(path: &Path) -> Result<ProofFile, ProofError> {
+        if std::fs::metadata(path).is_ok_and(|found| !found.is_file()) {
+            return Err(ProofError::BadFile { path: path.into(), reason: "it is not a plain file".into() });
+        }
+        let file = File::open(path).map_err(FileError::reading(path))?;
+        // SAFETY: the map is only read. Makool appends to a proof or renames a new file over it, and
+        // never changes the bytes that it has.
+        let map = unsafe { Mmap::map(&file) }.map_err(FileError::reading(path))?;
+        ProofFile::new(Arc::new(map), path)
+    }
+
+    /// Reads the bytes of a file.
+    pub fn new(bytes: Arc<dyn AsRef<[u8]> + Send + Sync>, path: &Path) -> Result<ProofFile, ProofError> {
+        let refuse = |reason| ProofError::BadFile { path: path.into(), reason };
+        let (header, body_start) = Header::read((*bytes).as_ref()).map_err(refuse)?;
+        let file = ProofFile { header, path: path.into(), bytes, body_start };
+        let Header { records, code_bytes, extent, result, .. } = file.header;
+        let length = file.body().len();
+        if code_bytes > u8::MAX.into() || result.is_none() != (extent == Extent::Open) {
+            return Err(refuse(DAMAGED.into()));
+        } else if extent != Extent::Open && records.checked_mul(code_bytes + 1) != Some(length) {
+            return Err(refuse(format!(
+                "it is cut off or padded: {length} bytes are not its {records} records"
+            )));
+        }
+        Ok(file)
+    }
+
+    /// All that follows the header.
+    pub fn body(&self) -> &[u8] {
+        &(*self.bytes).as_ref()[self.body_start..]
+    }
+
+    /// A hash of that, which names the proof in a match's record.
+    pub fn checksum(&self) -> String {
+        format!("{:016x}", xxhash_rust::xxh3::xxh3_64(self.body()))
+    }
+
+    /// What it claims and of which position, if it is finished and is about these rules.
+    pub fn claim<G: Notation>(&self, game: &G) -> Result<(Claim, G::Position), ProofError> {
+        let Header { game: made_for, position, result, .. } = &self.header;
+        if *made_for != game.to_string() {
+            return Err(self.refusal(format!("it is about {made_for}, not {game}")));
+        }
+        let claim =
+            result.ok_or_else(|| self.refusal("it is not finished; the command that began it goes on"))?;
+        Ok((claim, game.parse_position(position).map_err(|error| self.refusal(error.to_string()))?))
+    }
+
+    /// The error for a file that cannot be used.
+    pub fn refusal(&self, reason: impl Into<String>) -> ProofError {
+        ProofError::BadFile { path: self.path.clone(), reason: reason.into() }
+    }
+
+    /// The record with this number.
+    pub(super) fn record(&self, number: usize) -> &[u8] {
+        let width = self.header.code_bytes + 1;
+        &self.body()[number * width..][..width]
+    }
+
+    /// The number of a position's record, and its move if that is legal.
+    pub fn find<G: Notation>(&self, game: &G, position: &G::Position) -> Option<(usize, Option<G::Move>)> {
+        let mut code = game.position_code(position);
+        code.resize(code.len().max(self.header.code_bytes), 0);
+        let mut range = 0..self.header.records;
+        while !range.is_empty() {
+            let middle = range.start.midpoint(range.end);
+            let (&place, found) = self.record(middle).split_last()?;
+            match found.cmp(&code) {
+                std::cmp::Ordering::Less => range.start = middle + 1,
+                std::cmp::Ordering::Greater => range.end = middle,
+                std::cmp::Ordering::Equal => {
+                    return Some((middle, game.moves(Portable, position).nth(place.into())));
+                }
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,52 @@
+//! How far a prover has come, and whether it may go on.
+
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
+
+use super::journal::Journal;
+
+/// The units in which the whole of a task is counted.
+const WHOLE: f64 = (1u64 << 60) as f64;
+
+/// What the threads of a prover share with whoever waits for it.
+#[derive(Default)]
+pub struct Tally<'a> {
+    /// Says when time or memory is used up.
+    is_up: Option<&'a (dyn Fn() -> bool + Sync)>,
+    pub(super) journal: Option<Journal>,
+    done: AtomicI64,
+    is_stopped: AtomicBool,
+}
+
+impl<'a> Tally<'a> {
+    /// A tally that stops the prover once `is_up` says so.
+    pub fn until(is_up: &'a (dyn Fn() -> bool + Sync)) -> Self {
+        Tally { is_up: Some(is_up), ..Tally::default() }
+    }
+
+    /// The share of the task that is done, by the guide's estimates of its parts.
+    pub fn share_done(&self) -> f64 {
+        self.done.load(Relaxed) as f64 / WHOLE
+    }
+
+    /// Counts a share as done. A negative one takes back work that led nowhere.
+    pub(super) fn credit(&self, share: f64) {
+        self.done.fetch_add((share * WHOLE) as i64, Relaxed);
+    }
+
+    /// Asks the prover to give up.
+    pub fn stop(&self) {
+        self.is_stopped.store(true, Relaxed);
+    }
+
+    /// Whether that has been asked.
+    pub fn is_stopped(&self) -> bool {
+        self.is_stopped.load(Relaxed) || self.is_up.is_some_and(|is_up| is_up())
+    }
+
+    /// Writes a move in the journal, if there is one. No work is done that cannot be kept.
+    pub(super) fn record(&self, draw_suffices: bool, code: &[u8], place: u8) {
+        if self.journal.as_ref().is_some_and(|journal| !journal.record(draw_suffices, code, place)) {
+            self.stop();
+        }
+    }
+}

@@ -1,0 +1,208 @@
+"""A second checker for proofs of Al-Hawalees, which shares no code with Makool.
+
+    python scripts/check_proof.py small.proof                 # every line
+    python scripts/check_proof.py large.proof --lines 100000  # that many lines against random replies
+
+It has its own rules, and needs nothing but Python.
+"""
+
+import argparse
+import json
+import mmap
+import random
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+SOUTH, NORTH = 0, 1
+MOST_LIFTS = 10_000
+
+Ring = tuple[int, ...]
+
+
+class Flaw(Exception):
+    """Why a file proves nothing."""
+
+
+class Position(NamedTuple):
+    own: Ring
+    other: Ring
+    mover: int
+
+    def __str__(self) -> str:
+        south, north = (self.own, self.other) if self.mover == SOUTH else (self.other, self.own)
+        return "-".join([*map(str, south + north), "SN"[self.mover]])
+
+
+@dataclass(frozen=True)
+class Rules:
+    columns: int = 7
+    seeds: int = 2
+    any_hole: bool = False
+
+    @staticmethod
+    def named(spec: str) -> "Rules":
+        name, _, written = spec.partition(":")
+        options = dict(option.split("=") for option in written.split(",") if option)
+        rules = Rules(
+            int(options.pop("columns", 7)),
+            int(options.pop("seeds", 2)),
+            {"traditional": False, "paper": True}[options.pop("rules", "traditional")],
+        )
+        if name != "hawalees" or options:
+            raise Flaw(f"this checker does not know the rules {spec}")
+        return rules
+
+    def position(self, text: str) -> Position:
+        *counts, side = text.split("-")
+        holes = 2 * self.columns
+        if len(counts) != 2 * holes:
+            raise Flaw(f"{text} is no position on {self.columns} columns")
+        south, north = tuple(map(int, counts[:holes])), tuple(map(int, counts[holes:]))
+        return {"S": Position(south, north, SOUTH), "N": Position(north, south, NORTH)}[side]
+
+    def moves(self, position: Position) -> list[int]:
+        """The holes that may be played, in order. There are none once the game is over."""
+        own = position.own
+        if not any(position.other):
+            return []
+        if self.any_hole:
+            return [hole for hole, seeds in enumerate(own) if seeds]
+        heaps = [hole for hole, seeds in enumerate(own) if seeds > 1]
+        return heaps or [hole for hole, seeds in enumerate(own) if seeds and not own[(hole + 1) % len(own)]]
+
+    def play(self, position: Position, first: int) -> Position:
+        own, other, hole = list(position.own), list(position.other), first
+        for _ in range(MOST_LIFTS):
+            hand, own[hole] = own[hole], 0
+            for _ in range(hand):
+                hole = (hole + 1) % len(own)
+                own[hole] += 1
+            if own[hole] == 1:
+                facing = 3 * self.columns - 1 - hole
+                if hole >= self.columns and other[facing]:
+                    other[facing] = other[hole - self.columns] = 0
+                return Position(tuple(other), tuple(own), 1 - position.mover)
+            if hole == first and tuple(own) == position.own:
+                break
+        # An endless relay loses all of the mover's seeds.
+        return Position(position.other, (0,) * len(own), 1 - position.mover)
+
+    @staticmethod
+    def winner(finished: Position) -> int:
+        return 1 - finished.mover if any(finished.other) else finished.mover
+
+
+class Proof:
+    """A proof's file: two lines of header, and sorted records of a position's code and a move's place."""
+
+    def __init__(self, path: Path) -> None:
+        with path.open("rb") as file:
+            if file.readline(100) != b"makool-proof 1\n":
+                raise Flaw("it is not a proof of format 1")
+            header = json.loads(file.readline(10_000))
+            self.start = file.tell()
+            self.bytes = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        self.game: str = header["game"]
+        self.rules = Rules.named(self.game)
+        self.root = self.rules.position(header["position"])
+        self.result: str = header["result"]
+        self.records: int = header["records"]
+        self.code_bytes: int = header["code_bytes"]
+        if header["extent"] != "whole":
+            raise Flaw("it is not a whole proof")
+        if len(self.bytes) != self.start + self.records * (self.code_bytes + 1):
+            raise Flaw("it is cut off or padded")
+
+    def record(self, number: int) -> bytes:
+        start = self.start + number * (self.code_bytes + 1)
+        return self.bytes[start : start + self.code_bytes + 1]
+
+    def move(self, position: Position) -> int:
+        bits = str(position.mover) + "".join("0" * seeds + "1" for seeds in position.own + position.other)
+        bits = bits.ljust(8 * self.code_bytes, "0")
+        code = int(bits, 2).to_bytes((len(bits) + 7) // 8)
+        number = bisect_left(range(self.records), code, key=self.record)
+        if number == self.records or self.record(number)[:-1] != code:
+            raise Flaw(f"it has no move for {position}")
+        moves, place = self.rules.moves(position), self.record(number)[-1]
+        if place >= len(moves):
+            raise Flaw(f"its move is not legal in {position}")
+        return moves[place]
+
+    def provers(self) -> list[int]:
+        return {"first": [SOUTH], "second": [NORTH], "draw": [SOUTH, NORTH]}[self.result]
+
+    def choices(self, position: Position, prover: int) -> list[int]:
+        """The moves that the proof must stand: its own, or else every one of the defender's."""
+        moves = self.rules.moves(position)
+        if not moves and self.rules.winner(position) != prover:
+            raise Flaw(f"a line is lost in {position}")
+        return [self.move(position)] if moves and position.mover == prover else moves
+
+    def check_return(self, position: Position) -> None:
+        if self.result != "draw":
+            raise Flaw(f"a line returns to {position}")
+
+
+def check_all(proof: Proof, prover: int) -> int:
+    """Plays every line, and counts the prover's positions."""
+
+    def following(position: Position) -> Iterator[Position]:
+        return iter([proof.rules.play(position, hole) for hole in proof.choices(position, prover)])
+
+    line = {proof.root: following(proof.root)}
+    done: set[Position] = set()
+    while line:
+        position = next(line[next(reversed(line))], None)
+        if position is None:
+            done.add(line.popitem()[0])
+        elif position in line:
+            proof.check_return(position)
+        elif position not in done:
+            line[position] = following(position)
+    return sum(position.mover == prover and bool(proof.rules.moves(position)) for position in done)
+
+
+def check_line(proof: Proof, prover: int, chance: random.Random) -> None:
+    """Plays one line, with replies drawn by chance."""
+    position, seen = proof.root, set()
+    while position not in seen:
+        seen.add(position)
+        if not (holes := proof.choices(position, prover)):
+            return
+        position = proof.rules.play(position, chance.choice(holes))
+    proof.check_return(position)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("proof", type=Path)
+    parser.add_argument("--game", help="refuse the proof unless it is about these rules")
+    parser.add_argument("--lines", type=int, help="play this many random lines of each strategy, not all")
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    if arguments.lines is not None and arguments.lines < 1:
+        parser.error("--lines must be at least 1")
+    try:
+        proof = Proof(arguments.proof)
+        if arguments.game and Rules.named(arguments.game) != proof.rules:
+            raise Flaw(f"it is about {proof.game}, not {arguments.game}")
+        if arguments.lines:
+            chance = random.Random(arguments.seed)
+            for prover in proof.provers() * arguments.lines:
+                check_line(proof, prover, chance)
+            work = f"{arguments.lines:,} random lines"
+        else:
+            work = f"{sum(check_all(proof, prover) for prover in proof.provers()):,} positions"
+    except (Flaw, OSError) as flaw:
+        raise SystemExit(f"error: {arguments.proof} is not accepted: {flaw}") from None
+    except (KeyError, TypeError, ValueError):
+        raise SystemExit(f"error: {arguments.proof} is not accepted: its header is cut off or damaged") from None
+    print(f"Accepted: the result {proof.result} in {proof.game} from {proof.root}, by {work}")
+
+
+if __name__ == "__main__":
+    main()
