@@ -6,6 +6,7 @@ Each position is reached from the standard board by `net`'s moves for South and 
 import argparse
 import random
 import tempfile
+from itertools import compress
 from pathlib import Path
 
 import makool_cli
@@ -50,7 +51,7 @@ def main() -> None:
         [
             name,
             str(sum(not proof["result"] for proof in own)),
-            f"{sum(proof['positions'] for proof, is_compared in zip(own, both, strict=True) if is_compared):,}",
+            f"{sum(proof['positions'] for proof in compress(own, both)):,}",
             f"{sum(proof['seconds'] for proof in own):.0f}",
         ]
         for name, own in proofs.items()

@@ -200,7 +200,9 @@ def main() -> None:
     except (Flaw, OSError) as flaw:
         raise SystemExit(f"error: {arguments.proof} is not accepted: {flaw}") from None
     except (KeyError, TypeError, ValueError):
-        raise SystemExit(f"error: {arguments.proof} is not accepted: its header is cut off or damaged") from None
+        raise SystemExit(
+            f"error: {arguments.proof} is not accepted: its header is cut off or damaged"
+        ) from None
     print(f"Accepted: the result {proof.result} in {proof.game} from {proof.root}, by {work}")
 
 

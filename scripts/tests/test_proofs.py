@@ -23,7 +23,9 @@ def proofs(tmp_path_factory):
 
 
 def python_check(path, *flags):
-    return subprocess.run([sys.executable, check_proof.__file__, path, *flags], capture_output=True, text=True)
+    return subprocess.run(
+        [sys.executable, check_proof.__file__, path, *flags], capture_output=True, text=True
+    )
 
 
 def assert_both_reject(path, cause, *flags):
@@ -39,7 +41,9 @@ def spoiled(path, folder, change=lambda records: records, **claims):
     width = header["code_bytes"] + 1
     records = change([body[start : start + width] for start in range(0, len(body), width)])
     out = folder / "spoiled"
-    out.write_bytes(b"\n".join([magic, json.dumps(header | {"records": len(records)}).encode(), b"".join(records)]))
+    out.write_bytes(
+        b"\n".join([magic, json.dumps(header | {"records": len(records)}).encode(), b"".join(records)])
+    )
     return out
 
 

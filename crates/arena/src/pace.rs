@@ -25,6 +25,8 @@ pub struct Pace {
     pub ms: f64,
     /// The time within which 99% of the moves came back.
     pub ms_99: f64,
+    /// The time of the slowest move.
+    pub ms_max: f64,
     /// The mean depth.
     pub depth: f64,
     /// The mean number of nodes.
@@ -47,6 +49,7 @@ impl Pace {
         Pace {
             ms: total_ms / moves,
             ms_99: all.ms.get(all.ms.len() * 99 / 100).copied().unwrap_or(0.0),
+            ms_max: all.ms.last().copied().unwrap_or(0.0),
             depth: all.depths / moves,
             nodes: all.nodes / moves,
             nodes_per_second: if total_ms > 0.0 { 1e3 * all.nodes / total_ms } else { 0.0 },

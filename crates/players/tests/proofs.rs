@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use makool_engine::endgame::{Endgame, EndgameTable};
 use makool_engine::features::Learnable;
+use makool_engine::score::PROVED_WIN;
 use makool_players::{AgentFactory, Book, Limits, Source};
 use makool_rules::hawalees::Rules;
 use makool_rules::{Awale, Game, Hawalees, History, Outcome, Side};
@@ -181,4 +182,28 @@ fn a_book_is_not_trusted_after_a_move_that_it_did_not_choose() {
     });
     let history = strayed.take(100_000).flatten().next().unwrap();
     assert!(history.repeatable().len() >= 2);
+}
+
+#[test]
+fn every_move_of_south_is_proved_with_only_the_shipped_files() {
+    let game = Hawalees::default();
+    let factory = factory(game, "net:depth=1,proof=shipped");
+    let book = factory.book.as_ref().unwrap();
+    let mut agent = factory.agent().unwrap();
+    let mut rng = rng_for(3, 0);
+    for _ in 0..1000 {
+        let mut history = History::start(game);
+        agent.new_game(Side::First, 0);
+        while history.outcome().is_none() {
+            let choice = agent.choose(&history, factory.limits()).unwrap();
+            assert_eq!(choice.score, Some(PROVED_WIN), "{}", history.moves_text());
+            history.play(choice.best);
+            // North mostly stays in the book, where its stubborn lines are.
+            let weight = |&reply: &_| if book.winner_after(&history, reply).is_some() { 20 } else { 1 };
+            if let Ok(&reply) = history.legal().choose_weighted(&mut rng, weight) {
+                history.play(reply);
+            }
+        }
+        assert_eq!(history.outcome(), Some(Outcome::Win(Side::First)));
+    }
 }

@@ -94,7 +94,7 @@ impl Duel {
 fn describe(summary: &MatchSummary, pace: &[Pace; 2]) -> String {
     let MatchSummary { game, a, b, games, wins, draws, losses, elo, .. } = summary;
     let row = |(agent, name): (usize, &String)| {
-        let Pace { ms, ms_99, depth, nodes, nodes_per_second } = pace[agent];
+        let Pace { ms, ms_99, depth, nodes, nodes_per_second, .. } = pace[agent];
         let [moves, seeds, depth] =
             [summary.moves[agent], summary.seeds[agent], depth].map(|mean| format!("{mean:.1}"));
         let [nodes, speed] = [nodes, nodes_per_second].map(|count| grouped(count.round()));

@@ -11,8 +11,8 @@ use crate::{Agent, Book, Choice, Forfeit, Limits, MoveTimer, Watch};
 
 /// The most time for proving what follows the book.
 const PATIENCE_MS: f64 = 3500.0;
-/// The highest cost of a proof that is tried there.
-const EDGE_COST: f32 = 15.0;
+/// The highest cost of a proof that is tried there. Estimates run far above the truth, so this is generous.
+const EDGE_COST: f32 = 22.0;
 /// The positions that a proof is taken to add in a millisecond, for deciding whether one is worth a try.
 const POSITIONS_PER_MS: f64 = 20.0;
 

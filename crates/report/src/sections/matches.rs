@@ -139,7 +139,7 @@ pub fn generations(generations: &[Generation]) -> Vec<Block> {
         )),
         figure(
             "generations",
-            "Each candidate plays the champion at equal time until a sequential test decides. The curve adds up the gains. Such a sum runs high, because a test stops on a lucky streak; a direct match is the measure.",
+            "Each candidate plays the champion at equal nodes until a sequential test decides. The curve adds up the gains. Such a sum runs high, because a test stops on a lucky streak; a direct match is the measure.",
             [Chart::panel(
                 "Elo by generation",
                 Scale::Whole.axis("generation"),

@@ -64,7 +64,7 @@ impl Work {
     }
 }
 
-/// See the [module](self).
+/// Finds a strategy in which no line returns.
 pub struct Prover<'a, G: Learnable> {
     goal: Goal,
     proved: &'a Store,

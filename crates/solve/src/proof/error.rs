@@ -1,10 +1,10 @@
-//! Why a proof cannot be built, read or believed.
+//! The error of proofs.
 
 use std::path::PathBuf;
 
 use makool_data::files::FileError;
 
-/// See the [module](self).
+/// Why a proof cannot be built, read or believed.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say what each field is")]
 pub enum ProofError {
