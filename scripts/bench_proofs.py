@@ -4,7 +4,7 @@ Each position is reached from the standard board by `net`'s moves for South and 
 """
 
 import argparse
-import random
+import json
 import tempfile
 from itertools import compress
 from pathlib import Path
@@ -15,18 +15,17 @@ GAME = "hawalees"
 AGENTS = {"proof-cost estimator": "net", "value network alone": "net:proof_cost=none"}
 
 
-def sample(plies: int, chance: random.Random) -> str:
-    """A position with South to move."""
-    moves = ["L"]
-    while (shown := makool_cli.run("show", game=GAME, moves=" ".join(moves)))["legal"]:
-        if len(moves) == plies:
-            return str(shown["position"])
-        if len(moves) % 2:
-            moves.append(chance.choice(shown["legal"]))
-        else:
-            found = makool_cli.run("search", game=GAME, moves=" ".join(moves), agent="net:nodes=50000")
-            moves.append(found["move"])
-    return sample(plies, chance)
+def sample(count: int, plies: int, seed: int) -> list[str]:
+    """Different positions with South to move, from games that last longer than that many plies."""
+    with tempfile.TemporaryDirectory() as folder:
+        out = Path(folder) / "games.json"
+        settings = {"games": 4 * count, "opening_plies": 0, "seed": seed, "out": out}
+        makool_cli.run("match", "net:nodes=20000", "random", game=GAME, **settings)
+        games = [
+            game["moves"].split() for game in json.loads(out.read_text())["games"] if game["first"] == "a"
+        ]
+    lines = dict.fromkeys(" ".join(moves[:plies]) for moves in games if len(moves) > plies)
+    return [makool_cli.run("show", game=GAME, moves=line)["position"] for line in list(lines)[:count]]
 
 
 def main() -> None:
@@ -36,8 +35,7 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=0.5, help="the most time for a proof")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
-    chance = random.Random(arguments.seed)
-    positions = [sample(2 * arguments.moves, chance) for _ in range(arguments.positions)]
+    positions = sample(arguments.positions, 2 * arguments.moves, arguments.seed)
 
     def prove(position: str, agent: str) -> dict[str, float]:
         with tempfile.TemporaryDirectory() as folder:

@@ -18,7 +18,7 @@ fn the_classifier_wins_games_at_equal_nodes() {
         duel(game, "net:nodes=1500", "net:nodes=1500,classifier=none", games).elo.elo_low.unwrap()
     }
     assert!(lower_bound(Awale::default(), 300) > 0.0);
-    assert!(lower_bound(Loa::default(), 150) > 0.0);
+    assert!(lower_bound(Loa::default(), 500) > 0.0);
 }
 
 #[test]
