@@ -7,15 +7,17 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from distributed import Client, LocalCluster, as_completed
+from distributed import Client, LocalCluster, wait
 
 import makool_cli
 
 RECIPE = "recipe.json"
+# How often Slurm is asked for jobs in place of those that have ended.
+POLL_SECONDS = 5
 
 
 def parse(parser: argparse.ArgumentParser, own_flags: set[str]) -> argparse.Namespace:
@@ -92,7 +94,13 @@ def run_all(commands: dict[str, list[str]], arguments: argparse.Namespace) -> No
         for name, command in commands.items():
             line = [*command, f"--threads={arguments.threads}"]
             names[client.submit(run, line, os.getcwd(), retries=arguments.retries, pure=False)] = name
-        for future in as_completed(names):
-            if (error := future.exception()) is not None:
-                raise SystemExit(f"{names[future]} has failed: {error}")
-            print(f"{names[future]} is done", file=sys.stderr, flush=True)
+        while names:
+            if arguments.slurm:
+                client.cluster.scale(arguments.workers)
+            with suppress(TimeoutError):
+                wait(list(names), timeout=POLL_SECONDS, return_when="FIRST_COMPLETED")
+            for future in [future for future in names if future.done()]:
+                name = names.pop(future)
+                if (error := future.exception()) is not None:
+                    raise SystemExit(f"{name} has failed: {error}")
+                print(f"{name} is done", file=sys.stderr, flush=True)

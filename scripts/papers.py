@@ -19,7 +19,7 @@ LEVELS = ["initiation", "beginner", "amateur", "grandmaster"]
 def small_example(out: Path) -> None:
     """Figures 3 and 7: nine points and five hidden units, before and after 50 epochs."""
     rows, data = [], makool_cli.ROOT / "data" / "small-example.csv"
-    for name, method, epochs in [("before", "lm", 0), ("lm", "lm", 50), ("sgd", "sgd", 50)]:
+    for name, method, epochs in [("before", "lm", 0), ("lm", "lm", 50), ("gd", "gd", 50)]:
         model = out / f"{name}.safetensors"
         flags = {"hidden": 5, "split": "1,0,0", "method": method, "epochs": epochs, "full_batch": True}
         fit = run("train", data=data, out=model, **flags)
@@ -41,7 +41,7 @@ def lm_against_descent(out: Path, resources: Path) -> None:
         "rate_decay": 1,
     }
     rows, shown = [], [0, 1, 2, 5, 10, 50]
-    for method in ["lm", "sgd"]:
+    for method in ["lm", "gd"]:
         model = out / f"{method}.safetensors"
         run(
             "train",

@@ -107,25 +107,40 @@ def test_a_killed_worker_changes_no_row_and_finished_shards_are_skipped(cluster,
     assert status == 1 and 'unknown game "chess"' in messages and "Traceback" not in messages
 
 
-def test_slurm_jobs_make_the_same_rows(whole, tmp_path):
+def registered_jobs(folder):
+    logs = [log for log in folder.glob("job*.log") if "Registered to" in log.read_text()]
+    return [int(log.with_suffix(".pid").read_text()) for log in logs]
+
+
+@pytest.mark.parametrize("has_wall_time", [False, True])
+def test_slurm_jobs_make_the_same_rows(has_wall_time, whole, tmp_path):
     """Slurm is played by two scripts, which run each job on this machine."""
     for name, body in [
-        ("sbatch", 'cp "$1" job$$; setsid bash job$$ >job$$.log 2>&1 & echo "job $!"'),
+        ("sbatch", 'cp "$1" job$$; setsid bash job$$ >job$$.log 2>&1 & echo $! >job$$.pid; echo "job $!"'),
         ("scancel", 'kill -- "-$1"'),
     ]:
         (tmp_path / name).write_text(f"#!/bin/bash\n{body}\n")
         (tmp_path / name).chmod(0o755)
     scheduler = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
     settings = {"memory": "2GB", "scheduler-options": scheduler, "worker-extra-args": LOOPBACK}
-    (tmp_path / "dask.json").write_text(json.dumps({"jobqueue": {"slurm": settings}}))
+    (tmp_path / "dask.json").write_text(
+        json.dumps(
+            {"jobqueue": {"slurm": settings}, "distributed": {"deploy": {"lost-worker-timeout": "1s"}}}
+        )
+    )
     env = {
         **os.environ,
         "PATH": f"{tmp_path}:{os.environ['PATH']}",
         "DASK_CONFIG": str(tmp_path / "dask.json"),
     }
-    status, messages = finish(script("shards", "--slurm", "--workers", "2", env=env, cwd=tmp_path))
+    run = script("shards", "--slurm", "--workers", "2", env=env, cwd=tmp_path)
+    if has_wall_time:
+        jobs = wait_for(lambda: len(found := registered_jobs(tmp_path)) == 2 and found)
+        for job in jobs:
+            os.killpg(job, signal.SIGKILL)
+    status, messages = finish(run)
     assert status == 0, messages
-    assert len(list(tmp_path.glob("job*.log"))) == 2
+    assert len(list(tmp_path.glob("job*.log"))) == (4 if has_wall_time else 2)
     pd.testing.assert_frame_equal(rows(sorted((tmp_path / "shards").glob("shard-*"))), whole)
 
 

@@ -14,6 +14,8 @@ use crate::ArenaError;
 pub const PLIES: usize = 4;
 /// The search for openings ends after this many draws in a row that bring no new one.
 const PATIENCE: usize = 20_000;
+/// The most positions of one ply that are listed to count them: as many as the longest match needs.
+const MAX_LISTED: usize = 500_000;
 
 /// `pairs` openings of random moves that end in different positions, none of them finished.
 ///
@@ -24,15 +26,16 @@ pub fn random<G: Notation>(
     plies: Option<usize>,
     seed: u32,
 ) -> Result<Vec<History<G>>, ArenaError> {
-    let mut openings = Vec::new();
-    for plies in plies.map_or(PLIES..=4 * PLIES, |plies| plies..=plies) {
+    let lengths = plies.map_or(PLIES..=4 * PLIES, |plies| plies..=plies);
+    let mut most = Vec::new();
+    for plies in lengths.clone() {
         if plies == 0 {
             return Ok(vec![History::start(game); pairs]);
         }
         let mut rng = rng_for(seed, 0);
         let mut seen = HashSet::new();
         let mut misses = 0;
-        openings.clear();
+        let mut openings = Vec::new();
         while openings.len() < pairs && misses < PATIENCE {
             let mut history = History::start(game);
             while history.moves().len() < plies
@@ -49,8 +52,39 @@ pub fn random<G: Notation>(
         if openings.len() == pairs {
             return Ok(openings);
         }
+        most = std::cmp::max_by_key(most, openings, Vec::len);
     }
-    Err(ArenaError::FewOpenings { wanted: 2 * pairs, found: openings.len(), remedy: Remedy::OpeningPlies })
+    // Chance may have missed the rarest.
+    let complete = levels(game).take(lengths.end() + 1).skip(*lengths.start());
+    most = complete.fold(most, |most, level| std::cmp::max_by_key(most, level, Vec::len));
+    most.shuffle(&mut rng_for(seed, 0));
+    first(most, pairs, Remedy::OpeningPlies)
+}
+
+/// All open positions after 0, 1, 2 and more plies, for as long as they are few enough to list.
+fn levels<G: Notation>(game: G) -> impl Iterator<Item = Vec<History<G>>> {
+    std::iter::successors(Some(vec![History::start(game)]), move |parents| {
+        let mut seen = HashSet::new();
+        let children = parents.iter().flat_map(|parent| {
+            parent.legal().into_iter().map(|mv| {
+                let mut child = parent.clone();
+                child.play(mv);
+                child
+            })
+        });
+        let open =
+            children.filter(|child| child.outcome().is_none() && seen.insert(game.key(child.position())));
+        Some(open.take(MAX_LISTED + 1).collect::<Vec<_>>()).filter(|level| level.len() <= MAX_LISTED)
+    })
+}
+
+/// The first `pairs` of the openings, if there are so many.
+fn first<T>(mut openings: Vec<T>, pairs: usize, remedy: Remedy) -> Result<Vec<T>, ArenaError> {
+    if openings.len() < pairs {
+        return Err(ArenaError::FewOpenings { wanted: 2 * pairs, found: openings.len(), remedy });
+    }
+    openings.truncate(pairs);
+    Ok(openings)
 }
 
 /// `pairs` different openings, drawn from a file.
@@ -60,16 +94,7 @@ pub fn from_file<G: Notation>(
     path: &Path,
     seed: u32,
 ) -> Result<Vec<History<G>>, ArenaError> {
-    let mut openings = all_from_file(game, path, seed)?;
-    if openings.len() < pairs {
-        return Err(ArenaError::FewOpenings {
-            wanted: 2 * pairs,
-            found: openings.len(),
-            remedy: Remedy::MoreOpenings,
-        });
-    }
-    openings.truncate(pairs);
-    Ok(openings)
+    first(all_from_file(game, path, seed)?, pairs, Remedy::MoreOpenings)
 }
 
 /// The different openings of a file that has a move list on each line, shuffled: at least one. A `#` starts a comment.

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use makool_engine::features::Learnable;
 use makool_players::{Agent, AgentFactory, MoveTimer};
 use makool_rules::{History, Outcome, Side};
-use makool_work::{Progress, rng_for};
+use makool_work::{Observer, rng_for};
 use rand::prelude::*;
 
 use crate::pace::Timings;
@@ -60,8 +60,9 @@ impl Ledger {
 }
 
 impl<G: Learnable> Match<'_, G> {
-    /// Plays one game at a time on each thread. `progress` counts games.
-    pub fn play(&self, progress: Progress) -> Result<PlayedMatch, ArenaError> {
+    /// Plays one game at a time on each thread. The observer counts games; if it
+    /// interrupts, the pairs that were finished by then are the match.
+    pub fn play(&self, observer: &dyn Observer) -> Result<PlayedMatch, ArenaError> {
         let next = AtomicUsize::new(0);
         let ledger = Mutex::new(Ledger::default());
         let timings = rayon::broadcast(|thread| -> Result<_, ArenaError> {
@@ -73,8 +74,8 @@ impl<G: Learnable> Match<'_, G> {
             while let number = next.fetch_add(1, Relaxed)
                 && number < self.openings.len()
             {
-                let pair = self.pair(number, &mut agents, &mut timings);
-                progress(2);
+                let Some(pair) = self.pair(number, &mut agents, &mut timings, observer) else { break };
+                observer.advance(2);
                 let mut ledger = ledger.lock().unwrap_or_else(PoisonError::into_inner);
                 ledger.enter(number, pair, self.sprt);
                 if ledger.decided {
@@ -85,17 +86,22 @@ impl<G: Learnable> Match<'_, G> {
         });
         let timings = timings.into_iter().collect::<Result<Vec<_>, ArenaError>>()?;
         let pace = [0, 1].map(|agent| Pace::of(timings.iter().map(|thread| &thread[agent])));
-        Ok(PlayedMatch { games: ledger.into_inner().unwrap_or_else(PoisonError::into_inner).games, pace })
+        let Ledger { early, mut games, decided } =
+            ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
+        games.extend(early.into_values().flatten().filter(|_| !decided));
+        Ok(PlayedMatch { games, pace })
     }
 
-    /// Both games from opening `number`.
+    /// Both games from opening `number`, unless they are interrupted.
     pub(crate) fn pair(
         &self,
         number: usize,
         agents: &mut [Box<dyn Agent<G>>; 2],
         timings: &mut [Timings; 2],
-    ) -> [GameRow; 2] {
-        [Side::First, Side::Second].map(|side| self.game(number, side, agents, timings))
+        observer: &dyn Observer,
+    ) -> Option<[GameRow; 2]> {
+        let mut game = |side| self.game(number, side, agents, timings, observer);
+        Some([game(Side::First)?, game(Side::Second)?])
     }
 
     /// One game from opening `number`, in which a has `side`.
@@ -105,7 +111,8 @@ impl<G: Learnable> Match<'_, G> {
         side: Side,
         agents: &mut [Box<dyn Agent<G>>; 2],
         timings: &mut [Timings; 2],
-    ) -> GameRow {
+        observer: &dyn Observer,
+    ) -> Option<GameRow> {
         let mut rng = rng_for(self.seed, 2 * number + side as usize + 1);
         agents[0].new_game(side, rng.random());
         agents[1].new_game(!side, rng.random());
@@ -124,6 +131,8 @@ impl<G: Learnable> Match<'_, G> {
             let ms = timer.elapsed_ms();
             let loss = Outcome::Win(!game.to_move(history.position()));
             match answer {
+                // Ctrl-C also reaches an outside engine, which must not forfeit for that.
+                _ if observer.interrupted() => return None,
                 _ if !limits[agent].spend(ms) => break (loss, GameRow::OUT_OF_TIME.into()),
                 Err(forfeit) => break (loss, forfeit.0),
                 Ok(choice) => {
@@ -136,7 +145,7 @@ impl<G: Learnable> Match<'_, G> {
         let [a, b] = self.agents;
         let last = agent_to_move(&history);
         let seeds = game.final_material(history.position());
-        GameRow {
+        Some(GameRow {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").into(),
             game: game.to_string(),
@@ -154,6 +163,6 @@ impl<G: Learnable> Match<'_, G> {
             a_seeds: seeds[last].into(),
             b_seeds: seeds[1 - last].into(),
             forfeit,
-        }
+        })
     }
 }

@@ -7,7 +7,7 @@ use makool_engine::features::Learnable;
 use makool_engine::{Parameter, Parameters};
 use makool_players::AgentFactory;
 use makool_rules::History;
-use makool_work::{Progress, Rng, rng_for};
+use makool_work::{Progress, Rng, Unobserved, rng_for};
 use rand::prelude::*;
 use rayon::prelude::*;
 
@@ -83,8 +83,9 @@ impl<G: Learnable> Spsa<'_, G> {
             number % self.openings.len(),
             &mut [up.agent()?, down.agent()?],
             &mut Default::default(),
+            &Unobserved,
         );
-        let margin = 2.0 * (games[0].score + games[1].score - 1.0);
+        let margin: f64 = games.iter().flatten().map(|game| 2.0 * game.score - 1.0).sum();
         Ok(offsets.into_iter().map(|offset| margin * offset).collect())
     }
 

@@ -158,7 +158,9 @@ fn openings_are_distinct_and_a_sequential_test_stops_early() {
 
     let agents = [&factory(game, "minimax:depth=2"), &factory(game, "random")];
     let sprt = Some(Sprt { bounds: [0.0, 50.0], normalised: false });
-    assert!(Match { agents, openings, seed: 1, sprt }.play(&|_| {}).unwrap().games.len() < 100);
+    assert!(
+        Match { agents, openings, seed: 1, sprt }.play(&makool_work::Unobserved).unwrap().games.len() < 100
+    );
 }
 
 #[test]

@@ -91,7 +91,7 @@ impl<'a, O: Optimizer + 'a> Trainer<'a, O> {
         let pull = weights.clone() * (2.0 * self.settings.decay / samples.targets.len() as f64);
         batch.chunks(CHUNK).fold(pull, |sum, rows| {
             sum + self.graph.gradient(weights, rows, |outputs| {
-                let errors = outputs - self.graph.targets(rows);
+                let errors = self.graph.residuals(outputs, rows);
                 errors.square().sum() / (batch.len() * samples.outputs()) as f64
             })
         })

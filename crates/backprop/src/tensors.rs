@@ -39,8 +39,17 @@ impl<'a> Graph<'a> {
         self.tensor(&values).reshape([rows, values.len() / rows]).autodiff()
     }
 
-    pub fn targets(&self, rows: &[usize]) -> Tensor<2> {
-        self.matrix(rows.len(), rows.iter().flat_map(|&row| self.samples.targets(row)).copied().collect())
+    /// The outputs for `rows` less their targets, times any scales.
+    pub fn residuals(&self, outputs: Tensor<2>, rows: &[usize]) -> Tensor<2> {
+        let width = self.samples.outputs();
+        let of_rows = |cells: &[f64]| {
+            self.matrix(
+                rows.len(),
+                rows.iter().flat_map(|row| &cells[row * width..][..width]).copied().collect(),
+            )
+        };
+        let residuals = outputs - of_rows(&self.samples.targets);
+        if self.samples.scales.is_empty() { residuals } else { residuals * of_rows(&self.samples.scales) }
     }
 
     /// The derivatives by all weights of `measure`, a function of the outputs for `rows`.

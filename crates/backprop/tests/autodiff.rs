@@ -2,7 +2,7 @@
 
 use makool_backprop::{Rule, Settings, output_gradient, trainer};
 use makool_learn::lm::Objective;
-use makool_learn::network::{SquaredError, initialise};
+use makool_learn::network::{SquaredError, Start, initialise};
 use makool_model::training::Stop;
 use makool_model::{Activation, Network, Samples};
 
@@ -16,12 +16,13 @@ fn samples() -> Samples {
         active: makool_model::Active::Inputs((0..60).map(|row| row % 3).collect()),
         numbers,
         targets,
+        ..Samples::default()
     }
 }
 
 fn network(activation: Activation, output: Activation) -> Network {
     let mut network = Network { sizes: vec![4, 5, 3, 2], activation, output, weights: Vec::new() };
-    initialise(&mut network, &samples(), 1);
+    initialise(&mut network, &samples(), Start::Small, 1);
     network
 }
 

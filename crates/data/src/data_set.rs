@@ -1,10 +1,11 @@
 //! A data set as plain columns.
 
-use makool_work::{Advice, Note, Remedy};
-use xxhash_rust::xxh3::Xxh3;
+use std::collections::HashMap;
 
-use crate::text::listed;
-use crate::{Field, Origin, POSITION, Schema, Values};
+use makool_work::{Advice, Note, Remedy};
+
+use crate::text::{folded, listed};
+use crate::{Column, Field, Origin, POSITION, Schema, Values};
 
 /// A data set that lacks what is asked of it.
 #[derive(Debug, thiserror::Error)]
@@ -14,6 +15,8 @@ pub enum DataError {
     NoColumn { name: String, known: String },
     #[error("column {name:?} must hold numbers, but row {row} has {cell:?}")]
     NotNumbers { name: String, row: usize, cell: String },
+    #[error("column {name:?} holds {kind}, neither numbers nor text")]
+    OtherType { name: String, kind: String },
     #[error("{0}")]
     Doubtful(Note),
     #[error("its {what} differ from those of the files before it: {this}, against {before}")]
@@ -23,43 +26,6 @@ pub enum DataError {
 impl Advice for DataError {
     fn remedy(&self) -> Option<Remedy> {
         if let DataError::Doubtful(note) = self { note.remedy } else { None }
-    }
-}
-
-/// A named column.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Column {
-    /// Its header, or its number from 1 in a file that has none.
-    pub name: String,
-    /// Its cells.
-    pub values: Values,
-    /// Why it cannot be read as numbers without the user's word. Matters only if it is used.
-    pub doubt: Option<Note>,
-}
-
-impl Column {
-    /// A column that is what it seems.
-    pub fn new(name: impl Into<String>, values: Values) -> Column {
-        Column { name: name.into(), values, doubt: None }
-    }
-
-    /// Fails if the column is in doubt.
-    pub fn settled(&self) -> Result<&Values, DataError> {
-        self.doubt.clone().map_or(Ok(&self.values), |doubt| Err(DataError::Doubtful(doubt)))
-    }
-
-    /// Fails unless every cell is a number or missing.
-    pub fn numeric(&self) -> Result<&Values, DataError> {
-        if let Values::Text(cells) = self.settled()?
-            && let Some(row) = cells.iter().position(|cell| !cell.is_empty())
-        {
-            return Err(DataError::NotNumbers {
-                name: self.name.clone(),
-                row: row + 1,
-                cell: cells[row].clone(),
-            });
-        }
-        Ok(&self.values)
     }
 }
 
@@ -120,20 +86,28 @@ impl DataSet {
 
     /// The column of that name, or else of that name in other letter case.
     pub fn find(&self, name: &str) -> Option<&Column> {
-        let folded = name.trim().to_lowercase();
         let exact = self.columns.iter().find(|column| column.name == name);
-        exact.or_else(|| self.columns.iter().find(|column| column.name.trim().to_lowercase() == folded))
+        exact.or_else(|| self.directory().find(name))
     }
 
     /// As [`DataSet::find`], with an error that lists the columns.
     pub fn column(&self, name: &str) -> Result<&Column, DataError> {
-        self.find(name).ok_or_else(|| DataError::NoColumn { name: name.into(), known: listed(self.names()) })
+        self.find(name).ok_or_else(|| self.lacks(name))
     }
 
-    /// The column that a user means by a name, or else by a number from 1.
-    pub fn pick(&self, name: &str) -> Result<&Column, DataError> {
-        let numbered = || self.columns.get(name.trim().parse::<usize>().ok()?.checked_sub(1)?);
-        self.column(name).or_else(|error| numbered().ok_or(error))
+    fn lacks(&self, name: &str) -> DataError {
+        DataError::NoColumn { name: name.into(), known: listed(self.names()) }
+    }
+
+    /// For finding many columns, each in constant time.
+    pub fn directory(&self) -> Directory<'_> {
+        // Of two columns with one name, the first is entered last, and stays.
+        let columns = || self.columns.iter().rev();
+        Directory {
+            data_set: self,
+            exact: columns().map(|column| (column.name.as_str(), column)).collect(),
+            folded: columns().map(|column| (folded(&column.name), column)).collect(),
+        }
     }
 
     /// Adds the rows of a data set that has the same columns, in any order.
@@ -150,32 +124,37 @@ impl DataSet {
                 before: text(self),
             });
         }
-        if more.columns.len() != self.columns.len() || self.names().any(|name| more.find(name).is_none()) {
-            return Err(DataError::Unlike {
-                what: "columns",
-                this: listed(more.names()),
-                before: listed(self.names()),
-            });
-        }
-        for column in &mut self.columns {
-            let other = more.column(&column.name)?.clone();
-            column.values.append(other.values);
-            column.doubt = column.doubt.take().or(other.doubt);
-        }
-        Ok(())
+        let directory = more.directory();
+        let partners: Option<Vec<Column>> = self.names().map(|name| directory.find(name).cloned()).collect();
+        let Some(partners) = partners.filter(|partners| partners.len() == more.columns.len()) else {
+            let this = listed(more.names());
+            return Err(DataError::Unlike { what: "columns", this, before: listed(self.names()) });
+        };
+        self.columns.iter_mut().zip(partners).try_for_each(|(column, partner)| column.append(partner))
+    }
+}
+
+/// The columns of a data set, by name.
+pub struct Directory<'a> {
+    data_set: &'a DataSet,
+    exact: HashMap<&'a str, &'a Column>,
+    folded: HashMap<String, &'a Column>,
+}
+
+impl<'a> Directory<'a> {
+    /// As [`DataSet::find`].
+    pub fn find(&self, name: &str) -> Option<&'a Column> {
+        self.exact.get(name).or_else(|| self.folded.get(&folded(name))).copied()
     }
 
-    /// A hash of the named columns that does not depend on the file's format.
-    pub fn fingerprint<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Result<String, DataError> {
-        let mut hasher = Xxh3::new();
-        for name in names {
-            match &self.column(name)?.values {
-                Values::Text(cells) => {
-                    cells.iter().for_each(|cell| hasher.update(&[cell.as_bytes(), b"\0"].concat()))
-                }
-                values => values.numbers().for_each(|cell| hasher.update(&(cell + 0.0).to_le_bytes())),
-            }
-        }
-        Ok(format!("{:016x}", hasher.digest()))
+    /// As [`DataSet::column`].
+    pub fn column(&self, name: &str) -> Result<&'a Column, DataError> {
+        self.find(name).ok_or_else(|| self.data_set.lacks(name))
+    }
+
+    /// The column that a user means by a name, or else by a number from 1.
+    pub fn pick(&self, name: &str) -> Result<&'a Column, DataError> {
+        let numbered = || self.data_set.columns.get(name.trim().parse::<usize>().ok()?.checked_sub(1)?);
+        self.find(name).or_else(numbered).ok_or_else(|| self.data_set.lacks(name))
     }
 }

@@ -5,7 +5,8 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 use tempfile::NamedTempFile;
 
 /// A file that could not be read or written.
@@ -34,20 +35,20 @@ pub fn read(path: &Path) -> Result<Vec<u8>, FileError> {
     fs::read(path).map_err(FileError::reading(path))
 }
 
-/// The text of a file in UTF-8, UTF-16 or Windows-1252, with every line ending in `\n` and
-/// plain spaces for no-break ones. `None` if it is not text.
+/// The text of a file in any common encoding, with every line ending in `\n` and plain spaces for
+/// no-break ones. `None` if it is not text.
 pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
-    let encoding = match bytes {
-        [0, 1..=255, ..] => UTF_16BE,
-        [1..=255, 0, ..] => UTF_16LE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    };
-    // A byte-order mark overrules the guess.
-    let (mut text, ..) = encoding.decode(bytes);
-    if text.contains(['\r', '\u{a0}', '\x1a']) {
-        let plain = text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n");
-        text = plain.replace('\u{a0}', " ").into();
+    /// The detector is slow, and this much after the first letter beyond ASCII is enough for it.
+    const SAMPLE_BYTES: usize = 1 << 18;
+    let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES)];
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, sample.len() == bytes.len());
+    let (mut text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    if text.contains('\r') || text.ends_with('\x1a') {
+        text = text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n").into();
+    }
+    if text.contains('\u{a0}') {
+        text = text.replace('\u{a0}', " ").into();
     }
     (!text.contains('\0')).then_some(text)
 }
@@ -65,21 +66,30 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// Makes the folder of `path` and checks that the file can be written, before long work starts.
+/// Whether both paths lead to one file that exists.
+pub fn are_same(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}
+
+/// Checks that the file can be written, before long work starts. Makes no folder for it yet.
 pub fn check_writable(path: &Path) -> Result<(), FileError> {
-    draft_of(path).map(drop).map_err(FileError::writing(path))
+    let first_to_make = path.ancestors().find(|place| folder_of(place).exists());
+    draft_of(first_to_make.unwrap_or(path)).map(drop).map_err(FileError::writing(path))
 }
 
 /// A file under a temporary name, which gets its own only when all of it is on disk.
 pub struct Draft<'a> {
     path: &'a Path,
+    /// That path, with any link followed.
+    target: PathBuf,
     writer: BufWriter<NamedTempFile>,
 }
 
 impl<'a> Draft<'a> {
     /// An empty draft. If it is dropped unfinished, it leaves nothing behind.
     pub fn new(path: &'a Path) -> Result<Self, FileError> {
-        Ok(Draft { path, writer: BufWriter::new(draft_of(path).map_err(FileError::writing(path))?) })
+        let (file, target) = draft_of(path).map_err(FileError::writing(path))?;
+        Ok(Draft { path, target, writer: BufWriter::new(file) })
     }
 
     /// Puts it in place of any older file.
@@ -87,10 +97,17 @@ impl<'a> Draft<'a> {
         let attempt = || {
             let file = self.writer.into_inner()?;
             file.as_file().sync_all()?;
-            file.persist(self.path)?;
+            file.persist(self.target)?;
             Ok(())
         };
         attempt().map_err(FileError::writing(self.path))
+    }
+
+    /// Gives it another name in the same folder, and so leaves any older file alone. Returns its path.
+    pub fn finish_as(self, name: &str) -> Result<PathBuf, FileError> {
+        let target = self.target.with_file_name(name);
+        Draft { path: &target, target: target.clone(), ..self }.finish()?;
+        Ok(target)
     }
 }
 
@@ -116,14 +133,37 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), FileError> {
     write_with(path, |writer| writer.write_all(bytes.as_ref()))
 }
 
-fn draft_of(path: &Path) -> io::Result<NamedTempFile> {
-    if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-        return Err(io::Error::other("it is a folder or a device, not a plain file"));
+/// The folder that a file is in.
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The plain file that writing to `path` should make or replace: where its links lead.
+pub(crate) fn destination(path: &Path) -> io::Result<PathBuf> {
+    const MAX_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        // `/dev/stdout` leads here, and then on to any file that the shell has opened for it.
+        let folder = folder_of(&path).canonicalize().unwrap_or_default();
+        let is_stream = folder.ends_with("fd") && (folder.starts_with("/proc") || folder.starts_with("/dev"));
+        if is_stream || fs::metadata(&path).is_ok_and(|found| !found.is_file()) {
+            return Err(io::Error::other("it is a folder, a stream or a device, not a plain file"));
+        }
+        let Ok(link) = fs::read_link(&path) else { return Ok(path) };
+        path = folder_of(&path).join(link);
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    Err(io::Error::other("its links go round in a circle"))
+}
+
+/// A temporary file beside the [`destination`] of `path`, and that destination.
+fn draft_of(path: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
+    let target = destination(path)?;
+    let folder = folder_of(&target);
     fs::create_dir_all(folder)?;
+    let mut builder = tempfile::Builder::new();
     // `create_new` gives the permissions of an ordinary file, not the private ones of a temporary.
-    tempfile::Builder::new().prefix(".makool-").suffix(".part").make_in(folder, |name| File::create_new(name))
+    let file = builder.prefix(".makool-").suffix(".part").make_in(folder, |name| File::create_new(name))?;
+    Ok((file, target))
 }
 
 #[cfg(test)]

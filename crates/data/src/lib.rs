@@ -2,16 +2,24 @@
 //!
 //! Internal to Makool: the stable Rust API is the `makool` crate's.
 
+mod column;
 mod data_set;
+mod dialect;
 mod field;
 pub mod files;
 mod kind;
+mod nature;
 mod schema;
+mod staging;
 pub mod text;
 mod values;
 
-pub use data_set::{Column, DataError, DataSet};
+pub use column::{Column, Finding};
+pub use data_set::{DataError, DataSet, Directory};
+pub use dialect::{Conventions, Decimal, Delimiter, Dialect};
 pub use field::{Field, GAME_ID, MOVE, POSITION};
 pub use kind::Kind;
+pub use nature::{Nature, may_identify};
 pub use schema::{InputColumn, Origin, Schema};
+pub use staging::Staging;
 pub use values::Values;

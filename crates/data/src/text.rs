@@ -2,6 +2,13 @@
 
 use std::borrow::Cow;
 
+use unicode_normalization::UnicodeNormalization;
+
+/// What is left of a name once its letter case, its spacing and its Unicode form are set aside.
+pub fn folded(name: &str) -> String {
+    name.nfkc().collect::<String>().to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// A CSV cell that a spreadsheet will not take for a formula.
 pub fn inert(cell: &str) -> Cow<'_, str> {
     let formula = cell.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']);

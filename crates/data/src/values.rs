@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 /// The cells of one column.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,7 +18,9 @@ pub enum Values {
 }
 
 impl Values {
-    pub(crate) fn len(&self) -> usize {
+    /// The number of cells.
+    #[expect(clippy::len_without_is_empty, reason = "nothing asks for that")]
+    pub fn len(&self) -> usize {
         match self {
             Values::Integer(cells) => cells.len(),
             Values::Small(cells) => cells.len(),
@@ -78,6 +80,38 @@ impl Values {
         }
     }
 
+    /// A hash of some columns that does not depend on their file's format.
+    pub fn fingerprint<'a>(columns: impl IntoIterator<Item = &'a Values>) -> String {
+        let mut hasher = Xxh3::new();
+        for values in columns {
+            match values {
+                Values::Text(cells) => {
+                    cells.iter().for_each(|cell| hasher.update(&[cell.as_bytes(), b"\0"].concat()))
+                }
+                values => values.numbers().for_each(|cell| hasher.update(&(cell + 0.0).to_le_bytes())),
+            }
+        }
+        format!("{:016x}", hasher.digest())
+    }
+
+    /// The same for one row of them.
+    pub fn row_hash(columns: &[&Values], row: usize) -> u64 {
+        columns.iter().fold(0, |hash, values| {
+            let cell =
+                values.number(row).map_or_else(|| values.digest(row) as u64, |cell| (cell + 0.0).to_bits());
+            xxh3_64([hash.to_le_bytes(), cell.to_le_bytes()].as_flattened())
+        })
+    }
+
+    /// Numbers, as whole ones if all are.
+    pub fn of_numbers(cells: Vec<f64>) -> Values {
+        let whole = |&cell: &f64| (cell as i64 as f64 == cell && cell.abs() < 1e15).then_some(cell as i64);
+        match cells.iter().map(whole).collect() {
+            Some(integers) => Values::Integer(integers),
+            None => Values::Real(cells),
+        }
+    }
+
     /// Holds whole numbers in a byte each, if all of them fit.
     pub(crate) fn narrow(&mut self) {
         if let Values::Integer(cells) = self
@@ -85,6 +119,24 @@ impl Values {
         {
             *self = Values::Small(small);
         }
+    }
+
+    /// Puts a missing cell before each of these rows, which are in order. One may be past the end.
+    pub fn insert_missing(&mut self, rows: &[usize]) {
+        fn spaced<T: Clone>(mut cells: impl Iterator<Item = T>, rows: &[usize], missing: T) -> Vec<T> {
+            let mut all = Vec::new();
+            for (inserted, row) in rows.iter().enumerate() {
+                all.extend(cells.by_ref().take(row + inserted - all.len()));
+                all.push(missing.clone());
+            }
+            all.extend(cells);
+            all
+        }
+        *self = match &*self {
+            _ if rows.is_empty() => return,
+            Values::Text(_) => Values::Text(spaced(self.labels(), rows, String::new())),
+            _ => Values::Real(spaced(self.numbers(), rows, f64::NAN)),
+        };
     }
 
     /// Keeps the first `rows` cells.

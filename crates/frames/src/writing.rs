@@ -78,6 +78,16 @@ pub fn write_batches<T, E: From<FrameError>>(
     path: &Path,
     fill: impl FnOnce(Sink) -> Result<T, E>,
 ) -> Result<T, E> {
+    let (result, draft) = draft_batches(path, fill)?;
+    draft.finish().map_err(FrameError::from)?;
+    Ok(result)
+}
+
+/// The same, but the caller finishes the draft.
+pub fn draft_batches<T, E: From<FrameError>>(
+    path: &Path,
+    fill: impl FnOnce(Sink) -> Result<T, E>,
+) -> Result<(T, files::Draft<'_>), E> {
     let format = Format::of(path)?;
     let failed = |error| FrameError::from(files::FileError::writing(path)(io::Error::other(error)));
     let mut draft = files::Draft::new(path).map_err(FrameError::from)?;
@@ -92,8 +102,7 @@ pub fn write_batches<T, E: From<FrameError>>(
     };
     let result = fill(&mut |batch| add(batch).map_err(failed))?;
     batched.map_or(Ok(()), Batched::finish).map_err(failed)?;
-    draft.finish().map_err(FrameError::from)?;
-    Ok(result)
+    Ok((result, draft))
 }
 
 /// Writes a data set as CSV to a stream.

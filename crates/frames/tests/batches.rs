@@ -1,7 +1,7 @@
 //! Generated rows that are written and read in batches.
 
-use makool_data::{Column, DataSet, Values};
-use makool_frames::{Dialect, Form, FrameError, read, read_all, write_batches};
+use makool_data::{Column, DataSet, Dialect, Values};
+use makool_frames::{Form, FrameError, Reader, read, write_batches};
 
 /// The last rows have a `count` that no byte holds.
 fn rows(numbers: std::ops::Range<i64>) -> DataSet {
@@ -28,7 +28,10 @@ fn batches_make_one_file_whose_compact_form_has_the_same_numbers() {
         let whole = read(&path, &Dialect::default()).unwrap().data_set;
         assert!(whole == rows(0..280_000));
 
-        let compact = read_all(&[path], &Dialect::default(), Form::Compact).unwrap().data_set;
+        let compact = Reader { form: Form::Compact, ..Reader::new(&Dialect::default()) }
+            .read(&[path])
+            .unwrap()
+            .data_set;
         let [Values::Integer(digests), Values::Small(_), Values::Integer(_)] =
             [0, 1, 2].map(|place| &compact.columns[place].values)
         else {
@@ -36,10 +39,9 @@ fn batches_make_one_file_whose_compact_form_has_the_same_numbers() {
         };
         assert!(digests[7] == digests[279_007] && digests[7] != digests[8]);
         assert_eq!(digests[7], whole.subjects().unwrap().digest(7));
-        assert_eq!(
-            compact.fingerprint(["pit", "count"]).unwrap(),
-            whole.fingerprint(["pit", "count"]).unwrap()
-        );
+        let fingerprint =
+            |rows: &DataSet| Values::fingerprint(rows.columns[1..].iter().map(|column| &column.values));
+        assert_eq!(fingerprint(&compact), fingerprint(&whole));
     }
 }
 

@@ -1,7 +1,7 @@
 //! Data sets as people save them, and as Makool writes them.
 
-use makool_data::{Column, DataSet, InputColumn, Kind, Origin, Schema, Values};
-use makool_frames::{Decimal, Dialect, Reading, read, write};
+use makool_data::{Column, DataSet, Decimal, Dialect, InputColumn, Kind, Origin, Schema, Values};
+use makool_frames::{Reading, read, write};
 use makool_work::{Advice, Remedy};
 
 fn try_read(name: &str, bytes: &[u8], dialect: &Dialect) -> Result<Reading, String> {
@@ -56,13 +56,17 @@ fn every_way_of_saving_gives_the_clean_table() {
         data_set([0xfeff].into_iter().chain(units()).flat_map(u16::to_be_bytes).collect::<Vec<_>>()),
         clean()
     );
-    assert_eq!(data_set(units().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), clean());
+    let unmarked: Vec<u8> = units().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(data_set([&[0xff, 0xfe], &unmarked[..]].concat()), clean());
+    assert!(
+        try_read("t.csv", &unmarked, &Dialect::default()).unwrap_err().contains("needs a byte-order mark")
+    );
     assert_eq!(data_set(units().map(|unit| unit as u8).collect::<Vec<_>>()), clean());
 }
 
 #[test]
 fn without_a_header_columns_go_by_number() {
-    let Reading { data_set, notes } =
+    let Reading { data_set, notes, .. } =
         try_read("t.csv", CLEAN.split_once('\n').unwrap().1.as_bytes(), &Dialect::default()).unwrap();
     assert_eq!((data_set.names().collect::<Vec<_>>(), data_set.rows()), (vec!["1", "2", "3"], 3));
     assert_eq!(notes[0].remedy, Some(Remedy::Header));

@@ -2,7 +2,7 @@
 
 use makool_data::DataError;
 use makool_data::text::{bytes, grouped};
-use makool_work::{Advice, Remedy};
+use makool_work::{Advice, Note, Remedy};
 
 /// Data or settings from which no model can be made.
 #[derive(Debug, thiserror::Error)]
@@ -12,8 +12,21 @@ pub enum LearnError {
     DataSet(#[from] DataError),
     #[error("column {0:?} is named both as a target and as an input")]
     TargetAsInput(String),
-    #[error("no input is left: every column but the target is constant, empty or excluded")]
-    NoInputs,
+    #[error("no input is left: {0}")]
+    NoInputs(Note),
+    #[error("{0}")]
+    Unsuitable(Note),
+    #[error(
+        "{} inputs are too many for {} training rows: the classifier needs a covariance for each pair of them; \
+         `train` needs none",
+        grouped(inputs),
+        grouped(rows)
+    )]
+    TooWide { inputs: usize, rows: usize },
+    #[error(
+        "the weights in column {column:?} must be numbers from 0 up, not all 0, but row {row} has {cell:?}"
+    )]
+    BadWeight { column: String, cell: String, row: usize },
     #[error(
         "too few rows: {usable} of the data set's {rows} are complete training rows, and at least 3 are needed"
     )]
@@ -46,6 +59,9 @@ impl Advice for LearnError {
         match self {
             LearnError::DataSet(error) => error.remedy(),
             LearnError::TooLarge { remedy, .. } => Some(*remedy),
+            LearnError::NoInputs(note) | LearnError::Unsuitable(note) => note.remedy,
+            LearnError::TooWide { .. } => Some(Remedy::FewerColumns),
+            LearnError::TooFewRows { usable, rows } if 2 * usable + 2 < *rows => Some(Remedy::FillMissing),
             _ => None,
         }
     }

@@ -17,5 +17,6 @@ mod single;
 pub mod solver;
 pub mod split;
 pub mod supervise;
+pub mod weighting;
 
 pub use error::LearnError;

@@ -5,7 +5,7 @@ use makool_model::{Activation, Network, Samples};
 use makool_work::Remedy;
 
 use crate::curvature::{Curvature, Workload};
-use crate::network::{Sampling, Trainer};
+use crate::network::{Sampling, Start, Trainer};
 use crate::supervise::Stopping;
 use crate::{LearnError, kronecker, lm};
 
@@ -19,8 +19,10 @@ pub enum Method {
     Br,
     /// Adam.
     Adam,
-    /// Gradient descent.
+    /// Gradient descent on minibatches, with scaled targets.
     Sgd,
+    /// MATLAB's gradient descent: on all rows, in the targets' own units.
+    Gd,
 }
 
 impl Method {
@@ -31,7 +33,7 @@ impl Method {
 
     /// Whether it follows the gradient alone.
     pub fn is_first_order(self) -> bool {
-        matches!(self, Method::Adam | Method::Sgd)
+        matches!(self, Method::Adam | Method::Sgd | Method::Gd)
     }
 }
 
@@ -44,6 +46,8 @@ pub struct Training {
     pub hidden: Vec<usize>,
     /// Their function.
     pub activation: Activation,
+    /// The rule for fresh weights.
+    pub start: Start,
     /// When to stop.
     pub limits: Stopping,
     /// For `lm` and `br`. Its weight decay applies to every method.
@@ -52,13 +56,13 @@ pub struct Training {
     pub curvature: Curvature,
     /// Whether every training row is used in every step.
     pub full_batch: bool,
-    /// For `adam` and `sgd`: the size of a step in the first epoch.
+    /// For the first-order methods: the size of a step in the first epoch.
     pub learning_rate: f64,
     /// Its factor after each epoch.
     pub rate_decay: f64,
     /// For `adam` and `sgd`: the rows behind each step.
     pub batch: usize,
-    /// For `sgd`: the share of the last step that is repeated.
+    /// For `sgd` and `gd`: the share of the last step that is repeated.
     pub momentum: f64,
     /// Whether the rows are so many, and in such an order, that a stretch of them is a fair sample.
     pub plentiful: bool,
@@ -71,6 +75,7 @@ impl Training {
             method,
             hidden: vec![10, 5],
             activation: Activation::Tanh,
+            start: Start::Matlab,
             limits: Stopping::default(),
             lm: lm::Settings::default(),
             curvature: Curvature::Auto,
@@ -84,6 +89,8 @@ impl Training {
         if method == Method::Br {
             training.lm.mu = 0.005;
             training.limits.max_fail = None;
+        } else if method == Method::Gd {
+            training.lm.min_gradient = 1e-5;
         } else if method.is_first_order() {
             // Small steps make the validation error jitter, and six epochs say little.
             training.limits.max_fail = Some(50);
@@ -96,6 +103,7 @@ impl Training {
         let matlab = Training::matlab(method);
         Training {
             hidden: vec![16, 16],
+            start: Start::Small,
             limits: Stopping {
                 epochs,
                 max_fail: matlab.limits.max_fail.and(Some(max_fail)),
@@ -114,6 +122,11 @@ impl Training {
             plentiful: true,
             ..matlab
         }
+    }
+
+    /// Whether the validation rows have nothing to decide, and so are trained on, as by `trainbr`.
+    pub fn needs_no_validation(&self) -> bool {
+        self.method == Method::Br && self.limits.max_fail.is_none()
     }
 
     /// The evidence needs the whole matrix, and minibatches are not every row.
@@ -158,7 +171,7 @@ impl Training {
         let workload = Workload { sizes, rows, sampling: self.sampling(false) };
         match self.method {
             Method::Lm | Method::Br => self.curvature().check_memory(workload, Remedy::SmallerLayersOrAdam),
-            Method::Adam | Method::Sgd => {
+            Method::Adam | Method::Sgd | Method::Gd => {
                 LearnError::check_memory(weights, 100.0 * weights, Remedy::SmallerLayers)
             }
         }

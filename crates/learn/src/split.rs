@@ -1,8 +1,10 @@
 //! Sharing a data set's rows among training, validation and test.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use makool_data::{DataSet, Values};
+use makool_data::text::folded;
+use makool_data::{Column, DataSet, Values};
 use makool_model::Split;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -22,15 +24,20 @@ pub struct Division {
 
 impl Division {
     /// Divides the rows that have all of the `needed` columns. The draw comes before that check,
-    /// so a row's part does not depend on the columns chosen.
-    pub fn new(data_set: &DataSet, split: &Split, needed: &[&str]) -> Result<Division, LearnError> {
+    /// so a row's part does not depend on the inputs chosen.
+    pub fn new(data_set: &DataSet, split: &Split, needed: &[&Column]) -> Result<Division, LearnError> {
         let parts = match split {
-            Split::Chance { shares, seed, group } => by_chance(data_set, *shares, *seed, group.as_deref())?,
-            Split::Column { name } => by_column(data_set, name)?,
+            Split::Chance { shares, seed, group: None, strata } if !strata.is_empty() => {
+                by_class(data_set, *shares, *seed, strata)?
+            }
+            Split::Chance { shares, seed, group, .. } => {
+                by_chance(data_set, *shares, *seed, group.as_deref())?
+            }
+            Split::Column { name, no_validation } => by_column(data_set, name, *no_validation)?,
         };
         let mut division = Division { parts, ..Division::default() };
-        for name in needed.iter().copied().chain(split.column()) {
-            let values = &data_set.column(name)?.values;
+        let own = split.column().map(|name| data_set.column(name)).transpose()?;
+        for Column { values, .. } in needed.iter().copied().chain(own) {
             if values.has_gaps() {
                 division.parts.iter_mut().for_each(|rows| rows.retain(|&row| !values.is_missing(row)));
             }
@@ -73,24 +80,56 @@ fn by_chance(
     let names = group.map(|name| data_set.column(name)).transpose()?;
     let lot = |row: usize| match names {
         Some(names) => xxh3_64_with_seed(names.values.label(row).unwrap_or_default().as_bytes(), seed),
-        None => xxh3_64_with_seed(&(row as u64).to_le_bytes(), seed),
+        None => row_lot(row, seed),
     };
     let runs = runs(names.map(|names| &names.values), data_set.rows());
     let mut line: Vec<(u64, Range<usize>)> = runs.map(|run| (lot(run.start), run)).collect();
     line.sort_unstable_by_key(|(lot, run)| (*lot, run.start));
 
-    let scale = data_set.rows() as f64 / shares.iter().sum::<f64>();
-    let ends = [shares[0] * scale, (shares[0] + shares[1]) * scale];
     let mut parts = <[Vec<usize>; 3]>::default();
     let mut placed = 0;
     for group in line.chunk_by(|a, b| a.0 == b.0) {
         let rows = group.iter().flat_map(|(_, run)| run.clone());
         let size = rows.clone().count();
-        let middle = placed as f64 + size as f64 / 2.0;
-        parts[ends.iter().filter(|&&end| middle > end).count()].extend(rows);
+        parts[part_at(placed as f64 + size as f64 / 2.0, data_set.rows(), shares)].extend(rows);
         placed += size;
     }
     Ok(parts)
+}
+
+/// The same for single rows, with a line of its own for each class, so that even a rare one is in every part.
+fn by_class(
+    data_set: &DataSet,
+    shares: [f64; 3],
+    seed: u64,
+    strata: &[String],
+) -> Result<[Vec<usize>; 3], LearnError> {
+    let columns = strata.iter().map(|name| data_set.column(name)).collect::<Result<Vec<_>, _>>()?;
+    let class = |row| {
+        columns.iter().map(|column| folded(&column.as_names().label(row).unwrap_or_default())).collect()
+    };
+    let mut lines: BTreeMap<Vec<String>, Vec<usize>> = BTreeMap::new();
+    (0..data_set.rows()).for_each(|row| lines.entry(class(row)).or_default().push(row));
+
+    let mut parts = <[Vec<usize>; 3]>::default();
+    for line in lines.values_mut() {
+        line.sort_by_cached_key(|&row| row_lot(row, seed));
+        for (place, &row) in line.iter().enumerate() {
+            parts[part_at(place as f64 + 0.5, line.len(), shares)].push(row);
+        }
+    }
+    parts.iter_mut().for_each(|rows| rows.sort_by_cached_key(|&row| row_lot(row, seed)));
+    Ok(parts)
+}
+
+fn row_lot(row: usize, seed: u64) -> u64 {
+    xxh3_64_with_seed(&(row as u64).to_le_bytes(), seed)
+}
+
+/// The part in which a place in a line of that many rows falls.
+fn part_at(place: f64, rows: usize, shares: [f64; 3]) -> usize {
+    let scale = rows as f64 / shares.iter().sum::<f64>();
+    [shares[0] * scale, (shares[0] + shares[1]) * scale].into_iter().filter(|&end| place > end).count()
 }
 
 /// The stretches of neighbouring rows that have one name, such as those of one game.
@@ -102,12 +141,12 @@ fn runs(names: Option<&Values>, rows: usize) -> impl Iterator<Item = Range<usize
     std::iter::successors(run_from(0), move |run| run_from(run.end))
 }
 
-fn by_column(data_set: &DataSet, name: &str) -> Result<[Vec<usize>; 3], LearnError> {
+fn by_column(data_set: &DataSet, name: &str, no_validation: bool) -> Result<[Vec<usize>; 3], LearnError> {
     let mut parts = <[Vec<usize>; 3]>::default();
     for (row, cell) in data_set.column(name)?.values.labels().enumerate() {
         match cell.to_lowercase().as_str() {
             "train" | "training" => parts[0].push(row),
-            "validation" | "valid" | "val" | "dev" => parts[1].push(row),
+            "validation" | "valid" | "val" | "dev" => parts[usize::from(!no_validation)].push(row),
             "test" | "testing" => parts[2].push(row),
             "" => {}
             _ => return Err(LearnError::BadPart { column: name.into(), cell, row: row + 1 }),

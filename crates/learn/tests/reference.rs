@@ -4,6 +4,7 @@ use makool_learn::classifier::clustering::Clustering;
 use makool_learn::classifier::{self, ClassifierSettings, Refine, cluster, odds};
 use makool_learn::metrics::{self, Judged};
 use makool_model::{Odds, Samples};
+use makool_work::Unobserved;
 use makool_work::rng_for;
 use nalgebra::{DMatrix, DVector};
 use rand::prelude::*;
@@ -19,7 +20,12 @@ fn clustering_agrees_with_fpdclustering() {
     let points = DMatrix::from_column_slice(2, 9, &points);
     let run = |max_steps| {
         let mut centres = DMatrix::from_column_slice(2, 2, &[1.0, 1.0, 9.0, 9.0]);
-        let steps = Clustering { tolerance: 1e-3, max_steps }.refine(&points, &mut centres, &[1.0; 2]);
+        let steps = Clustering { tolerance: 1e-3, max_steps }.refine(
+            &points,
+            &vec![1.0; points.ncols()],
+            &mut centres,
+            &[1.0; 2],
+        );
         (centres.as_slice().to_vec(), steps.len(), steps[steps.len() - 1])
     };
     assert_near(&run(1).0, &[1.86197056, 1.90182906, 8.5101028, 8.07358104]);
@@ -85,7 +91,7 @@ fn noisy_classes(rows: usize, seed: u32) -> Samples {
 fn clustering_in_many_dimensions_keeps_the_classes_and_lowers_the_joint_distance() {
     let settings = ClassifierSettings { refine: Refine::Always, shrinkage: None };
     let (_, refinement) =
-        classifier::fit(&noisy_classes(3000, 1), &noisy_classes(1000, 2), settings).unwrap();
+        classifier::fit(&noisy_classes(3000, 1), &noisy_classes(1000, 2), settings, &Unobserved).unwrap();
     let refinement = refinement.unwrap();
     assert!(
         refinement.labelled_accuracy > 0.93
@@ -102,9 +108,14 @@ fn clustering_in_many_dimensions_keeps_the_classes_and_lowers_the_joint_distance
 fn a_shared_covariance_makes_the_discriminant_linear() {
     let samples = noisy_classes(500, 1);
     let fit = |shrinkage| {
-        classifier::fit(&samples, &samples, ClassifierSettings { refine: Refine::Never, shrinkage })
-            .unwrap()
-            .0
+        classifier::fit(
+            &samples,
+            &samples,
+            ClassifierSettings { refine: Refine::Never, shrinkage },
+            &Unobserved,
+        )
+        .unwrap()
+        .0
     };
     let shared = fit(Some(1.0));
     let weights = shared.discriminant().unwrap();

@@ -72,7 +72,7 @@ fn generate_for<M: LearnedModel, G: Learnable, E: From<LearnedError>>(
     let generator = Generator { recorder, chunk_rows: M::CHUNK_ROWS, rows, shard, seed };
     observer.begin(&format!("self-play for {}", kind.name()), generator.shard_rows());
     let mut all_games = 0;
-    for batch in generator.batches(&|rows| observer.advance(rows)) {
+    for batch in generator.batches(observer) {
         let (batch, games) = batch.map_err(LearnedError::from)?;
         all_games += games;
         take(DataSet { schema: Some(schema.clone()), ..batch })?;
@@ -123,10 +123,6 @@ pub(crate) fn positions<G: Learnable>(
     rows: &DataSet,
 ) -> Result<Vec<(String, G::Position)>, LearnedError> {
     let texts: Vec<String> = match &rows.columns[..] {
-        // In a file that has no header, the first position was taken for one.
-        [only] if game.parse_position(&only.name).is_ok() => {
-            [only.name.clone()].into_iter().chain(only.values.labels()).collect()
-        }
         [only] => only.values.labels().collect(),
         _ => rows.field(POSITION)?.labels().collect(),
     };

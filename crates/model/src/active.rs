@@ -27,7 +27,8 @@ impl Active {
         if levels.iter().any(|&levels| levels > 256) {
             return Active::Inputs(vec![0; cells]);
         }
-        let firsts = (0..levels.len()).map(|column| levels[..column].iter().sum::<usize>() as u32);
+        let firsts =
+            levels.iter().scan(0, |next, &levels| Some(std::mem::replace(next, *next + levels as u32)));
         Active::Levels { firsts: firsts.collect(), levels: vec![0; cells] }
     }
 

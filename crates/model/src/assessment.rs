@@ -227,6 +227,8 @@ pub struct Assessment {
     pub incomplete_rows: usize,
     /// Validation and test rows that were left out because their position is in a training row.
     pub seen_rows: usize,
+    /// For other data than the model's own: about what share of their rows it was trained on.
+    pub trained_share: Option<f64>,
     /// If the figures of a larger part are those of a sample: its size.
     pub sampled_rows: Option<usize>,
 }
@@ -279,6 +281,9 @@ impl Assessment {
         }
         if let Some(Refinement { labelled_accuracy, clustered_accuracy, kept, .. }) = model.card.refinement {
             summary["clustering"] = json!({ "labelled_accuracy": labelled_accuracy, "clustered_accuracy": clustered_accuracy, "kept": kept });
+        }
+        if let Some(share) = self.trained_share {
+            summary["trained_share"] = share.into();
         }
         if let Some(rows) = self.sampled_rows {
             summary["sampled_rows"] = rows.into();

@@ -1,10 +1,10 @@
 //! Everything that a model's file says besides the weights.
 
-use makool_data::Origin;
+use makool_data::{Conventions, Origin};
 use serde::{Deserialize, Serialize};
 
-use crate::Coding;
 use crate::training::{Refinement, TrainingHistory};
+use crate::{Coding, Sketch};
 
 /// How rows are shared among training, validation and test.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,11 +18,17 @@ pub enum Split {
         seed: u64,
         /// Rows that agree in this column stay together.
         group: Option<String>,
+        /// Rows that agree in these columns, those of one class, are shared out by themselves.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        strata: Vec<String>,
     },
     /// As a column says.
     Column {
         /// Its name.
         name: String,
+        /// Whether the rows that it marks for validation are trained on.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        no_validation: bool,
     },
 }
 
@@ -31,7 +37,15 @@ impl Split {
     pub fn column(&self) -> Option<&str> {
         match self {
             Split::Chance { group, .. } => group.as_deref(),
-            Split::Column { name } => Some(name),
+            Split::Column { name, .. } => Some(name),
+        }
+    }
+
+    /// Makes the validation rows training rows. The test rows stay the same.
+    pub fn drop_validation(&mut self) {
+        match self {
+            Split::Chance { shares, .. } => *shares = [shares[0] + shares[1], 0.0, shares[2]],
+            Split::Column { no_validation, .. } => *no_validation = true,
         }
     }
 }
@@ -53,6 +67,12 @@ pub struct Recipe {
     pub split: Split,
     /// The hash of the model that training started from.
     pub warm_start: Option<String>,
+    /// How the data were read. The first release did not record that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub conventions: Option<Conventions>,
+    /// A sample of the training rows, by which they are known again. Nor did it record this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sketch: Option<Sketch>,
 }
 
 /// Between which errors 90% of one sort of estimate fell on validation rows.

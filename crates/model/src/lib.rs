@@ -11,6 +11,7 @@ pub mod export;
 mod model;
 mod network;
 mod samples;
+mod sketch;
 mod storage;
 pub mod training;
 
@@ -21,4 +22,5 @@ pub use coding::{Coding, Input, InputKind, Range, Target};
 pub use model::{Body, Model};
 pub use network::{Activation, Layer, Network};
 pub use samples::Samples;
+pub use sketch::Sketch;
 pub use storage::ModelError;

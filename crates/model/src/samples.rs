@@ -18,6 +18,8 @@ pub struct Samples {
     pub numbers: Vec<f64>,
     /// For each row, what each output should be. Empty if that is not known.
     pub targets: Vec<f64>,
+    /// For each target, the factor of its residual: the root of its weight. Empty if all are 1.
+    pub scales: Vec<f64>,
 }
 
 impl Samples {
@@ -48,6 +50,25 @@ impl Samples {
     #[inline]
     pub fn targets(&self, row: usize) -> &[f64] {
         self.row(&self.targets, row)
+    }
+
+    /// The class of a row, where the targets are classes.
+    pub fn class(&self, row: usize) -> usize {
+        self.targets(row).iter().position(|&member| member > 0.0).unwrap_or(0)
+    }
+
+    /// How much a row counts.
+    pub fn weight(&self, row: usize) -> f64 {
+        self.row(&self.scales, row).first().map_or(1.0, |scale| scale * scale)
+    }
+
+    /// Multiplies each residual by a factor, which `factor` gives for its row and its output.
+    pub fn scale(&mut self, factor: impl Fn(usize, usize) -> f64) {
+        let outputs = self.outputs();
+        self.scales.resize(self.targets.len(), 1.0);
+        for (place, scale) in self.scales.iter_mut().enumerate() {
+            *scale *= factor(place / outputs, place % outputs);
+        }
     }
 
     /// The one-hot columns, which is how many of their inputs are on in each row.

@@ -106,6 +106,7 @@ impl Model {
         let mut scalings = coding.inputs.iter().filter_map(Input::range).chain(ranges.iter().copied());
         let columns = scalings.all(|range| range.radius() > 0.0)
             && coding.inputs.iter().all(|input| input.levels() != Some(0))
+            && coding.inputs.iter().all(|input| input.fill.is_none() || input.range().is_some())
             && coding.width() > 0
             && outputs > 0
             && ranges.len() == outputs;

@@ -44,7 +44,7 @@ impl fmt::Display for Stop {
 /// What a method tells about one epoch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Step {
-    /// The length of the gradient that the epoch set out from, in scaled units.
+    /// The length of the gradient that the epoch set out from, in scaled units; for `gd`, in the targets' own.
     pub gradient: Option<f64>,
     /// The damping after it.
     pub mu: Option<f64>,
@@ -83,11 +83,11 @@ pub struct Epoch {
     pub step: Step,
 }
 
-/// How a network was trained. Errors are in the target's units if there is one numeric target,
-/// and otherwise on outputs scaled to [-1, 1].
+/// How a network was trained. Errors are in the target's units if there is one numeric target
+/// or the method is `gd`, and otherwise on outputs scaled to [-1, 1].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TrainingHistory {
-    /// `lm`, `br`, `adam` or `sgd`.
+    /// `lm`, `br`, `adam`, `sgd` or `gd`.
     pub method: String,
     /// From epoch 0 on.
     pub epochs: Vec<Epoch>,

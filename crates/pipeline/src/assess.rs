@@ -1,13 +1,14 @@
 //! A model's figures, with those that only the game models have.
 
-use makool_data::DataSet;
+use makool_data::{DataSet, Dialect};
 use makool_learn::split::Division;
 use makool_learned::{LearnedModel, with_model};
 use makool_model::assessment::{Assessment, Regression};
-use makool_model::{Model, Split, Target};
+use makool_model::{Card, Model, Sketch, Split, Target};
+use makool_work::{Observer, Unobserved};
 
 use crate::Error;
-use crate::data::Data;
+use crate::data::{Data, Source};
 
 /// Of a larger part of generated rows, a network is measured on this many. Their order is that of
 /// the draw, so the first are a fair sample.
@@ -37,10 +38,32 @@ pub fn assess(model: &Model, data_set: &DataSet, division: &Division) -> Result<
 pub fn assess_on(model: &Model, data: &Data, name: &str) -> Result<(Assessment, bool), Error> {
     let card = &model.card;
     data.check_origin(card.origin.as_ref(), name)?;
-    let own = data
-        .fingerprint(&card.coding, &card.recipe.split)
-        .is_ok_and(|print| print == card.recipe.fingerprint);
-    let all_test = Split::Chance { shares: [0.0, 0.0, 1.0], seed: 0, group: None };
+    let own = data.belongs_to(card);
+    let all_test = Split::Chance { shares: [0.0, 0.0, 1.0], seed: 0, group: None, strata: Vec::new() };
     let division = data.divide_for(&card.coding, if own { &card.recipe.split } else { &all_test })?;
-    Ok((assess(model, &data.data_set, &division)?, !own))
+    let mut assessment = assess(model, &data.data_set, &division)?;
+    if !own && let Some(sketch) = training_rows(card) {
+        assessment.trained_share = sketch.share_of(data.row_hashes(&card.coding, &division.parts[2])?);
+    }
+    Ok((assessment, !own))
+}
+
+/// The data that the model was fitted to, if they are still in their place and unchanged.
+pub fn own_data(card: &Card, dialect: &Dialect, observer: &dyn Observer) -> Option<Data> {
+    let source = Source { dialect: dialect.clone(), ..Source::of(card) };
+    let is_there = !source.paths.is_empty() && source.paths.iter().all(|path| path.is_file());
+    let data = is_there.then(|| source.read_to_fit(&[], Some(card), observer).ok()).flatten();
+    data.filter(|data| data.belongs_to(card))
+}
+
+/// All of a model's training rows if they are at hand, and otherwise the sample that it keeps.
+fn training_rows(card: &Card) -> Option<Sketch> {
+    let whole = || {
+        let data = own_data(card, &Dialect::default(), &Unobserved)?;
+        let division = data.divide_for(&card.coding, &card.recipe.split).ok()?;
+        data.sketch(&card.coding, &division.parts[0], usize::MAX).ok()
+    };
+    let sample = card.recipe.sketch.clone();
+    // Generated rows are too many to read again for this.
+    if card.origin.is_some() { sample.or_else(whole) } else { whole().or(sample) }
 }

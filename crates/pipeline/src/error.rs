@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use makool_data::text::bytes;
 use makool_work::{Advice, Note, Remedy};
 
 /// Why a job failed.
@@ -49,12 +50,26 @@ pub enum Error {
     NoData { name: String, cause: Box<Error> },
     #[error("no row has all the cells that the model needs, in categories that it knows")]
     NoUsableRows,
+    #[error(
+        "the table has no header and {now} columns, but the model's own had {before}, so its inputs cannot be found"
+    )]
+    OtherWidth { before: usize, now: usize },
+    #[error("column {column:?} is in {now}, but in training it {before}; convert it first")]
+    OtherUnit { column: String, now: String, before: String },
+    #[error("only the table that the model was fitted to, with all its rows in their order, has parts")]
+    NoParts,
+    #[error("another run is at work in {}", .0.display())]
+    Locked(PathBuf),
+    #[error("cannot read {}: {reason}", path.display())]
+    BadManifest { path: PathBuf, reason: String },
+    #[error("{what} need {} of memory, and {} is free", bytes(*needed), bytes(*free))]
+    TooManyRows { what: String, needed: f64, free: f64 },
     #[error("cannot start from that model: {0}")]
     WarmStart(String),
     #[error("restarts are picked by the validation rows, and there are none")]
     NoValidation,
-    #[error("interrupted, so {} was not written", .0.display())]
-    Interrupted(PathBuf),
+    #[error("interrupted before any game was finished, so nothing was written")]
+    Interrupted,
     #[error("cannot read the games in {}: {reason}", path.display())]
     BadGames { path: PathBuf, reason: String },
     #[error("cannot write {}: its name must end in {endings}", path.display())]
@@ -64,8 +79,15 @@ pub enum Error {
 impl Error {
     /// Whether the options themselves are at fault, rather than a file or the machine.
     pub fn is_wrong_call(&self) -> bool {
+        use makool_report::ReportError::{Input, Taken};
         use makool_solve::EndgameError::Notation;
-        matches!(self, Error::WrongCall(_) | Error::Notation(_) | Error::Endgame(Notation(_)))
+        matches!(
+            self,
+            Error::WrongCall(_)
+                | Error::Notation(_)
+                | Error::Endgame(Notation(_))
+                | Error::Report(Input(_) | Taken { .. })
+        )
     }
 
     pub(crate) fn wrong_call(reason: impl ToString) -> Error {
@@ -82,6 +104,9 @@ impl Advice for Error {
             Error::Learn(error) => error.remedy(),
             Error::Learned(error) => error.remedy(),
             Error::Player(error) => error.remedy(),
+            Error::Report(error) => error.remedy(),
+            Error::Locked(_) => Some(Remedy::OtherOut),
+            Error::TooManyRows { .. } => Some(Remedy::FewerRows),
             Error::NoData { cause, .. } => cause.remedy(),
             Error::NoValidation => Some(Remedy::Validation),
             Error::WrongCall(note) => note.remedy,

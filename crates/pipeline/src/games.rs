@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use makool_board::view::BoardView;
 use makool_board::{AnyBoard, Boards};
-use makool_data::DataSet;
+use makool_data::{DataSet, Kind};
+use makool_model::Model;
 use makool_players::Roster;
 use makool_rules::Catalogue;
 use makool_solve::proof::ProofFile;
@@ -67,6 +68,9 @@ macro_rules! jobs {
             /// The game, as people play it.
             fn board(&self) -> AnyBoard;
 
+            /// Whether the text is one of its positions.
+            fn is_position(&self, text: &str) -> bool;
+
             $(
                 #[doc = concat!("Runs `", stringify!($job), "` for this game.")]
                 fn $name(&self, options: &$options, context: &Context) -> Result<$result, Error>;
@@ -76,6 +80,10 @@ macro_rules! jobs {
         impl<G: BoardView> Jobs for G {
             fn board(&self) -> AnyBoard {
                 AnyBoard::from(*self)
+            }
+
+            fn is_position(&self, text: &str) -> bool {
+                self.parse_position(text).is_ok()
             }
 
             $(fn $name(&self, options: &$options, context: &Context) -> Result<$result, Error> {
@@ -90,8 +98,9 @@ jobs! {
     generate: generate::run, generate::Options => generate::Generated;
     features: features::run, features::Options => DataSet;
     model_features: predict::features, predict::Rows<'_> => DataSet;
+    shipped_model: export::shipped, Kind => Model;
     duel: matches::duel, matches::Duel => matches::DuelResult;
-    tournament: matches::tournament, matches::RoundRobin => makool_arena::Tournament;
+    tournament: matches::tournament, matches::RoundRobin => matches::Rated;
     tune: tune::run, tune::Options => tune::Tuned;
     explain: explain::run, explain::Options => explain::Explanation;
     estimate: estimate::run, estimate::Options => estimate::Estimated;

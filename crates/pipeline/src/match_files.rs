@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use makool_arena::{GameRow, elo, saved};
-use makool_data::files;
-use makool_frames::Dialect;
+use makool_data::{Dialect, files};
 use serde_json::{Value, json};
 
 use crate::Error;

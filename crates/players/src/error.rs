@@ -1,6 +1,7 @@
 //! This crate's error.
 
 use makool_data::Kind;
+use makool_data::text::bytes;
 use makool_model::ModelError;
 use makool_solve::EndgameError;
 use makool_work::{Advice, Remedy};
@@ -26,6 +27,8 @@ pub enum PlayerError {
     UnknownVariant { game: &'static str, name: String, known: String },
     #[error("the engine `{command}` cannot be used: {reason}")]
     Engine { command: String, reason: String },
+    #[error("a hash of {} does not fit in the {} that is free; give a smaller hash=", bytes(*needed), bytes(*free))]
+    LargeHash { needed: f64, free: f64 },
     #[error("{0} need the agent net or alphabeta, whose searches they are about")]
     NotSearching(&'static str),
     #[error("the agent gives moves no scores; use net, alphabeta, minimax, expectimax or hybrid")]

@@ -12,6 +12,7 @@ use makool_work::{Observer, rng_for};
 use crate::agents::{Blundering, Greedy, Hybrid, Mcts, Proving, Random, TextbookAgent};
 use crate::estimator::Estimator;
 use crate::loading::Models;
+use crate::search_options::SearchOptions;
 use crate::spec::Strategy;
 use crate::uci::UciEngine;
 use crate::{Agent, AgentSpec, Book, GameModel, Limits, PlayerError, Searcher, Source};
@@ -45,9 +46,18 @@ fn variant<G: Learnable>(name: &str) -> Result<usize, PlayerError> {
     })
 }
 
+/// Fails if the transposition table that the spec asks for cannot fit.
+fn check_hash(spec: &AgentSpec) -> Result<(), PlayerError> {
+    let Strategy::Search(SearchOptions { hash: Some(mib), .. }) = spec.strategy else { return Ok(()) };
+    let needed = mib * 1_048_576.0;
+    let free = makool_work::free_bytes();
+    if needed > free { Err(PlayerError::LargeHash { needed, free }) } else { Ok(()) }
+}
+
 impl<G: Learnable> AgentFactory<G> {
     /// Loads and checks every file that the spec names.
     pub fn new(game: G, spec: &AgentSpec) -> Result<Self, PlayerError> {
+        check_hash(spec)?;
         let models = Models::load(&game, spec)?;
         let Models { value, moves, cutoffs, estimator } = &models;
         let mut factory = AgentFactory {

@@ -121,7 +121,7 @@ fn check_shapes<G: Learnable>(game: G) {
             .columns(&game)
             .into_iter()
             .skip(1)
-            .map(|column| Input { name: column.name, kind: kind(column.levels) })
+            .map(|column| Input { name: column.name, kind: kind(column.levels), fill: None })
             .collect();
         card.origin.as_mut().unwrap().features = set.name.into();
         let mut network = Network {

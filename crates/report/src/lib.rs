@@ -5,12 +5,13 @@
 //! [`sections`] says what is shown, as plain descriptions. `draw` turns each figure into SVG, PNG
 //! and CSV, and `page` puts it all into one HTML file that needs no other.
 
+mod destination;
 mod draw;
 mod figure;
 mod page;
 pub mod sections;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use makool_arena::{Generation, MatchSummary, Tournament};
 use makool_board::review::Review;
@@ -19,8 +20,10 @@ use makool_learned::estimator::Trial;
 use makool_model::Model;
 use makool_model::assessment::Assessment;
 use makool_solve::tree::{Branch, Growth};
+use makool_work::{Advice, Remedy};
 use serde_json::{Value, json};
 
+pub use destination::Destination;
 pub use page::Listing;
 
 /// A report that cannot be made.
@@ -31,6 +34,16 @@ pub enum ReportError {
     File(#[from] FileError),
     #[error("cannot draw {figure}: {cause}")]
     Drawing { figure: String, cause: String },
+    #[error("{} would be overwritten, and it is {owner}", path.display())]
+    Taken { path: PathBuf, owner: String },
+    #[error("{} would be overwritten, and this command reads it", .0.display())]
+    Input(PathBuf),
+}
+
+impl Advice for ReportError {
+    fn remedy(&self) -> Option<Remedy> {
+        matches!(self, ReportError::Taken { .. } | ReportError::Input(_)).then_some(Remedy::OtherOut)
+    }
 }
 
 /// A model in a report.
@@ -94,9 +107,9 @@ impl Report {
         summary
     }
 
-    /// Writes `index.html`, `summary.json`, and each plot as SVG, PNG and CSV.
-    pub fn write(&self, folder: &Path) -> Result<(), ReportError> {
-        let html = page::render(&self.title, &sections::all(self), |figure| {
+    /// Writes `index.html`, `summary.json`, and each plot as SVG, PNG and CSV, under a name that `is_free`.
+    fn write(&self, folder: &Path, is_free: &dyn Fn(&str) -> bool) -> Result<(), ReportError> {
+        let html = page::render(&self.title, &sections::all(self, is_free), |figure| {
             let failed = |cause: draw::Failure| ReportError::Drawing {
                 figure: figure.name.clone(),
                 cause: cause.to_string(),

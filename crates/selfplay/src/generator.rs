@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use makool_data::DataSet;
-use makool_work::{Progress, Rng, rng_for};
+use makool_work::{Observer, Rng, Unobserved, rng_for};
 use rayon::prelude::*;
 
 use crate::{RowWriter, SelfPlayError};
@@ -72,41 +72,48 @@ impl Generator<'_> {
         self.chunks().iter().map(Range::len).sum()
     }
 
-    /// The rows in batches, each with the number of games in it. They are made as they are asked for,
-    /// and there is at least one batch. `progress` counts rows.
+    /// The rows in batches, each with the number of games in it. They are made as they are asked for, and
+    /// there is at least one batch. The observer counts rows; once it interrupts, no more games are begun.
     pub fn batches(
         &self,
-        progress: Progress,
+        observer: &dyn Observer,
     ) -> impl Iterator<Item = Result<(DataSet, usize), SelfPlayError>> {
         let mut chunks = self.chunks().into_iter();
         let mut made = VecDeque::new();
+        let mut is_first = true;
         let per_batch = BATCH_ROWS.div_ceil(self.chunk_rows);
         // Enough at a time that few threads stand idle while the last chunks are made.
         let per_round = per_batch.max(16 * rayon::current_num_threads());
-        let make = move |rows: Range<usize>| self.chunk(rows.clone()).inspect(|_| progress(rows.len()));
-        (0..chunks.len().div_ceil(per_batch).max(1)).map(move |_| {
-            if made.len() < per_batch {
+        let make = move |rows| self.chunk(rows, observer).inspect(|chunk| observer.advance(chunk.rows()));
+        let mut next = move || {
+            if made.len() < per_batch && !observer.interrupted() {
                 let round: Vec<_> = chunks.by_ref().take(per_round).collect();
-                made.extend(round.into_par_iter().with_max_len(1).map(make).collect::<Result<Vec<_>, _>>()?);
+                let round = round.into_par_iter().with_max_len(1).map(make).collect::<Result<Vec<_>, _>>()?;
+                made.extend(round.into_iter().filter(|chunk| chunk.rows() > 0));
             }
-            let mut batch = match made.pop_front() {
-                Some(first) => first,
-                None => self.columns_alone()?,
+            let mut batch = match (made.pop_front(), std::mem::take(&mut is_first)) {
+                (Some(first), _) => first,
+                (None, true) if !observer.interrupted() => self.columns_alone()?,
+                (None, _) => return Ok(None),
             };
             made.drain(..made.len().min(per_batch - 1)).for_each(|chunk| batch.append(chunk));
             let games = batch.games();
-            Ok((batch.into_data_set(), games))
-        })
+            Ok(Some((batch.into_data_set(), games)))
+        };
+        std::iter::from_fn(move || next().transpose())
     }
 
     /// What a shard without rows holds.
     fn columns_alone(&self) -> Result<RowWriter, SelfPlayError> {
-        let mut writer = self.chunk(0..1)?;
+        let mut writer = self.chunk(0..1, &Unobserved)?;
         writer.truncate(0);
         Ok(writer)
     }
 
-    fn chunk(&self, rows: Range<usize>) -> Result<RowWriter, SelfPlayError> {
+    fn chunk(&self, rows: Range<usize>, observer: &dyn Observer) -> Result<RowWriter, SelfPlayError> {
+        if observer.interrupted() {
+            return Ok(RowWriter::default());
+        }
         let mut record = (self.recorder)()?;
         let mut rng = rng_for(self.seed, rows.start);
         let mut writer = RowWriter::default();
@@ -114,7 +121,13 @@ impl Generator<'_> {
         while writer.rows() < rows.len() {
             let before = writer.rows();
             writer.start_game(i64::from(self.seed) << 31 | (rows.start + before) as i64);
-            record(&mut rng, &mut writer)?;
+            let outcome = record(&mut rng, &mut writer);
+            if observer.interrupted() {
+                // Ctrl-C also reaches an outside engine, so this game may not be a true one.
+                writer.truncate(before);
+                break;
+            }
+            outcome?;
             barren = if writer.rows() == before { barren + 1 } else { 0 };
             if barren == MAX_BARREN_GAMES {
                 return Err(SelfPlayError::Barren);

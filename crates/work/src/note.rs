@@ -21,6 +21,22 @@ pub enum Remedy {
     Exclude,
     /// Read a column as categories, which keeps it.
     Categories,
+    /// The same, which keeps names apart that differ only in letter case.
+    KeepApart,
+    /// Read a numeric target as classes.
+    Classes,
+    /// Name a column as an input, which keeps it.
+    Inputs,
+    /// Fill missing inputs in.
+    FillMissing,
+    /// Say whether the samples are in columns.
+    Transpose,
+    /// Name a workbook's sheet.
+    Sheet,
+    /// Name a MAT-file's variables.
+    Variable,
+    /// Export with inputs and outputs of double precision.
+    DoublePrecision,
     /// Name the target.
     Target,
     /// Give the split a share for validation.
@@ -31,6 +47,12 @@ pub enum Remedy {
     SmallerLayersOrAdam,
     /// Use fewer columns or categories.
     FewerColumns,
+    /// Use fewer rows.
+    FewerRows,
+    /// Write somewhere else.
+    OtherOut,
+    /// The same, or let a run go on with a changed setting.
+    ChangeSettings,
     /// Give another length of random openings, or fewer games.
     OpeningPlies,
     /// Give more openings, or fewer games.

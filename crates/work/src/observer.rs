@@ -10,7 +10,7 @@ pub trait Observer: Sync {
     /// Something that the user should know.
     fn note(&self, _note: Note) {}
 
-    /// A piece of work of up to `total` units begins.
+    /// A piece of work of up to `total` units begins; 0 stands for an unknown number.
     fn begin(&self, _name: &str, _total: usize) {}
 
     /// That many more units are done.
@@ -19,7 +19,7 @@ pub trait Observer: Sync {
     /// How the piece in hand stands, in a few words.
     fn status(&self, _text: &str) {}
 
-    /// Whether the user has asked training to stop.
+    /// Whether the user has asked the work to stop.
     fn interrupted(&self) -> bool {
         false
     }

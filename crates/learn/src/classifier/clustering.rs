@@ -18,11 +18,18 @@ pub struct Clustering {
 
 impl Clustering {
     /// Moves the centres, and returns the mean joint distance before each step. Both matrices have
-    /// a column for each point. `sizes` has the clusters', whose mean is 1.
-    pub fn refine(&self, points: &DMatrix<f64>, centres: &mut DMatrix<f64>, sizes: &[f64]) -> Vec<f64> {
+    /// a column for each point. `sizes` has the clusters', whose mean is 1, and `counts` says
+    /// how much each point counts.
+    pub fn refine(
+        &self,
+        points: &DMatrix<f64>,
+        counts: &[f64],
+        centres: &mut DMatrix<f64>,
+        sizes: &[f64],
+    ) -> Vec<f64> {
         let mut joint_distances = Vec::new();
         while joint_distances.len() < self.max_steps {
-            let (next, joint_distance) = step(points, centres, sizes);
+            let (next, joint_distance) = step(points, counts, centres, sizes);
             joint_distances.push(joint_distance);
             let moved: f64 = (&next - &*centres).column_iter().map(|shift| shift.norm()).sum();
             *centres = next;
@@ -35,19 +42,19 @@ impl Clustering {
 }
 
 /// The next centres, and the mean joint distance from these.
-fn step(points: &DMatrix<f64>, centres: &DMatrix<f64>, sizes: &[f64]) -> (DMatrix<f64>, f64) {
+fn step(points: &DMatrix<f64>, counts: &[f64], centres: &DMatrix<f64>, sizes: &[f64]) -> (DMatrix<f64>, f64) {
     let mut sums = DMatrix::zeros(centres.nrows(), centres.ncols());
     let mut weights = vec![0.0; sizes.len()];
     let mut distances = vec![0.0; sizes.len()];
     let mut total = 0.0;
-    for point in points.column_iter() {
+    for (point, count) in points.column_iter().zip(counts) {
         for (distance, centre) in distances.iter_mut().zip(centres.column_iter()) {
             *distance = point.metric_distance(&centre).max(Cluster::NEAREST);
         }
         let joint = 1.0 / sizes.iter().zip(&distances).map(|(size, distance)| size / distance).sum::<f64>();
-        total += joint;
+        total += count * joint;
         for (cluster, distance) in distances.iter().enumerate() {
-            let weight = (joint * sizes[cluster] / distance).powi(2) / distance;
+            let weight = count * (joint * sizes[cluster] / distance).powi(2) / distance;
             sums.column_mut(cluster).axpy(weight, &point, 1.0);
             weights[cluster] += weight;
         }
@@ -60,5 +67,5 @@ fn step(points: &DMatrix<f64>, centres: &DMatrix<f64>, sizes: &[f64]) -> (DMatri
             centres[(axis, cluster)]
         }
     };
-    (DMatrix::from_fn(centres.nrows(), centres.ncols(), mean), total / points.ncols() as f64)
+    (DMatrix::from_fn(centres.nrows(), centres.ncols(), mean), total / counts.iter().sum::<f64>())
 }

@@ -7,12 +7,11 @@ pub mod odds;
 
 use makool_model::training::Refinement;
 use makool_model::{Classifier, Cluster, Samples};
-use makool_work::Remedy;
+use makool_work::{Observer, Remedy};
 use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 
 use crate::LearnError;
-use crate::metrics::mean;
 use clustering::Clustering;
 use discriminant::DiscriminantSpace;
 use moments::Moments;
@@ -21,6 +20,9 @@ pub use moments::cluster;
 
 /// The shrinkages that the validation rows choose from; of equals, the first.
 const SHRINKAGES: [f64; 5] = [0.5, 0.75, 0.25, 1.0, 0.0];
+
+/// Beyond this many inputs, covariances from fewer rows than inputs are slow to fit as well as poor.
+const MAX_INPUTS_BEYOND_ROWS: usize = 300;
 
 /// Whether the labelled classes are refined by clustering.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,10 +45,11 @@ pub struct ClassifierSettings {
     pub refine: Refine,
 }
 
-/// Points, a column each, with their classes.
+/// Points, a column each, with their classes and how much each counts.
 struct Labelled {
     points: DMatrix<f64>,
     classes: Vec<usize>,
+    weights: Vec<f64>,
 }
 
 impl Labelled {
@@ -56,8 +59,8 @@ impl Labelled {
             samples.rows,
             (0..samples.rows).flat_map(|row| samples.dense(row)),
         );
-        let class = |row| samples.targets(row).iter().position(|&member| member > 0.0).unwrap_or(0);
-        Labelled { points, classes: (0..samples.rows).map(class).collect() }
+        let weights = (0..samples.rows).map(|row| samples.weight(row)).collect();
+        Labelled { points, classes: (0..samples.rows).map(|row| samples.class(row)).collect(), weights }
     }
 
     fn accuracy(&self, classifier: &Classifier) -> f64 {
@@ -66,7 +69,9 @@ impl Labelled {
             .as_slice()
             .chunks(self.points.nrows())
             .map(|point| classifier.class(&classifier.scores(point)));
-        mean(predicted.zip(&self.classes).map(|(predicted, &class)| f64::from(predicted == class)))
+        let are_right = predicted.zip(&self.classes).map(|(predicted, &class)| f64::from(predicted == class));
+        let right: f64 = are_right.zip(&self.weights).map(|(is_right, weight)| is_right * weight).sum();
+        right / self.weights.iter().sum::<f64>()
     }
 
     /// Sets the sizes, one class at a time, to what assigns the most of these points rightly.
@@ -80,7 +85,8 @@ impl Labelled {
                 let rivals = (0..count).filter(|&rival| rival != class);
                 let pulls = rivals.map(|rival| (clusters[rival].size / distances[(rival, point)], rival));
                 let (pull, rival) = pulls.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
-                (pull * distances[(class, point)], i32::from(truth == class) - i32::from(truth == rival))
+                let gain = f64::from(truth == class) - f64::from(truth == rival);
+                (pull * distances[(class, point)], self.weights[point] * gain)
             };
             clusters[class].size = best_threshold(self.classes.iter().enumerate().map(turn).collect());
         }
@@ -99,10 +105,10 @@ fn distances(points: &DMatrix<f64>, clusters: &[Cluster]) -> DMatrix<f64> {
 }
 
 /// The middle of the gap between turning points below which the gains add up to the most.
-fn best_threshold(mut turns: Vec<(f64, i32)>) -> f64 {
+fn best_threshold(mut turns: Vec<(f64, f64)>) -> f64 {
     turns.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut best = (0, turns[0].0 / 2.0);
-    let mut gain = 0;
+    let mut best = (0.0, turns[0].0 / 2.0);
+    let mut gain = 0.0;
     for (place, &(at, change)) in turns.iter().enumerate() {
         gain += change;
         let next = turns.get(place + 1).map_or(4.0 * at, |turn| turn.0);
@@ -116,7 +122,7 @@ fn best_threshold(mut turns: Vec<(f64, i32)>) -> f64 {
 /// The clusters with their centres moved by clustering in the discriminant space, and the mean
 /// joint distance before each step. `shares` are those of their classes.
 fn clustered(
-    points: &DMatrix<f64>,
+    Labelled { points, weights, .. }: &Labelled,
     mut clusters: Vec<Cluster>,
     shares: &[f64],
 ) -> Result<(Vec<Cluster>, Vec<f64>), LearnError> {
@@ -124,8 +130,12 @@ fn clustered(
     let labelled = space.project(&discriminant::centres(&clusters));
     let sizes: Vec<f64> = shares.iter().map(|share| share * shares.len() as f64).collect();
     let mut moved = labelled.clone();
-    let joint_distance =
-        Clustering { tolerance: 1e-3, max_steps: 100 }.refine(&space.project(points), &mut moved, &sizes);
+    let joint_distance = Clustering { tolerance: 1e-3, max_steps: 100 }.refine(
+        &space.project(points),
+        weights,
+        &mut moved,
+        &sizes,
+    );
     for (cluster, shift) in clusters.iter_mut().zip(space.lift(&(moved - labelled)).column_iter()) {
         cluster.centre.iter_mut().zip(shift).for_each(|(centre, shift)| *centre += shift);
     }
@@ -137,29 +147,41 @@ pub fn fit(
     train: &Samples,
     validation: &Samples,
     settings: ClassifierSettings,
+    observer: &dyn Observer,
 ) -> Result<(Classifier, Option<Refinement>), LearnError> {
+    if train.inputs() > train.rows.max(MAX_INPUTS_BEYOND_ROWS) {
+        return Err(LearnError::TooWide { inputs: train.inputs(), rows: train.rows });
+    }
     let rows = train.rows as f64;
     let width = train.inputs() as f64;
     let classes = train.outputs() as f64;
     let needed = 8.0 * width * (4.0 * rows + 8.0 * classes * width);
     LearnError::check_memory(classes * width * width, needed, Remedy::FewerColumns)?;
 
+    let shrinkages = settings.shrinkage.as_ref().map_or(&SHRINKAGES[..], std::slice::from_ref);
+    let steps = train.outputs() + shrinkages.len() + usize::from(settings.refine != Refine::Never);
+    observer.begin("fitting the classifier", steps);
     let labelled = Labelled::new(train);
     let held_out = (validation.rows > 0).then(|| Labelled::new(validation));
     let judge = held_out.as_ref().unwrap_or(&labelled);
     let members = |class| {
-        DVector::from_iterator(train.rows, labelled.classes.iter().map(|&own| f64::from(own == class)))
+        DVector::from_fn(train.rows, |row, _| {
+            labelled.weights[row] * f64::from(labelled.classes[row] == class)
+        })
     };
-    let moments: Vec<Moments> =
-        (0..train.outputs()).map(|class| Moments::new(&labelled.points, &members(class))).collect();
+    let moments: Vec<Moments> = (0..train.outputs())
+        .map(|class| Moments::new(&labelled.points, &members(class)))
+        .inspect(|_| observer.advance(1))
+        .collect();
     let counts: Vec<f64> = moments.iter().map(|class| class.weight).collect();
 
     let attempt = |shrinkage| {
         let classifier = labelled.calibrate(Moments::clusters(&moments, &counts, shrinkage)?);
+        observer.advance(1);
         Ok::<_, LearnError>((judge.accuracy(&classifier), classifier))
     };
-    let mut best = attempt(settings.shrinkage.unwrap_or(SHRINKAGES[0]))?;
-    for &shrinkage in SHRINKAGES[1..].iter().filter(|_| settings.shrinkage.is_none()) {
+    let mut best = attempt(shrinkages[0])?;
+    for &shrinkage in &shrinkages[1..] {
         best = Some(attempt(shrinkage)?).filter(|next| next.0 > best.0).unwrap_or(best);
     }
     let (labelled_accuracy, classifier) = best;
@@ -168,9 +190,10 @@ pub fn fit(
     }
 
     let shares: Vec<f64> = counts.iter().map(|count| count / rows).collect();
-    let (clusters, joint_distance) = clustered(&labelled.points, classifier.clusters.clone(), &shares)?;
+    let (clusters, joint_distance) = clustered(&labelled, classifier.clusters.clone(), &shares)?;
     let refined = labelled.calibrate(clusters);
     let clustered_accuracy = judge.accuracy(&refined);
+    observer.advance(1);
     let kept = settings.refine == Refine::Always || clustered_accuracy > labelled_accuracy;
     let refinement = Refinement { labelled_accuracy, clustered_accuracy, joint_distance, kept };
     Ok((if kept { refined } else { classifier }, Some(refinement)))

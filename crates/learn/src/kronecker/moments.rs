@@ -63,7 +63,7 @@ mod tests {
             one_hot_inputs: 4,
             active: makool_model::Active::Inputs(vec![0, 2, 1, 2, 1, 3]),
             numbers: vec![0.5, -1.0, 0.25, 2.0, -0.75, 0.0],
-            targets: Vec::new(),
+            ..Samples::default()
         };
         let inputs = [0, 1, 2, 2].map(|row| DVector::from_vec(samples.dense(row)));
         let inputs = DMatrix::from_columns(&inputs);

@@ -1,6 +1,7 @@
 //! A network and its training rows as a least-squares problem.
 
 mod activation;
+mod descent;
 mod factors;
 mod one_hot;
 mod pass;
@@ -19,9 +20,10 @@ use rayon::prelude::*;
 
 use crate::lm::{BATCH, Objective, accumulate_densely};
 use crate::simd::vectorised;
+pub use descent::GradientDescent;
 use factors::Layout;
 use pass::Pass;
-pub use start::initialise;
+pub use start::{Start, initialise};
 pub(crate) use trainer::CURVATURE_ROWS;
 pub use trainer::{Sampling, Trainer};
 
@@ -110,7 +112,11 @@ impl Objective for SquaredError<'_> {
 
     fn partial_error(&self, weights: &[f64], rows: Range<usize>) -> f64 {
         let batch = |first: usize| {
-            self.pass(weights, first..rows.end.min(first + BATCH)).residuals().map(|e| e * e).sum::<f64>()
+            self.pass(weights, first..rows.end.min(first + BATCH))
+                .residuals()
+                .iter()
+                .map(|e| e * e)
+                .sum::<f64>()
         };
         rows.clone().step_by(BATCH).map(batch).sum()
     }

@@ -84,11 +84,19 @@ impl<'a> Pass<'a> {
         MatRef::from_column_major_slice(values, width, self.rows.len())
     }
 
-    /// Output less target, for each row and output.
-    pub fn residuals(&self) -> impl Iterator<Item = f64> {
-        let outputs = &self.values[self.layers.len() - 1];
-        let targets = &self.samples.targets[self.rows.start * outputs.nrows()..];
-        outputs.as_slice().iter().zip(targets).map(|(output, target)| output - target)
+    /// Output less target, for each row and output, times its scale.
+    pub fn residuals(&self) -> DMatrix<f64> {
+        let mut residuals = self.values[self.layers.len() - 1].clone();
+        let targets = &self.samples.targets[self.rows.start * residuals.nrows()..];
+        residuals.iter_mut().zip(targets).for_each(|(output, target)| *output -= target);
+        self.scaled(residuals)
+    }
+
+    /// Multiplies a value for each row and output by its residual's scale.
+    fn scaled(&self, mut values: DMatrix<f64>) -> DMatrix<f64> {
+        let scales = self.samples.scales.iter().skip(self.rows.start * values.nrows());
+        values.iter_mut().zip(scales).for_each(|(value, scale)| *value *= scale);
+        values
     }
 
     /// The derivatives by a layer's inputs, from its δs.
@@ -101,7 +109,7 @@ impl<'a> Pass<'a> {
 
     /// Runs the residuals backwards, and adds Jᵀe to `sum`.
     pub fn add_slope(&self, sum: &mut [f64]) {
-        let mut deltas = DMatrix::from_iterator(self.samples.outputs(), self.rows.len(), self.residuals());
+        let mut deltas = self.scaled(self.residuals());
         for (number, layer) in self.layers.iter().enumerate().rev() {
             chain(layer.activation, self.values[number].as_slice(), deltas.as_mut_slice());
             let sum = &mut sum[layer.weights()];
@@ -134,7 +142,8 @@ impl<'a> Pass<'a> {
         let (rows, outputs) = (self.rows.len(), self.samples.outputs());
         let width = out.len() / (rows * outputs);
         for output in 0..outputs {
-            let mut deltas = DMatrix::from_fn(outputs, rows, |unit, _| f64::from(unit == output));
+            let mut deltas =
+                self.scaled(DMatrix::from_fn(outputs, rows, |unit, _| f64::from(unit == output)));
             let mut end = width - 1;
             for (number, layer) in self.layers.iter().enumerate().rev() {
                 chain(layer.activation, self.values[number].as_slice(), deltas.as_mut_slice());
@@ -152,7 +161,7 @@ impl<'a> Pass<'a> {
                 }
             }
         }
-        for (factors, residual) in out.chunks_exact_mut(width).zip(self.residuals()) {
+        for (factors, &residual) in out.chunks_exact_mut(width).zip(&self.residuals()) {
             factors[width - 1] = T::narrow(residual);
         }
     }

@@ -21,6 +21,8 @@ pub struct SinglePass<'a> {
     rows: usize,
     active: Vec<u32>,
     targets: Vec<f32>,
+    /// The scale of each target's residual. Empty if all are 1.
+    scales: Vec<f32>,
     /// The plain inputs of each layer, and then the outputs of the last.
     values: Vec<Buffer>,
     /// For each layer, the slope of each unit's function.
@@ -39,6 +41,7 @@ impl<'a> SinglePass<'a> {
             rows: 0,
             active: vec![0; CHUNK * samples.one_hot_columns()],
             targets: vec![0.0; CHUNK * samples.outputs()],
+            scales: Vec::new(),
             values: std::iter::once(numbers).chain(for_units()).collect(),
             slopes: for_units().collect(),
             deltas: for_units().collect(),
@@ -112,7 +115,7 @@ impl<'a> SinglePass<'a> {
 
     /// Copies in the first chunk of `rows`.
     fn load(&mut self, rows: &[usize]) {
-        let Samples { active, numbers, targets, .. } = self.samples;
+        let Samples { active, numbers, targets, scales, .. } = self.samples;
         let columns = self.active.len() / CHUNK;
         let plain = self.values[0].len() / CHUNK;
         let outputs = self.targets.len() / CHUNK;
@@ -130,6 +133,10 @@ impl<'a> SinglePass<'a> {
             narrow(&mut self.values[0][place * plain..], &numbers[row * plain..][..plain]);
             narrow(&mut self.targets[place * outputs..], &targets[row * outputs..][..outputs]);
         }
+        if !scales.is_empty() {
+            let of_rows = rows[..self.rows].iter().flat_map(|row| &scales[row * outputs..][..outputs]);
+            self.scales = of_rows.map(|&scale| scale as f32).collect();
+        }
     }
 
     fn forwards(&mut self, weights: &[f32]) {
@@ -146,20 +153,22 @@ impl<'a> SinglePass<'a> {
             }
             activate(layer.activation, sums, &mut self.slopes[number]);
         }
+        // A residual's scale is one more factor in all its derivatives.
+        let last = &mut self.slopes[self.layers.len() - 1];
+        last.iter_mut().zip(&self.scales).for_each(|(slope, scale)| *slope *= scale);
     }
 
     /// Sets the last layer's δs to the residuals, and returns the sum of their squares.
     fn set_residuals(&mut self) -> f64 {
         let last = self.layers.len() - 1;
         let residuals = &mut self.deltas[last][..self.rows * self.layers[last].units];
-        let mut sum = 0.0;
         for ((residual, output), target) in
             residuals.iter_mut().zip(&*self.values[last + 1]).zip(&self.targets)
         {
             *residual = output - target;
-            sum += f64::from(*residual).powi(2);
         }
-        sum
+        residuals.iter_mut().zip(&self.scales).for_each(|(residual, scale)| *residual *= scale);
+        residuals.iter().map(|&residual| f64::from(residual).powi(2)).sum()
     }
 
     /// Turns derivatives by the outputs, which stand in the last layer's δs, into every layer's δs.

@@ -1,6 +1,6 @@
 //! Rows and networks for the trainers' tests.
 
-use makool_learn::network::initialise;
+use makool_learn::network::{Start, initialise};
 use makool_model::{Activation, Active, Network, Samples};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -29,6 +29,6 @@ pub fn samples(rows: usize, columns: u32, outputs: usize, noise: f64) -> Samples
 pub fn network(samples: &Samples, hidden: &[usize], activation: Activation, output: Activation) -> Network {
     let sizes = [&[samples.inputs()], hidden, &[samples.outputs()]].concat();
     let mut network = Network { sizes, activation, output, weights: Vec::new() };
-    initialise(&mut network, samples, 7);
+    initialise(&mut network, samples, Start::Small, 7);
     network
 }

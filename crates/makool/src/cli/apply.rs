@@ -1,20 +1,26 @@
-//! `predict`, `features` and `export`: taking models and their inputs elsewhere.
+//! `predict` and `features`, whose results are data sets.
 
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use makool_data::text::grouped;
 use makool_data::{DataSet, Values};
-use makool_model::Model;
 use makool_pipeline::Context;
-use makool_pipeline::data::Data;
-use makool_pipeline::jobs::export::{self, Exported};
+use makool_pipeline::data::Source;
 use makool_pipeline::jobs::features::{self, Positions};
 use makool_pipeline::jobs::{Moment, check_not_input, predict};
 use serde_json::json;
 
-use super::arguments::{GameChoice, ReadingFlags};
+use super::arguments::GameChoice;
+use super::reading::ReadingFlags;
 use super::{Output, Result};
+
+/// Fails now if the result could not be written to `out`.
+fn check_out<'a>(out: Option<&Path>, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    let Some(out) = out else { return Ok(()) };
+    check_not_input(out, inputs)?;
+    Ok(makool_frames::check_writable(out)?)
+}
 
 /// Writes the data set to `out`, or else gives it as CSV, or as JSON with a list for each column.
 fn deliver(data_set: &DataSet, out: Option<&Path>, as_json: bool) -> Result<Output> {
@@ -50,16 +56,19 @@ pub struct Predict {
     /// Write to this .csv or .parquet file instead of stdout
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// For the table that the model was fitted to: add each row's part, train, validation or test
+    #[arg(long)]
+    part: bool,
     #[command(flatten)]
     reading: ReadingFlags,
 }
 
 impl Predict {
     pub fn run(&self, as_json: bool, context: &Context) -> Result<Output> {
-        self.out.iter().try_for_each(|out| check_not_input(out, &self.data))?;
-        let model = Model::load(&self.model)?;
-        let data = Data::read(&self.data, &self.reading.dialect(), context.observer)?;
-        deliver(&predict::run(&model, &self.model, &data, context)?, self.out.as_deref(), as_json)
+        let source = self.reading.source(&self.data);
+        check_out(self.out.as_deref(), source.files().chain([&self.model]))?;
+        let options = predict::Options { model: self.model.clone(), source, part: self.part };
+        deliver(&predict::run(&options, context)?, self.out.as_deref(), as_json)
     }
 }
 
@@ -89,37 +98,17 @@ pub struct Features {
 impl Features {
     pub fn run(&self, as_json: bool, context: &Context) -> Result<Output> {
         let game = self.game.get(context)?;
-        self.out.iter().try_for_each(|out| check_not_input(out, &self.data))?;
+        let source = Source { game: Some(game.clone()), ..self.reading.source(&self.data) };
+        check_out(self.out.as_deref(), source.files())?;
         let positions = if self.data.is_empty() {
             Positions::Single(Moment {
                 position: self.position.clone(),
                 moves: self.moves.clone().unwrap_or_default(),
             })
         } else {
-            Positions::Rows(Data::read(&self.data, &self.reading.dialect(), context.observer)?.data_set)
+            Positions::Rows(source.read(context.observer)?.data_set)
         };
         let options = features::Options { features: self.features.clone(), positions };
         deliver(&game.features(&options, context)?, self.out.as_deref(), as_json)
-    }
-}
-
-#[derive(Args)]
-pub struct Export {
-    /// A model from `train` or `classify`
-    #[arg(long)]
-    model: PathBuf,
-    /// The export: .onnx or .json
-    #[arg(long, value_name = "FILE")]
-    out: PathBuf,
-}
-
-impl Export {
-    pub fn run(&self) -> Result<Output> {
-        let exported = export::run(&self.model, &self.out)?;
-        let Exported { out, inputs, meaning, .. } = &exported;
-        Ok(Output::new(
-            &exported,
-            format!("Saved as {out}\nInputs, unscaled: {}\nOutput: {meaning}", inputs.join(", ")),
-        ))
     }
 }

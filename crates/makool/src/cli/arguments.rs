@@ -8,7 +8,6 @@ use std::str::FromStr;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use makool_data::text::quoted;
-use makool_frames::{Decimal, Delimiter, Dialect};
 use makool_pipeline::jobs::Moment;
 use makool_pipeline::{AnyGame, Context};
 use makool_players::AgentSpec;
@@ -101,38 +100,5 @@ pub struct MomentFlags {
 impl MomentFlags {
     pub fn moment(&self) -> Moment {
         Moment { position: self.position.clone(), moves: self.moves.clone().unwrap_or_default() }
-    }
-}
-
-/// How to read text files. Each of these is worked out from the file unless it is given.
-#[derive(Args)]
-#[command(next_help_heading = "Reading text tables (worked out from the file unless given)")]
-pub struct ReadingFlags {
-    /// comma, semicolon, tab, spaces, or one character
-    #[arg(long)]
-    delimiter: Option<Delimiter>,
-    /// The decimal mark
-    #[arg(long, value_parser = one_of(&[("point", Decimal::Point), ("comma", Decimal::Comma)]))]
-    decimal: Option<Decimal>,
-    /// Whether the first row names the columns
-    #[arg(long, value_parser = one_of(&[("yes", true), ("no", false)]))]
-    header: Option<bool>,
-    /// Pass over this many lines at the top
-    #[arg(long, value_name = "LINES", default_value_t = 0, hide_default_value = true)]
-    skip: usize,
-    /// A further word that marks a missing cell; may be repeated
-    #[arg(long, value_name = "WORD", allow_hyphen_values = true)]
-    missing: Vec<String>,
-}
-
-impl ReadingFlags {
-    pub fn dialect(&self) -> Dialect {
-        Dialect {
-            delimiter: self.delimiter,
-            decimal: self.decimal,
-            header: self.header,
-            skip: self.skip,
-            missing: self.missing.clone(),
-        }
     }
 }

@@ -39,7 +39,7 @@ enum Command {
     /// Work out the features of positions
     Features(apply::Features),
     /// Write a model as ONNX or JSON
-    Export(apply::Export),
+    Export(export::Export),
     /// Draw the plots of models and matches, and a page that holds them
     Report(report::Report),
     /// Play paired games between two agents
@@ -92,11 +92,11 @@ impl Cli {
             Command::Classify(command) => command.run(console),
             Command::Predict(command) => command.run(self.json, context),
             Command::Features(command) => command.run(self.json, context),
-            Command::Export(command) => command.run(),
+            Command::Export(command) => command.run(context),
             Command::Report(command) => command.run(console),
             Command::Play(command) => command.run(self.json, context),
-            Command::Match(command) => command.run(context),
-            Command::Tournament(command) => command.run(context),
+            Command::Match(command) => command.run(context, console),
+            Command::Tournament(command) => command.run(context, console),
             Command::Tune(command) => command.run(context),
             Command::Analyse(command) => command.run(context),
             Command::Search(command) => command.run(context),

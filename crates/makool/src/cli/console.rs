@@ -11,9 +11,14 @@ use makool_work::{Note, Observer};
 use signal_hook::consts::SIGINT;
 use signal_hook::flag;
 
-use super::failure::with_flags;
+use super::Adviser;
+use super::failure::INTERRUPTED;
 
 const BAR: &str = "{prefix:36} {bar:24.cyan/blue} {human_pos}/{human_len} {elapsed} {msg}";
+/// For work of unknown length.
+const SPINNER: &str = "{prefix} {spinner} {elapsed} {msg}";
+/// The bar of work that took less than this is not worth its line.
+const BRIEF: Duration = Duration::from_millis(500);
 
 /// A longer line of input is cut into several, which are then refused as unknown commands.
 const MAX_LINE: u64 = 1 << 20;
@@ -28,13 +33,14 @@ pub fn input_line() -> Option<String> {
 /// Shows one bar at a time. Where stderr is no terminal, only the notes appear.
 pub struct Console {
     quiet: bool,
+    adviser: Adviser,
     bar: Mutex<ProgressBar>,
     interrupted: Arc<AtomicBool>,
 }
 
 impl Console {
-    pub fn new(quiet: bool) -> Console {
-        Console { quiet, bar: Mutex::new(ProgressBar::hidden()), interrupted: Arc::default() }
+    pub fn new(quiet: bool, adviser: Adviser) -> Console {
+        Console { quiet, adviser, bar: Mutex::new(ProgressBar::hidden()), interrupted: Arc::default() }
     }
 
     fn bar(&self) -> std::sync::MutexGuard<'_, ProgressBar> {
@@ -43,27 +49,29 @@ impl Console {
 
     /// From now on Ctrl-C asks the job to stop, and only a second one ends the program.
     pub fn catch_interrupt(&self) -> std::io::Result<()> {
-        flag::register_conditional_shutdown(SIGINT, 130, self.interrupted.clone())?;
+        flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), self.interrupted.clone())?;
         flag::register(SIGINT, self.interrupted.clone()).map(drop)
     }
 
-    /// Leaves the last bar as it stands.
+    /// Leaves the last bar as it stands, if it says anything.
     pub fn finish(&self) {
-        self.bar().abandon();
+        let bar = self.bar();
+        if bar.elapsed() < BRIEF || bar.length() == Some(0) { bar.finish_and_clear() } else { bar.abandon() }
     }
 }
 
 impl Observer for Console {
     fn note(&self, note: Note) {
         if !self.quiet {
-            self.bar().suspend(|| _ = writeln!(std::io::stderr(), "note: {}", with_flags(&note)));
+            self.bar().suspend(|| _ = writeln!(std::io::stderr(), "note: {}", self.adviser.spell(&note)));
         }
     }
 
     fn begin(&self, name: &str, total: usize) {
         self.finish();
         if !self.quiet {
-            let style = ProgressStyle::with_template(BAR).unwrap_or_else(|_| ProgressStyle::default_bar());
+            let style = ProgressStyle::with_template(if total == 0 { SPINNER } else { BAR })
+                .unwrap_or_else(|_| ProgressStyle::default_bar());
             let bar = ProgressBar::new(total as u64).with_style(style).with_prefix(name.to_owned());
             if !bar.is_hidden() {
                 bar.enable_steady_tick(Duration::from_millis(250));

@@ -11,10 +11,11 @@ const DATA: [(&str, Option<Kind>); 3] = [
     ("for other generated rows ", Some(Kind::Resources)),
 ];
 /// The methods whose defaults may differ from those of plain `lm`, and whether each asks for the exact matrix.
-const METHODS: [(&str, Method, bool); 3] = [
+const METHODS: [(&str, Method, bool); 4] = [
     ("exact or full-batch lm", Method::Lm, true),
     ("br", Method::Br, false),
     ("adam and sgd", Method::Adam, false),
+    ("gd", Method::Gd, false),
 ];
 
 /// A flag's help, with its default for each sort of data that has one of its own.

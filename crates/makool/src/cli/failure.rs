@@ -1,10 +1,15 @@
-//! Errors as the command line reports them: with an exit status, and with flags for remedies.
+//! Errors as the command line reports them: with an exit status.
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use makool_pipeline::Error;
-use makool_work::{Advice, Note, Remedy};
+use makool_work::{Advice, Note};
+
+use super::Adviser;
+
+/// The status of a program that Ctrl-C has ended.
+pub const INTERRUPTED: u8 = 130;
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
@@ -16,6 +21,8 @@ pub enum Failure {
     Failed(Note),
     /// Whoever read the output has closed the pipe, and so has all they wanted.
     ClosedPipe,
+    /// Ctrl-C has stopped the work, and what was finished has been printed.
+    Interrupted,
 }
 
 pub fn wrong_call<T>(reason: impl Into<Note>) -> Result<T> {
@@ -24,13 +31,14 @@ pub fn wrong_call<T>(reason: impl Into<Note>) -> Result<T> {
 
 impl Failure {
     /// Prints the cause, and gives the exit status.
-    pub fn report(self) -> ExitCode {
+    pub fn report(self, adviser: &Adviser) -> ExitCode {
         let (note, status) = match self {
             Failure::WrongCall(note) => (note, 2),
             Failure::Failed(note) => (note, 1),
+            Failure::Interrupted => ("interrupted; what was finished is kept".into(), INTERRUPTED),
             Failure::ClosedPipe => return ExitCode::SUCCESS,
         };
-        let _ = writeln!(io::stderr(), "error: {}", with_flags(&note));
+        let _ = writeln!(io::stderr(), "error: {}", adviser.spell(&note));
         ExitCode::from(status)
     }
 }
@@ -66,32 +74,4 @@ impl From<io::Error> for Failure {
             Failure::Failed(error.to_string().into())
         }
     }
-}
-
-/// A note, and its remedy in the words of the command line.
-pub fn with_flags(note: &Note) -> String {
-    let Some(remedy) = note.remedy else { return note.text.clone() };
-    let advice = match remedy {
-        Remedy::Decimal => "give --decimal comma or --decimal point",
-        Remedy::Layout => "or it needs --delimiter or --skip",
-        Remedy::Header => "--header yes overrules that",
-        Remedy::UnitsAsData => "--header yes reads it as data",
-        Remedy::StrayWord => {
-            "--missing WORD marks it as missing, --categories COLUMN reads the column as names, --exclude COLUMN leaves it out"
-        }
-        Remedy::Exclude => "--exclude leaves it out",
-        Remedy::Categories => "--categories keeps it",
-        Remedy::Target => "--target names another",
-        Remedy::Validation => "give --split a second share",
-        Remedy::SmallerLayers => "use smaller --hidden layers",
-        Remedy::SmallerLayersOrAdam => {
-            "use smaller --hidden layers, or --method adam, which needs no such matrix"
-        }
-        Remedy::FewerColumns => "use fewer columns or categories",
-        Remedy::OpeningPlies => "give another --opening-plies or fewer --games",
-        Remedy::MoreOpenings => "give a longer file or fewer --games",
-        Remedy::Data => "--data names them",
-        Remedy::Pipeline => "make one with the command `pipeline` for this game, and name its file",
-    };
-    format!("{note}; {advice}")
 }

@@ -7,19 +7,21 @@ use makool_data::files;
 use makool_data::text::{grouped, significant};
 use makool_learn::classifier::{ClassifierSettings, Refine};
 use makool_learn::selection::Selection;
+use makool_learn::weighting::Weighting;
 use makool_model::Model;
 use makool_pipeline::data::{Data, SplitChoice};
 use makool_pipeline::fit::{Fitted, Task};
 use makool_pipeline::jobs::check_not_input;
 use makool_report::sections::listings;
 
-use super::arguments::{ReadingFlags, one_of, typed, within};
+use super::arguments::{one_of, typed, within};
+use super::reading::ReadingFlags;
 use super::{Console, Output, Result, wrong_call};
 
 /// The data set, its columns and its split. Columns go by name, or by number from 1.
 #[derive(Args)]
 pub struct FitFlags {
-    /// Data sets with the same columns: Parquet, or text such as CSV
+    /// Data sets with the same columns: Parquet, Excel, MAT, or text such as CSV
     #[arg(long, value_name = "FILE", required = true, num_args = 1..)]
     data: Vec<PathBuf>,
     /// The model's file, usually .safetensors
@@ -37,6 +39,15 @@ pub struct FitFlags {
     /// Columns whose numbers are names: categories as inputs, classes as a target
     #[arg(long, value_name = "COLUMN", num_args = 1..)]
     categories: Vec<String>,
+    /// Keep rows that lack an input: a number gets the mean and a flag, a category a name of its own
+    #[arg(long)]
+    fill_missing: bool,
+    /// A column that says how much each row counts
+    #[arg(long, value_name = "COLUMN")]
+    weights: Option<String>,
+    /// Let every class count the same, however few rows it has
+    #[arg(long)]
+    balance: bool,
     /// The seed of the starting weights and the batches; the split has its own
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -66,23 +77,23 @@ fn shares(text: &str) -> std::result::Result<[f64; 3], &'static str> {
 impl FitFlags {
     /// Checks that the model can be written, and reads the data. `start` is a model to go on from.
     pub fn read(&self, start: Option<&Model>, console: &Console) -> Result<Data> {
-        check_not_input(&self.out, &self.data)?;
+        let source = self.reading.source(&self.data);
+        check_not_input(&self.out, source.files())?;
         if matches!(files::extension(&self.out).as_str(), "onnx" | "json" | "csv" | "parquet") {
             return wrong_call("a model is a .safetensors file; `export` turns it into ONNX or JSON");
         }
         let given = self.target.iter().chain(&self.inputs).chain(&self.group).chain(&self.split_column);
-        let named =
-            given.flat_map(|word| word.split(',')).chain(start.iter().flat_map(|start| start.card.columns()));
-        let data = Data::read_to_fit(&self.data, &self.reading.dialect(), named, console)?;
+        let named: Vec<&str> = given.flat_map(|word| word.split(',')).collect();
         files::check_writable(&self.out)?;
-        Ok(data)
+        Ok(source.read_to_fit(&named, start.map(|start| &start.card), console)?)
     }
 
     pub fn task<'a>(&self, data: &'a Data) -> Task<'a> {
+        let directory = data.data_set.directory();
         // A comma separates columns, unless it is part of a column's name.
         let columns = |given: &[String]| {
             let pieces = |word: &String| {
-                if data.data_set.find(word).is_some() {
+                if directory.find(word).is_some() {
                     vec![word.clone()]
                 } else {
                     word.split(',').map(String::from).collect()
@@ -94,7 +105,15 @@ impl FitFlags {
             [&self.target, &self.inputs, &self.exclude, &self.categories].map(|given| columns(given));
         Task {
             data,
-            selection: Selection { targets, inputs, exclude, categories, ..Selection::default() },
+            selection: Selection {
+                targets,
+                inputs,
+                exclude,
+                categories,
+                fill_missing: self.fill_missing,
+                ..Selection::default()
+            },
+            weighting: Weighting { column: self.weights.clone(), balance: self.balance },
             split: SplitChoice {
                 shares: self.split,
                 seed: self.split_seed,
@@ -108,9 +127,9 @@ impl FitFlags {
 
     /// Saves the model, and gives its figures.
     pub fn save(&self, fitted: &Fitted) -> Result<Output> {
-        let Fitted { model, assessment, restarts } = fitted;
+        let Fitted { model, assessment, restarts, .. } = fitted;
         model.save(&self.out)?;
-        let mut paragraphs = vec![listings::description(model)];
+        let mut paragraphs = vec![fitted.understood().to_string(), listings::description(model)];
         for regression in &assessment.regressions {
             paragraphs.push(format!(
                 "Regression on {}\n{}",

@@ -75,10 +75,8 @@ impl Generate {
             out: self.out.clone(),
         };
         let generated = game.generate(&options, context)?;
-        let Generated { rows, games, seconds, out } = &generated;
-        Ok(Output::new(
-            &generated,
-            format!("{} rows from {} games in {seconds:.1} s: {out}", grouped(rows), grouped(games)),
-        ))
+        let Generated { rows, games, seconds, out, interrupted } = &generated;
+        let text = format!("{} rows from {} games in {seconds:.1} s: {out}", grouped(rows), grouped(games));
+        Ok(Output { is_partial: *interrupted, ..Output::new(&generated, text) })
     }
 }

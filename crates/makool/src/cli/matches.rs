@@ -7,13 +7,13 @@ use makool_arena::sprt::{Sprt, SprtStatus};
 use makool_arena::{MatchSummary, Pace};
 use makool_data::text::{grouped, percent, significant};
 use makool_pipeline::Context;
-use makool_pipeline::jobs::matches::{self, RoundRobin, Schedule};
+use makool_pipeline::jobs::matches::{self, Ending, RoundRobin, Schedule};
 use makool_players::AgentSpec;
 use makool_report::Listing;
 use makool_report::sections::listings;
 
 use super::arguments::{GameChoice, within};
-use super::{Output, Result};
+use super::{Console, Output, Result};
 
 const AGENTS: &str = "An agent is KIND[:key=value,...]. Kinds: random, greedy, minimax, alphabeta, net, hybrid, expectimax, mcts, uci.
 Those that search take depth, nodes, ms and clock, and tables, classifier and estimator. See docs/playing.md.";
@@ -75,7 +75,8 @@ fn bounds(text: &str) -> std::result::Result<[f64; 2], &'static str> {
 }
 
 impl Duel {
-    pub fn run(&self, context: &Context) -> Result<Output> {
+    pub fn run(&self, context: &Context, console: &Console) -> Result<Output> {
+        console.catch_interrupt()?;
         let options = matches::Duel {
             agents: [self.a.clone(), self.b.clone()],
             schedule: self.games.schedule(),
@@ -87,8 +88,12 @@ impl Duel {
             let verdict = passed.map_or("undecided", |passed| if passed { "passed" } else { "failed" });
             text += &format!("\nSPRT {verdict}: LLR {llr:.2}, with limits at ±{limit:.2}");
         }
-        Ok(Output::new(&result, text))
+        Ok(ended(Output::new(&result, text), result.ending))
     }
+}
+
+fn ended(output: Output, ending: Ending) -> Output {
+    Output { errors: ending.save_error.into_iter().collect(), is_partial: ending.interrupted, ..output }
 }
 
 fn describe(summary: &MatchSummary, pace: &[Pace; 2]) -> String {
@@ -144,9 +149,10 @@ pub struct Tournament {
 }
 
 impl Tournament {
-    pub fn run(&self, context: &Context) -> Result<Output> {
+    pub fn run(&self, context: &Context, console: &Console) -> Result<Output> {
+        console.catch_interrupt()?;
         let options = RoundRobin { agents: self.agents.clone(), schedule: self.games.schedule() };
-        let tournament = self.games.game.get(context)?.tournament(&options, context)?;
-        Ok(Output::new(&tournament, listings::cross_table(&tournament).to_string()))
+        let rated = self.games.game.get(context)?.tournament(&options, context)?;
+        Ok(ended(Output::new(&rated, listings::cross_table(&rated.tournament).to_string()), rated.ending))
     }
 }

@@ -1,5 +1,6 @@
 //! The command line: arguments in, text or JSON out. The work is the pipeline crate's.
 
+mod advice;
 mod analyse;
 mod apply;
 mod arguments;
@@ -8,6 +9,7 @@ mod commands;
 mod console;
 mod defaults;
 mod estimate;
+mod export;
 mod failure;
 mod fit;
 mod generate;
@@ -16,6 +18,7 @@ mod pipeline;
 mod play;
 mod position;
 mod proof;
+mod reading;
 mod report;
 mod search;
 mod serve;
@@ -35,6 +38,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::game::{Adapter, Game};
+use advice::Adviser;
 use commands::Cli;
 use console::Console;
 use failure::{Failure, Result, wrong_call};
@@ -75,14 +79,16 @@ impl Games {
 /// Call it as the whole of a program's `main`, before any thread has started.
 pub fn main(games: Games) -> ExitCode {
     let command = Cli::command().after_help(format!("Games: {}", games.0.names().join(", ")));
-    let cli = Cli::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
+    let matches = command.clone().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let adviser = Adviser::new(&command, &matches);
     let report_panic = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         if !makool_frames::catches_panics() {
             report_panic(panic);
         }
     }));
-    run(&cli, &games).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    run(&cli, &games, &adviser).map_or_else(|failure| failure.report(&adviser), |()| ExitCode::SUCCESS)
 }
 
 /// A command's result, in both forms.
@@ -92,15 +98,17 @@ struct Output {
     text: String,
     /// What went wrong with a part of the work. The rest is printed all the same.
     errors: Vec<String>,
+    /// Whether Ctrl-C has left it with only a part of what was asked for.
+    is_partial: bool,
 }
 
 impl Output {
     fn new(result: &impl Serialize, text: impl Into<String>) -> Output {
-        Output { json: json!(result), text: text.into(), errors: Vec::new() }
+        Output { json: json!(result), text: text.into(), errors: Vec::new(), is_partial: false }
     }
 }
 
-fn run(cli: &Cli, games: &Games) -> Result<()> {
+fn run(cli: &Cli, games: &Games, adviser: &Adviser) -> Result<()> {
     if let Some(threads) = cli.threads {
         // SAFETY: `main` is the whole program, so no other thread exists yet.
         unsafe { std::env::set_var("POLARS_MAX_THREADS", threads.to_string()) };
@@ -108,15 +116,18 @@ fn run(cli: &Cli, games: &Games) -> Result<()> {
     let pool =
         rayon::ThreadPoolBuilder::new().num_threads(cli.threads.unwrap_or(0)).stack_size(STACK_BYTES).build();
     let runs = std::env::var_os("MAKOOL_RUNS").map_or(arguments::RUNS.into(), PathBuf::from);
-    let console = Console::new(cli.quiet);
+    let console = Console::new(cli.quiet, adviser.clone());
     let context = Context::new(&games.0, runs, cli.threads, &console);
     let output = pool.map_err(io::Error::other)?.install(|| cli.dispatch(&context, &console));
     console.finish();
 
-    let Some(Output { json, text, errors }) = output? else { return Ok(()) };
+    let Some(Output { json, text, errors, is_partial }) = output? else { return Ok(()) };
     match cli.json {
         true => writeln!(io::stdout(), "{json:#}")?,
         false => writeln!(io::stdout(), "{}", text.strip_suffix('\n').unwrap_or(&text))?,
     }
-    if errors.is_empty() { Ok(()) } else { Err(Failure::Failed(errors.join("\nerror: ").into())) }
+    if !errors.is_empty() {
+        return Err(Failure::Failed(errors.join("\nerror: ").into()));
+    }
+    if is_partial { Err(Failure::Interrupted) } else { Ok(()) }
 }

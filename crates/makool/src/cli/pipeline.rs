@@ -46,6 +46,9 @@ pub struct Pipeline {
     /// The seed of all that is random
     #[arg(long, default_value_t = 1)]
     seed: u32,
+    /// Go on from earlier generations although --rows or --hidden differ from theirs
+    #[arg(long)]
+    change: bool,
     /// Each game gets a folder in this one, with data, models, tables, matches and reports
     #[arg(long, value_name = "DIR", default_value = RUNS)]
     out: PathBuf,
@@ -64,6 +67,7 @@ impl Pipeline {
             hidden: self.hidden.clone(),
             features: self.features.clone(),
             seed: self.seed,
+            change: self.change,
             out: self.out.clone(),
             command: typed(),
         };

@@ -98,6 +98,9 @@ pub struct Learn {
     /// The seed of all that is random
     #[arg(long, default_value_t = 1)]
     seed: u32,
+    /// Go on from earlier rounds although --rows or --hidden differ from theirs
+    #[arg(long)]
+    change: bool,
     /// The work goes into GAME/proofs in this folder
     #[arg(long, value_name = "DIR", default_value = RUNS)]
     out: PathBuf,
@@ -158,6 +161,7 @@ impl Learn {
             rounds: self.rounds,
             rows: self.rows,
             hidden: self.hidden.clone(),
+            change: self.change,
             seed: self.seed,
             out: self.out.clone(),
             command: typed(),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{ArgGroup, Args};
 use makool_pipeline::jobs::report::Sources;
 
-use super::arguments::ReadingFlags;
+use super::reading::ReadingFlags;
 use super::{Console, Output, Result};
 
 #[derive(Args)]
@@ -35,8 +35,7 @@ impl Report {
             dialect: self.reading.dialect(),
             matches: self.matches.clone(),
         };
-        let report = sources.gather(console)?;
-        report.write(&self.out)?;
+        let report = sources.publish(&self.out, console)?;
         Ok(Output::new(&report.summary(), format!("The report is {}", self.out.join("index.html").display())))
     }
 }

@@ -14,8 +14,13 @@ use super::defaults::with_defaults;
 use super::fit::FitFlags;
 use super::{Console, Output, Result, wrong_call};
 
-const METHODS: [(&str, Method); 4] =
-    [("lm", Method::Lm), ("br", Method::Br), ("adam", Method::Adam), ("sgd", Method::Sgd)];
+const METHODS: [(&str, Method); 5] = [
+    ("lm", Method::Lm),
+    ("br", Method::Br),
+    ("adam", Method::Adam),
+    ("sgd", Method::Sgd),
+    ("gd", Method::Gd),
+];
 const CURVATURES: [(&str, Curvature); 3] =
     [("auto", Curvature::Auto), ("exact", Curvature::Exact), ("kronecker", Curvature::Kronecker)];
 const ACTIVATIONS: [(&str, Activation); 7] = [
@@ -33,7 +38,7 @@ const ACTIVATIONS: [(&str, Activation); 7] = [
     after_help = "The first default is MATLAB's, for data of your own. Those after it are for other methods, and for data from `generate`."
 )]
 pub struct Train {
-    /// Levenberg-Marquardt, the same with Bayesian regularisation, Adam, or gradient descent
+    /// Levenberg-Marquardt, the same with Bayesian regularisation, Adam, gradient descent on minibatches, or MATLAB's traingd
     #[arg(long, default_value = "lm", value_parser = one_of(&METHODS))]
     method: Method,
     #[arg(long, value_name = "A,B,...", value_delimiter = ',', value_parser = within(1..=1_000_000usize))]
@@ -49,7 +54,7 @@ pub struct Train {
     #[arg(long)]
     full_batch: bool,
     /// Start from this model's columns, shape and weights
-    #[arg(long, value_name = "MODEL", conflicts_with_all = ["hidden", "activation", "inputs", "exclude", "categories", "target", "restarts"])]
+    #[arg(long, value_name = "MODEL", conflicts_with_all = ["hidden", "activation", "inputs", "exclude", "categories", "target", "restarts", "fill_missing"])]
     warm_start: Option<PathBuf>,
     /// Train from this many seeds, and keep the best on the validation rows
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = within(1..=10_000u64))]
@@ -99,7 +104,7 @@ struct Damping {
     /// Stop beyond this damping [default: 1e10]
     #[arg(long, value_name = "MU", value_parser = within(1e-20..=1e100f64))]
     mu_max: Option<f64>,
-    /// Stop at this length of the gradient [default: 1e-7]
+    /// Stop at this length of the gradient [default: 1e-7, with gd 1e-5]
     #[arg(long, value_name = "LENGTH", value_parser = within(0.0..=1e100f64))]
     min_grad: Option<f64>,
     #[arg(long, value_parser = one_of(&[("on", true), ("off", false)]))]
@@ -108,7 +113,7 @@ struct Damping {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "adam and sgd")]
+#[command(next_help_heading = "adam, sgd and gd")]
 struct Descent {
     #[arg(long, value_name = "RATE", alias = "lr", value_parser = within(1e-12..=1e6f64))]
     #[arg(help = with_defaults("The size of a step", |training| training.learning_rate))]
@@ -119,7 +124,7 @@ struct Descent {
     #[arg(long, value_name = "ROWS", conflicts_with = "full_batch", value_parser = within(1..=1_000_000_000usize))]
     #[arg(help = with_defaults("The rows behind each step", |training| training.batch))]
     batch: Option<usize>,
-    /// For sgd: the share of the last step that is repeated [default: 0]
+    /// For sgd and gd: the share of the last step that is repeated [default: 0]
     #[arg(long, value_name = "SHARE", value_parser = within(0.0..=0.9999f64))]
     momentum: Option<f64>,
 }
@@ -155,6 +160,9 @@ impl Train {
     pub fn run(&self, console: &Console) -> Result<Output> {
         if self.damping.curvature == Curvature::Kronecker && (self.method != Method::Lm || self.full_batch) {
             return wrong_call("--curvature kronecker is for --method lm, and without --full-batch");
+        }
+        if self.method == Method::Gd && self.descent.batch.is_some() {
+            return wrong_call("--method gd uses every row in each step; --batch is for adam and sgd");
         }
         let start = self.warm_start.as_deref().map(Model::load).transpose()?;
         let data = self.fitting.read(start.as_ref(), console)?;

@@ -61,7 +61,7 @@ fn a_second_analysis_replaces_the_first_and_never_its_own_input() {
     assert!(desk.text("analyse game.ogn").contains("blunder"));
     desk.text("analyse analysis/game-1.ogn --out again");
     assert_eq!(desk.read("again/annotated.ogn"), desk.read("analysis/annotated.ogn"));
-    desk.refuses("analyse analysis/annotated.ogn", 2, "would overwrite");
+    desk.refuses("analyse analysis/annotated.ogn", 2, "would be overwritten");
     desk.refuses("analyse game.ogn --agent random", 1, "gives moves no scores");
     desk.refuses("analyse gone.ogn", 1, "cannot read gone.ogn");
 }

@@ -4,13 +4,7 @@ use crate::{Desk, number};
 
 #[test]
 fn the_files_of_format_1_open() {
-    let desk = Desk::new();
-    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/1"))
-        .unwrap()
-        .map(Result::unwrap)
-    {
-        std::fs::copy(file.path(), desk.path(&file.file_name().to_string_lossy())).unwrap();
-    }
+    let desk = Desk::with_files("formats/1");
     for (model, data) in
         [("value", "positions.parquet"), ("classifier", "moves.csv"), ("resources", "resources.parquet")]
     {

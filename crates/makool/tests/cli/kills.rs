@@ -1,6 +1,6 @@
 //! A command that is killed, or that cannot write, leaves the older file or the whole new one.
 
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Instant;
 
 use rand::prelude::*;
@@ -19,14 +19,6 @@ const WRITERS: [(&str, &str, &str); 4] = [
         "\"$0\" export --model out.safetensors --out out.json",
     ),
 ];
-
-fn shell(desk: &Desk, script: &str) -> std::process::Output {
-    Command::new("sh")
-        .args(["-c", script, env!("CARGO_BIN_EXE_makool")])
-        .current_dir(desk.path(""))
-        .output()
-        .unwrap()
-}
 
 fn has_draft(desk: &Desk) -> bool {
     let is_draft = |entry: std::fs::DirEntry| {
@@ -60,7 +52,7 @@ fn a_kill_at_any_moment_leaves_no_broken_file() {
             }
             let _ = (child.kill(), child.wait());
             caught_writing += i32::from(has_draft(&desk));
-            assert!(desk.bytes(out) == b"older" || shell(&desk, check).status.success(), "{line}");
+            assert!(desk.bytes(out) == b"older" || desk.shell(check).status.success(), "{line}");
         }
     }
     assert!(caught_writing > 0);
@@ -71,7 +63,7 @@ fn a_write_that_fails_half_way_is_an_error_and_leaves_the_older_file() {
     for (line, out, _) in WRITERS {
         let desk = Desk::new().with_table();
         desk.write(out, "older");
-        let output = shell(&desk, &format!("ulimit -f 2; trap '' XFSZ; exec \"$0\" {line} --out {out}"));
+        let output = desk.shell(&format!("ulimit -f 2; trap '' XFSZ; exec \"$0\" {line} --out {out}"));
         let message = String::from_utf8_lossy(&output.stderr);
         assert!(
             output.status.code() == Some(1) && message.contains(&format!("cannot write {out}")),
@@ -79,15 +71,4 @@ fn a_write_that_fails_half_way_is_an_error_and_leaves_the_older_file() {
         );
         assert!(desk.read(out) == "older" && !has_draft(&desk));
     }
-}
-
-#[test]
-fn ctrl_c_leaves_no_part_of_a_data_set() {
-    let desk = Desk::new();
-    let endless = r#""$0" generate --game awale --agent random --rows 900000000 --out data/rows.csv"#;
-    let has_rows = "find data -size +0 -name '*.part' | grep -q .";
-    let stopped =
-        shell(&desk, &format!("{endless} & until {has_rows}; do sleep 0.05; done; kill -INT $!; wait"));
-    assert!(String::from_utf8_lossy(&stopped.stderr).contains("rows.csv was not written"));
-    assert_eq!(std::fs::read_dir(desk.path("data")).unwrap().count(), 0);
 }

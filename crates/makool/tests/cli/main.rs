@@ -6,7 +6,11 @@ mod damage;
 mod errors;
 mod formats;
 #[cfg(unix)]
+mod interrupts;
+#[cfg(unix)]
 mod kills;
+mod matlab;
+mod outputs;
 mod people;
 mod pipeline;
 mod playing;
@@ -14,9 +18,12 @@ mod proofs;
 #[cfg(unix)]
 mod referee;
 mod released;
+mod runs;
 mod serving;
 mod shipped;
+mod tables;
 mod training;
+mod weights;
 
 use std::path::PathBuf;
 use std::process::{Command, Output};
@@ -29,6 +36,16 @@ struct Desk(tempfile::TempDir);
 impl Desk {
     fn new() -> Desk {
         Desk(tempfile::tempdir().unwrap())
+    }
+
+    /// One that has a copy of the files in this folder of the tests.
+    fn with_files(folder: &str) -> Desk {
+        let desk = Desk::new();
+        let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests").join(folder);
+        for file in std::fs::read_dir(folder).unwrap().map(Result::unwrap) {
+            std::fs::copy(file.path(), desk.0.path().join(file.file_name())).unwrap();
+        }
+        desk
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -75,6 +92,29 @@ impl Desk {
 
     fn json(&self, line: &str) -> Value {
         serde_json::from_str(&self.text(&format!("{line} --json"))).unwrap()
+    }
+
+    /// The JSON result of a command that must succeed with this note.
+    fn notes(&self, line: &str, note: &str) -> Value {
+        let output = self.attempt(&format!("{line} --json"));
+        let notes = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success() && notes.contains(note), "{line}: {notes}");
+        serde_json::from_slice(&output.stdout).unwrap()
+    }
+
+    /// The answers of the model `m`.
+    fn predictions(&self, data: &str) -> Vec<Value> {
+        self.json(&format!("predict --model m --data {data}"))["columns"]["prediction"]
+            .as_array()
+            .unwrap()
+            .clone()
+    }
+
+    /// Runs a script in which `$0` is makool.
+    #[cfg(unix)]
+    fn shell(&self, script: &str) -> Output {
+        let arguments = ["-c", script, env!("CARGO_BIN_EXE_makool")];
+        Command::new("sh").args(arguments).current_dir(self.0.path()).output().unwrap()
     }
 
     /// Checks that a command fails with this exit status, and names the cause.

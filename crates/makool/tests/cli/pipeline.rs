@@ -10,7 +10,9 @@ fn the_smoke_run_leaves_models_that_play_and_a_whole_report() {
     let closing = desk.text("pipeline --preset smoke")
         + &desk.text("pipeline --preset smoke --game loa --game tictactoe");
     for game in ["awale", "hawalees", "loa", "tictactoe"] {
-        assert!(closing.contains(&format!("runs/{game}/reports/index.html")));
+        assert!(
+            closing.contains(&["runs", game, "reports", "index.html"].join(std::path::MAIN_SEPARATOR_STR))
+        );
         let summary: Value =
             serde_json::from_str(&desk.read(&format!("runs/{game}/reports/summary.json"))).unwrap();
         assert!(

@@ -17,10 +17,8 @@ fn every_method_learns_and_they_are_compared() {
     ] {
         let fit = desk.json(&format!("{TRAIN} --method {method} {flags} --out {method}.safetensors"));
         assert!(number(&fit["test"]["r"]) > least, "{fit}");
-        assert_eq!(
-            ["train", "validation", "test"].map(|part| number(&fit[part]["rows"])),
-            [210.0, 45.0, 45.0]
-        );
+        let rows = ["train", "validation", "test"].map(|part| number(&fit[part]["rows"]));
+        assert_eq!(rows, if method == "br" { [255.0, 0.0, 45.0] } else { [210.0, 45.0, 45.0] });
     }
     desk.text("report --model lm.safetensors br.safetensors adam.safetensors sgd.safetensors --out plots");
     assert!(desk.read("plots/comparison.csv").contains("Error against seconds,adam,"));

@@ -132,27 +132,30 @@ struct Dimension {
     name: Option<String>,
 }
 
-/// A float32 matrix with any number of rows.
-fn port(name: &str, columns: usize) -> Port {
+/// A matrix with any number of rows.
+fn port(name: &str, columns: usize, element: Element) -> Port {
     let rows = Dimension { size: None, name: Some("rows".into()) };
     let shape = Shape { dimensions: vec![rows, Dimension { size: Some(columns as i64), name: None }] };
-    Port {
-        name: name.into(),
-        kind: PortType { tensor: TensorType { element: Element::Float as i32, shape } },
-    }
+    Port { name: name.into(), kind: PortType { tensor: TensorType { element: element as i32, shape } } }
 }
 
 /// Each method that adds a value returns that value's name.
 impl OnnxGraph {
     /// Adds the input, and gives it in double precision.
-    pub fn input(&mut self, columns: usize) -> String {
-        self.inputs.push(port("input", columns));
+    pub fn input(&mut self, columns: usize, element: Element) -> String {
+        self.inputs.push(port("input", columns, element));
         self.cast("input", Element::Double)
     }
 
     /// Adds an array of doubles.
     pub fn doubles(&mut self, shape: &[usize], doubles: Vec<f64>) -> String {
         self.constant(shape, Element::Double, Constant { doubles, ..Constant::default() })
+    }
+
+    /// Adds a list of doubles.
+    pub fn list(&mut self, doubles: impl IntoIterator<Item = f64>) -> String {
+        let doubles: Vec<f64> = doubles.into_iter().collect();
+        self.doubles(&[doubles.len()], doubles)
     }
 
     /// Adds a list of integers.
@@ -183,8 +186,7 @@ impl OnnxGraph {
 
     /// Applies an operator to each row of `value` and a list of constants.
     pub fn with(&mut self, operator: &str, value: &str, constants: impl IntoIterator<Item = f64>) -> String {
-        let constants: Vec<f64> = constants.into_iter().collect();
-        let constants = self.doubles(&[constants.len()], constants);
+        let constants = self.list(constants);
         self.apply(operator, &[value, &constants], &[])
     }
 
@@ -198,14 +200,15 @@ impl OnnxGraph {
         mut self,
         value: &str,
         columns: usize,
+        element: Element,
         doc: &str,
         metadata: Vec<(String, String)>,
     ) -> Vec<u8> {
-        self.cast(value, Element::Float);
+        self.cast(value, element);
         if let Some(last) = self.nodes.last_mut() {
             last.output = "output".into();
         }
-        self.outputs.push(port("output", columns));
+        self.outputs.push(port("output", columns, element));
         self.name = "makool".into();
         let metadata = metadata.into_iter().map(|(key, value)| Property { key, value }).collect();
         let producer = self.name.clone();

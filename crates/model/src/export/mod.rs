@@ -7,10 +7,17 @@ use serde_json::{Value, json};
 
 use crate::{Body, Model};
 
-pub use onnx::onnx;
+pub use onnx::{Precision, beyond_float32, onnx};
 
 /// The version of the JSON export.
 const FORMAT: u32 = 1;
+
+/// How the columns become the first layer's inputs, for someone who has only the export.
+const CODING: &str = "The first layer takes the one-hot inputs, then the numbers, then the flags, each in the order of \
+    the columns. A count is rounded, capped at its last level (levels - 1) and raised to 0, and turns that level on. \
+    A category turns on its place among its names; the empty name stands for a missing cell. A number is scaled so \
+    that min is -1 and max is 1. One that has a fill takes that where it is missing, and has a flag: 1 where it is \
+    given, -1 where not. A constant is not used.";
 
 /// What both exports say about their inputs and outputs.
 fn interface(model: &Model) -> Value {
@@ -20,6 +27,7 @@ fn interface(model: &Model) -> Value {
         "hash": model.hash(),
         "origin": model.card.origin,
         "inputs": coding.inputs,
+        "coding": CODING,
         "outputs": coding.target.outputs(),
         "meaning": model.meaning(),
     });

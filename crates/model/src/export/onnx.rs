@@ -1,30 +1,106 @@
 //! A model as an ONNX graph, scaling and one-hot coding included.
 //!
-//! Input and output are float32. In between it is double: Levenberg-Marquardt can leave large
+//! Between input and output it is always double: Levenberg-Marquardt can leave large
 //! weights that cancel each other, and float32 would lose the difference.
 
 use serde_json::Value;
 
 use super::graph::{Element, OnnxGraph};
-use crate::{Activation, Body, Classifier, Cluster, Coding, Input, Model, Network};
+use crate::{Activation, Body, Classifier, Cluster, Coding, Input, InputKind, Model, Network, Range};
+
+/// The type of a graph's input and output.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Precision {
+    /// float32, which every runtime takes.
+    #[default]
+    Single,
+    /// float64.
+    Double,
+}
+
+/// The inputs and targets whose values float32 would blur, such as Unix time: they are too large
+/// for its whole numbers, or too far from zero for their spread.
+pub fn beyond_float32(coding: &Coding) -> Vec<&str> {
+    const MAX_WHOLE: f64 = (1 << f32::MANTISSA_DIGITS) as f64;
+    /// The coarsest step, as a share of a column's range.
+    const MAX_STEP: f64 = 1e-5;
+    let is_blurred = |range: Range| {
+        let size = range.min.abs().max(range.max.abs());
+        size > MAX_WHOLE || size * f64::from(f32::EPSILON) > MAX_STEP * 2.0 * range.radius()
+    };
+    let inputs = coding.inputs.iter().filter_map(|input| Some((&input.name, input.range()?)));
+    let targets = coding.target.outputs().iter().zip(coding.target.ranges());
+    inputs.chain(targets).filter(|(_, range)| is_blurred(*range)).map(|(name, _)| name.as_str()).collect()
+}
 
 /// The bytes of the ONNX file.
-pub fn onnx(model: &Model) -> Vec<u8> {
+pub fn onnx(model: &Model, precision: Precision) -> Vec<u8> {
     let coding = &model.card.coding;
+    let element = if precision == Precision::Single { Element::Float } else { Element::Double };
     let mut graph = OnnxGraph::default();
-    let input = graph.input(coding.inputs.len());
+    let raw = graph.input(coding.inputs.len(), element);
+    let input = Checked::new(&mut graph, &raw, coding);
     let output = match &model.body {
         Body::Network(network) => network_outputs(&mut graph, &input, coding, network),
         Body::Classifier(classifier) => class_scores(&mut graph, &input, coding, classifier),
     };
+    let output = graph.apply("Add", &[&output, &input.veto], &[]);
     let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
     let interface = super::interface(model);
     let metadata = interface.as_object().into_iter().flatten().map(|(key, value)| (key.clone(), text(value)));
-    graph.finish(&output, coding.target.outputs().len(), model.meaning(), metadata.collect())
+    graph.finish(&output, coding.target.outputs().len(), element, model.meaning(), metadata.collect())
 }
 
-fn network_outputs(graph: &mut OnnxGraph, input: &str, coding: &Coding, network: &Network) -> String {
-    let mut value = input.to_owned();
+/// The input, made safe to compute with.
+struct Checked {
+    /// The cells, with missing ones filled in where the model does that, and 0 for any other that it cannot read.
+    cells: String,
+    /// 1 for each cell that was given, and -1 for each that was missing.
+    flags: String,
+    /// For each row, 0 if all its cells can be read, and otherwise NaN.
+    veto: String,
+}
+
+impl Checked {
+    fn new(graph: &mut OnnxGraph, raw: &str, coding: &Coding) -> Checked {
+        let each = |property: fn(&Input) -> f64| coding.inputs.iter().map(property);
+        let size = graph.apply("Abs", &[raw], &[]);
+        // No comparison holds for NaN.
+        let is_given = graph.with("LessOrEqual", &size, [f64::MAX]);
+        let [one, minus_one, zero, nan] = [1.0, -1.0, 0.0, f64::NAN].map(|constant| graph.list([constant]));
+        let fills = graph.list(each(stand_in));
+        let filled = graph.apply("Where", &[&is_given, raw, &fills], &[]);
+
+        // A category must be one of the places of its names, and any other cell a number.
+        let rounded = graph.apply("Round", &[&filled], &[]);
+        let capped = graph.with("Min", &rounded, each(|input| input.levels().unwrap_or(1) as f64 - 1.0));
+        let place = graph.with("Max", &capped, [0.0]);
+        let offset = graph.apply("Sub", &[&filled, &place], &[]);
+        let is_category = each(|input| matches!(input.kind, InputKind::Category { .. }).into());
+        let fault = graph.with("Mul", &offset, is_category);
+        let is_readable = graph.apply("Equal", &[&fault, &zero], &[]);
+        let vetoes = graph.apply("Where", &[&is_readable, &zero, &nan], &[]);
+        Checked {
+            cells: graph.apply("Where", &[&is_readable, &filled, &zero], &[]),
+            flags: graph.apply("Where", &[&is_given, &one, &minus_one], &[]),
+            veto: multiply(graph, &vetoes, &vec![1.0; coding.inputs.len()], 1),
+        }
+    }
+}
+
+/// What an input takes for a missing cell; NaN if it takes nothing.
+fn stand_in(input: &Input) -> f64 {
+    match &input.kind {
+        InputKind::Constant => 0.0,
+        InputKind::Category { names } => {
+            names.iter().position(String::is_empty).map_or(f64::NAN, |place| place as f64)
+        }
+        InputKind::Number(_) | InputKind::Count { .. } => input.fill.unwrap_or(f64::NAN),
+    }
+}
+
+fn network_outputs(graph: &mut OnnxGraph, input: &Checked, coding: &Coding, network: &Network) -> String {
+    let mut value = String::new();
     for layer in network.layers() {
         let (weights, biases) = layer.split(&network.weights);
         let sums = match layer.start {
@@ -42,7 +118,7 @@ fn network_outputs(graph: &mut OnnxGraph, input: &str, coding: &Coding, network:
 }
 
 /// Whitening is one linear layer, with a unit for each class and input.
-fn class_scores(graph: &mut OnnxGraph, input: &str, coding: &Coding, classifier: &Classifier) -> String {
+fn class_scores(graph: &mut OnnxGraph, input: &Checked, coding: &Coding, classifier: &Classifier) -> String {
     let width = coding.width();
     let classes = classifier.clusters.len();
     let axes = || {
@@ -71,16 +147,18 @@ fn class_scores(graph: &mut OnnxGraph, input: &str, coding: &Coding, classifier:
 /// The weighted sums of a layer that reads the table's columns.
 fn first_layer(
     graph: &mut OnnxGraph,
-    input: &str,
+    input: &Checked,
     coding: &Coding,
     weights: &[f64],
     biases: &[f64],
 ) -> String {
     let units = biases.len();
     let (one_hot_weights, plain_weights) = weights.split_at(coding.one_hot_inputs() * units);
+    let numbers = coding.inputs.iter().filter_map(Input::range).count();
+    let (plain_weights, flag_weights) = plain_weights.split_at(numbers * units);
     let mut sums = graph.doubles(&[units], biases.to_vec());
 
-    if let Some((columns, levels)) = select(graph, input, coding, Input::levels) {
+    if let Some((columns, levels)) = select(graph, &input.cells, coding, Input::levels) {
         let rounded = graph.apply("Round", &[&columns], &[]);
         let capped = graph.with("Min", &rounded, levels.iter().map(|levels| (levels - 1) as f64));
         let level = graph.with("Max", &capped, [0.0]);
@@ -94,10 +172,14 @@ fn first_layer(
         let sum = graph.apply("ReduceSum", &[&rows, &axis], &[("keepdims", 0)]);
         sums = graph.apply("Add", &[&sum, &sums], &[]);
     }
-    if let Some((columns, ranges)) = select(graph, input, coding, Input::range) {
+    if let Some((columns, ranges)) = select(graph, &input.cells, coding, Input::range) {
         let centred = graph.with("Sub", &columns, ranges.iter().map(|range| range.middle()));
         let scaled = graph.with("Div", &centred, ranges.iter().map(|range| range.radius()));
         let product = multiply(graph, &scaled, plain_weights, units);
+        sums = graph.apply("Add", &[&product, &sums], &[]);
+    }
+    if let Some((flags, _)) = select(graph, &input.flags, coding, |input| input.fill) {
+        let product = multiply(graph, &flags, flag_weights, units);
         sums = graph.apply("Add", &[&product, &sums], &[]);
     }
     sums

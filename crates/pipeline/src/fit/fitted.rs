@@ -1,9 +1,13 @@
 //! The result of a fit.
 
+use makool_learn::metrics::mean;
+use makool_learn::selection::LeftOut;
 use makool_model::Model;
 use makool_model::assessment::Assessment;
 use serde::{Serialize, Serializer};
 use serde_json::json;
+
+use super::Understood;
 
 /// A model with its figures.
 #[derive(Clone, Debug)]
@@ -14,6 +18,8 @@ pub struct Fitted {
     pub assessment: Assessment,
     /// With several restarts: the figures of each.
     pub restarts: Option<Restarts>,
+    /// The columns that it does not use, though nobody excluded them.
+    pub left_out: Vec<LeftOut>,
 }
 
 /// How runs from several seeds did.
@@ -31,6 +37,16 @@ pub struct Restarts {
     pub runs: Vec<Restart>,
 }
 
+impl Restarts {
+    pub(super) fn new(best: &Fitted, runs: Vec<Restart>) -> Restarts {
+        let (figure, picked) = best.as_restart();
+        let middle = mean(runs.iter().map(|run| run.test));
+        let variance =
+            runs.iter().map(|run| (run.test - middle).powi(2)).sum::<f64>() / (runs.len() - 1) as f64;
+        Restarts { picked: picked.seed, figure, mean: middle, deviation: variance.sqrt(), runs }
+    }
+}
+
 /// One of several restarts.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Restart {
@@ -46,6 +62,7 @@ pub struct Restart {
 impl Serialize for Fitted {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut summary = self.assessment.summary(&self.model);
+        summary["understood"] = json!(self.understood());
         if let Some(restarts) = &self.restarts {
             summary["restarts"] = json!(restarts);
         }
@@ -54,6 +71,16 @@ impl Serialize for Fitted {
 }
 
 impl Fitted {
+    /// A model and its figures, and no more.
+    pub fn new(model: Model, assessment: Assessment) -> Fitted {
+        Fitted { model, assessment, restarts: None, left_out: Vec::new() }
+    }
+
+    /// What was made of each column.
+    pub fn understood(&self) -> Understood<'_> {
+        Understood::new(&self.model.card.coding, &self.left_out)
+    }
+
     /// The name of its test figure, and how it did as one of several restarts.
     pub(super) fn as_restart(&self) -> (&'static str, Restart) {
         let (figure, test) = match (self.assessment.regressions.first(), &self.assessment.classification) {

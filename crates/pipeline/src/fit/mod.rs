@@ -2,15 +2,16 @@
 
 mod fitted;
 mod training;
+mod understood;
 
-use makool_learn::method::Training;
-use makool_learn::metrics::mean;
-use makool_learn::selection::{Prepared, Selection};
+use makool_learn::method::{Method, Training};
+use makool_learn::selection::{LeftOut, Prepared, Selection};
 use makool_learn::split::Division;
+use makool_learn::weighting::Weighting;
 use makool_learn::{classifier, network};
 use makool_learned::{LearnedModel, with_model};
 use makool_model::training::Stop;
-use makool_model::{Body, Card, Model, Recipe, Samples};
+use makool_model::{Body, Card, Model, Recipe, Samples, Sketch, Split};
 use makool_work::Observer;
 
 use crate::Error;
@@ -20,6 +21,7 @@ use training::{blank_network, supervise};
 
 pub use fitted::{Fitted, Restart, Restarts};
 pub use training::default_training;
+pub use understood::Understood;
 
 /// What every fit needs.
 #[derive(Clone, Debug)]
@@ -30,55 +32,97 @@ pub struct Task<'a> {
     pub selection: Selection,
     /// Which rows are for what.
     pub split: SplitChoice,
+    /// How much each row counts.
+    pub weighting: Weighting,
     /// The seed of the first run's starting weights; each restart takes the next.
     pub seed: u64,
     /// What the user typed, for the model's record.
     pub command: String,
 }
 
-impl Task<'_> {
-    /// The description of the model to come, and its rows. A warm start brings its own columns.
-    fn prepare(&self, start: Option<&Model>, observer: &dyn Observer) -> Result<(Card, Division), Error> {
-        let split = self.data.split(&self.split)?;
-        let (origin, coding, division) = if let Some(Model { card, .. }) = start {
-            self.data.check_origin(card.origin.as_ref(), "the model to start from")?;
-            let division = self.data.divide_for(&card.coding, &split)?;
+/// A model to come.
+struct Design {
+    card: Card,
+    division: Division,
+    left_out: Vec<LeftOut>,
+}
+
+impl<'a> Task<'a> {
+    /// A task that leaves every choice to its default.
+    pub fn new(data: &'a Data, seed: u64, command: String) -> Task<'a> {
+        let (selection, split, weighting) = Default::default();
+        Task { data, selection, split, weighting, seed, command }
+    }
+
+    /// Chooses the columns and the rows. A warm start brings its own columns.
+    fn design(
+        &self,
+        mut split: Split,
+        start: Option<&Model>,
+        observer: &dyn Observer,
+    ) -> Result<Design, Error> {
+        let data = self.data;
+        let (origin, prepared) = if let Some(Model { card, .. }) = start {
+            data.check_origin(card.origin.as_ref(), "the model to start from")?;
+            // Its test rows must stay test rows.
+            if let (Split::Chance { strata, .. }, Split::Chance { strata: own, .. }) =
+                (&mut split, &card.recipe.split)
+            {
+                strata.clone_from(own);
+            }
+            let division = data.divide_for(&card.coding, &split)?;
             if division.parts[0].is_empty() {
                 return Err(Error::NoUsableRows);
             }
-            (card.origin.as_ref().and(self.data.data_set.origin().cloned()), card.coding.clone(), division)
+            let prepared = Prepared {
+                coding: card.coding.clone(),
+                split,
+                division,
+                left_out: Vec::new(),
+                notes: Vec::new(),
+            };
+            (card.origin.as_ref().and(data.data_set.origin().cloned()), prepared)
         } else {
-            let (selection, origin) = self.data.complete(self.selection.clone())?;
-            let Prepared { coding, division, notes } = selection.prepare(&self.data.data_set, &split)?;
-            notes.into_iter().for_each(|note| observer.note(note));
-            (origin, coding, division)
+            let (mut selection, origin) = data.complete(self.selection.clone())?;
+            selection.exclude.extend(self.weighting.column.clone());
+            (origin, selection.prepare(&data.data_set, split)?)
         };
+        let Prepared { coding, split, division, left_out, notes } = prepared;
+        notes.into_iter().chain(LeftOut::notes(&left_out)).for_each(|note| observer.note(note));
+
         let recipe = Recipe {
             version: env!("CARGO_PKG_VERSION").into(),
             command: self.command.clone(),
-            data: self.data.paths.iter().map(|path| path.display().to_string()).collect(),
-            fingerprint: self.data.fingerprint(&coding, &split)?,
+            data: data.paths.iter().map(|path| path.display().to_string()).collect(),
+            fingerprint: data.fingerprint(&coding, &split)?,
             seed: self.seed,
             split,
             warm_start: start.map(Model::hash),
+            conventions: Some(data.conventions.clone()),
+            sketch: Some(data.sketch(&coding, &division.parts[0], Sketch::SIZE)?),
         };
-        Ok((
-            Card { origin, coding, recipe, history: None, refinement: None, calibration: None, odds: None },
-            division,
-        ))
+        let card =
+            Card { origin, coding, recipe, history: None, refinement: None, calibration: None, odds: None };
+        Ok(Design { card, division, left_out })
     }
 
-    fn encode(&self, card: &Card, division: &Division) -> Result<[Samples; 3], Error> {
-        let [train, validation, test] =
-            division.parts.each_ref().map(|rows| card.coding.encode(&self.data.data_set, rows));
+    fn encode(&self, Design { card, division, .. }: &Design) -> Result<[Samples; 3], Error> {
+        let data_set = &self.data.data_set;
+        let [train, validation, test] = division.parts.each_ref().map(|rows| {
+            let mut samples = card.coding.encode(data_set, rows)?;
+            self.weighting.apply(&mut samples, data_set, rows, &card.coding.target)?;
+            Ok::<_, Error>(samples)
+        });
         Ok([train?, validation?, test?])
     }
 
-    fn finish(&self, mut model: Model, division: &Division) -> Result<Fitted, Error> {
+    fn finish(&self, mut model: Model, design: &Design) -> Result<Fitted, Error> {
+        let data_set = &self.data.data_set;
         if let Some(kind) = model.kind() {
-            with_model!(kind, |M| M::calibrate(&mut model, &self.data.data_set, division))?;
+            with_model!(kind, |M| M::calibrate(&mut model, data_set, &design.division))?;
         }
-        Ok(Fitted { assessment: assess(&model, &self.data.data_set, division)?, model, restarts: None })
+        let assessment = assess(&model, data_set, &design.division)?;
+        Ok(Fitted { left_out: design.left_out.clone(), ..Fitted::new(model, assessment) })
     }
 
     /// Fits the Mahalanobis classifier.
@@ -88,16 +132,14 @@ impl Task<'_> {
         observer: &dyn Observer,
     ) -> Result<Fitted, Error> {
         self.selection.classes = true;
-        let (card, division) = self.prepare(None, observer)?;
-        let kind = card.origin.as_ref().map(|origin| origin.kind);
+        let design = self.design(self.data.split(&self.split)?, None, observer)?;
+        let kind = design.card.origin.as_ref().map(|origin| origin.kind);
         settings.shrinkage =
             settings.shrinkage.or(kind.and_then(|kind| with_model!(kind, |M| M::shrinkage())));
-        let [train, validation, _] = self.encode(&card, &division)?;
-        let (classifier, refinement) = classifier::fit(&train, &validation, settings)?;
-        self.finish(
-            Model { body: Body::Classifier(classifier), card: Card { refinement, ..card } },
-            &division,
-        )
+        let [train, validation, _] = self.encode(&design)?;
+        let (classifier, refinement) = classifier::fit(&train, &validation, settings, observer)?;
+        let card = Card { refinement, ..design.card.clone() };
+        self.finish(Model { body: Body::Classifier(classifier), card }, &design)
     }
 
     /// Trains a network `restarts` times, from fresh weights or from those of `start`.
@@ -108,19 +150,29 @@ impl Task<'_> {
         restarts: u64,
         observer: &dyn Observer,
     ) -> Result<Fitted, Error> {
-        let (card, division) = self.prepare(start, observer)?;
+        let mut split = self.data.split(&self.split)?;
+        // The game models take their calibration from the validation rows.
+        if training.needs_no_validation() && restarts <= 1 && self.data.data_set.schema.is_none() {
+            split.drop_validation();
+        }
+        let design = self.design(split, start, observer)?;
+        let Design { card, division, .. } = &design;
         let blank = match start.map(|model| &model.body) {
             Some(Body::Network(network)) => network.clone(),
             Some(Body::Classifier(_)) => {
                 return Err(Error::WarmStart("it is a classifier, not a network".into()));
             }
-            None => blank_network(&card, training),
+            None => blank_network(card, training),
         };
         training.check_memory(&blank.sizes, division.parts[0].len())?;
         if restarts > 1 && division.parts[1].is_empty() {
             return Err(Error::NoValidation);
         }
-        let mut samples = self.encode(&card, &division)?;
+        let mut samples = self.encode(&design)?;
+        if training.method == Method::Gd {
+            let ranges = card.coding.target.ranges();
+            samples.iter_mut().for_each(|samples| samples.scale(|_, output| ranges[output].radius()));
+        }
 
         let mut best = None::<Fitted>;
         let mut runs = Vec::new();
@@ -128,7 +180,7 @@ impl Task<'_> {
             let mut network = blank.clone();
             let mut card = card.clone();
             if start.is_none() {
-                network::initialise(&mut network, &samples[0], seed);
+                network::initialise(&mut network, &samples[0], training.start, seed);
             }
             card.recipe.seed = seed;
             let history = supervise(&mut network, &card, &samples, training, observer)?;
@@ -138,7 +190,7 @@ impl Task<'_> {
                 samples = Default::default();
             }
             card.history = Some(history);
-            let fitted = self.finish(Model { body: Body::Network(network), card }, &division)?;
+            let fitted = self.finish(Model { body: Body::Network(network), card }, &design)?;
             runs.push(fitted.as_restart().1);
             best = best
                 .filter(|best| best.as_restart().1.validation_mse <= fitted.as_restart().1.validation_mse)
@@ -149,17 +201,7 @@ impl Task<'_> {
         }
         let mut best = best.expect("at least one run");
         if runs.len() > 1 {
-            let (figure, picked) = best.as_restart();
-            let middle = mean(runs.iter().map(|run| run.test));
-            let variance =
-                runs.iter().map(|run| (run.test - middle).powi(2)).sum::<f64>() / (runs.len() - 1) as f64;
-            best.restarts = Some(Restarts {
-                picked: picked.seed,
-                figure,
-                mean: middle,
-                deviation: variance.sqrt(),
-                runs,
-            });
+            best.restarts = Some(Restarts::new(&best, runs));
         }
         Ok(best)
     }

@@ -4,6 +4,7 @@ use makool_backprop::Rule;
 use makool_data::Kind;
 use makool_data::text::significant;
 use makool_learn::method::{Method, Training};
+use makool_learn::network::GradientDescent;
 use makool_learn::supervise::Supervisor;
 use makool_learned::{Fitting, LearnedModel, with_model};
 use makool_model::training::{Epoch, Optimiser, TrainingHistory};
@@ -39,6 +40,8 @@ pub fn supervise(
     observer: &dyn Observer,
 ) -> Result<TrainingHistory, Error> {
     let error_scale = match &card.coding.target {
+        // Its samples are scaled back to the targets' units already.
+        _ if training.method == Method::Gd => 1.0,
         Target::Numbers { ranges, .. } if ranges.len() == 1 => ranges[0].radius().powi(2),
         _ => 1.0,
     };
@@ -67,6 +70,7 @@ fn optimiser<'a>(
     let rule = match training.method {
         Method::Adam => Rule::Adam,
         Method::Sgd => Rule::Sgd { momentum: training.momentum },
+        Method::Gd => return Box::new(GradientDescent::new(network, samples, training)),
         Method::Lm | Method::Br => {
             return training.start_lm(network, samples, recipe.seed, recipe.warm_start.is_some());
         }

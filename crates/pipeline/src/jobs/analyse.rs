@@ -5,14 +5,15 @@ use std::path::PathBuf;
 use makool_board::analysis::Analyst;
 use makool_board::record::{self, RecordText};
 use makool_board::review::Review;
-use makool_data::files;
 use makool_players::AgentSpec;
-use makool_report::Report;
+use makool_report::{Destination, Report};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::check_not_input;
 use crate::{AnyGame, Context, Error};
+
+const TITLE: &str = "Analysis";
+const ALL_GAMES: &str = "annotated.ogn";
 
 /// What to analyse.
 #[derive(Clone)]
@@ -46,11 +47,13 @@ pub fn run(options: &Options, context: &Context) -> Result<Analysed, Error> {
             games.push((format!("{}, game {place}", path.display()), text));
         }
     }
-    let all = options.out.join("annotated.ogn");
-    let singles: Vec<PathBuf> =
-        (1..=games.len()).map(|number| options.out.join(format!("game-{number}.ogn"))).collect();
-    singles.iter().chain([&all]).try_for_each(|out| check_not_input(out, &options.files))?;
-    files::check_writable(&all)?;
+    let mut destination = Destination::claim(&options.out, TITLE, &options.files)?;
+    let single = |number: usize| format!("game-{number}.ogn");
+    let older = (1..).map(single).take_while(|name| options.out.join(name).exists());
+    older
+        .chain((1..=games.len()).map(single))
+        .chain([ALL_GAMES.into()])
+        .try_for_each(|name| destination.reserve(&name))?;
 
     let records = games.iter().filter_map(|(_, text)| text.record.as_ref().ok());
     context.observer.begin("analysing", records.map(|record| record.line.plies.len()).sum());
@@ -67,10 +70,10 @@ pub fn run(options: &Options, context: &Context) -> Result<Analysed, Error> {
     });
     let (reviews, records): (Vec<Review>, Vec<String>) = reviewed.collect::<Result<_, Error>>()?;
 
-    singles.iter().zip(&records).try_for_each(|(path, record)| files::write(path, record))?;
-    files::write(&all, records.join("\n"))?;
-    let report = Report { title: "Analysis".into(), reviews, ..Report::default() };
-    report.write(&options.out)?;
-    let page = options.out.join("index.html").display().to_string();
-    Ok(Analysed { games: report.reviews, page, record: all.display().to_string() })
+    let mut files: Vec<(String, String)> = (1..).map(single).zip(records.clone()).collect();
+    files.push((ALL_GAMES.into(), records.join("\n")));
+    let report = Report { title: TITLE.into(), reviews, ..Report::default() };
+    destination.publish(&report, &files)?;
+    let [page, record] = ["index.html", ALL_GAMES].map(|name| options.out.join(name).display().to_string());
+    Ok(Analysed { games: report.reviews, page, record })
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use makool_engine::features::Learnable;
 use makool_learned::estimator::{CostEstimate, CostPredictor, Trial};
 use makool_players::{AgentFactory, AgentSpec};
-use makool_report::Report;
+use makool_report::{Destination, Report};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::Moment;
@@ -111,9 +111,11 @@ impl Serialize for Checked {
 /// Estimates and then runs searches.
 pub fn check<G: Learnable>(game: G, options: &Check, context: &Context) -> Result<Checked, Error> {
     let mut predictor = predictor(game, options.agent.as_ref(), context)?;
+    let title = format!("Cold estimates for {game}");
+    let destination = options.out.as_ref().map(|out| Destination::claim(out, &title, &[])).transpose()?;
     context.observer.begin("searching", options.trials);
     let trials = predictor.trials(options.trials, options.seed, &|done| context.observer.advance(done))?;
-    let report = Report { title: format!("Cold estimates for {game}"), trials, ..Report::default() };
-    options.out.iter().try_for_each(|out| report.write(out))?;
+    let report = Report { title, trials, ..Report::default() };
+    destination.into_iter().try_for_each(|destination| destination.publish(&report, &[]))?;
     Ok(Checked(report.trials))
 }

@@ -98,7 +98,9 @@ pub fn run<G: Learnable>(game: G, options: &Options, context: &Context) -> Resul
 
     let timer = MoveTimer::start(factory.limits());
     let mut finished = None;
+    context.observer.begin("searching", 0);
     let choice = agent.think(&history, &timer, &mut |so_far| {
+        context.observer.status(&format!("depth {} is done", so_far.depth));
         finished =
             Some(ActualCost { depth: so_far.depth, nodes: so_far.counts.nodes, ms: timer.elapsed_ms() });
     })?;

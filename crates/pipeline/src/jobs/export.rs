@@ -1,13 +1,17 @@
 //! Writing a model in a format that other tools read.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use makool_data::files;
-use makool_model::{Model, export};
+use makool_data::text::listed;
+use makool_data::{Kind, files};
+use makool_engine::features::Learnable;
+use makool_model::Model;
+use makool_model::export::{self, Precision};
+use makool_players::GameModel;
+use makool_work::{Note, Observer, Remedy};
 use serde::Serialize;
 
-use super::check_not_input;
-use crate::Error;
+use crate::{Context, Error};
 
 /// An export that was written.
 #[derive(Clone, Debug, Serialize)]
@@ -22,17 +26,52 @@ pub struct Exported {
     pub meaning: &'static str,
 }
 
-/// Writes ONNX or JSON, as the extension of `out` says.
-pub fn run(model: &Path, out: &Path) -> Result<Exported, Error> {
-    check_not_input(out, [&PathBuf::from(model)])?;
-    let convert = match files::extension(out).as_str() {
-        "onnx" => export::onnx,
-        "json" => |model: &Model| format!("{:#}\n", export::json(model)).into_bytes(),
-        _ => return Err(Error::wrong_call(Error::Extension { path: out.into(), endings: ".onnx or .json" })),
-    };
-    let model = Model::load(model)?;
-    files::write(out, convert(&model))?;
+/// The shipped model of that kind which covers the game.
+pub fn shipped<G: Learnable>(game: G, kind: &Kind, _: &Context) -> Result<Model, Error> {
+    Ok(GameModel::open(&game, *kind, None)?.model)
+}
+
+/// What a model can be written as.
+#[derive(Clone, Copy, Debug)]
+pub enum Format {
+    /// ONNX, with inputs and outputs of this type.
+    Onnx(Precision),
+    /// JSON.
+    Json,
+    /// A model's own file.
+    Own,
+}
+
+impl Format {
+    /// The one that the extension of `out` names.
+    pub fn of(out: &Path, precision: Precision) -> Result<Format, Error> {
+        match files::extension(out).as_str() {
+            "onnx" => Ok(Format::Onnx(precision)),
+            "json" => Ok(Format::Json),
+            "safetensors" => Ok(Format::Own),
+            _ => Err(Error::wrong_call(Error::Extension {
+                path: out.into(),
+                endings: ".safetensors, .onnx or .json",
+            })),
+        }
+    }
+}
+
+/// Writes the model.
+pub fn run(model: &Model, out: &Path, format: Format, observer: &dyn Observer) -> Result<Exported, Error> {
     let coding = &model.card.coding;
+    match format {
+        Format::Onnx(precision) => {
+            let blurred = export::beyond_float32(coding);
+            if precision == Precision::Single && !blurred.is_empty() {
+                let warning = format!("float32 cannot carry the values of {} without loss", listed(blurred));
+                observer.note(Note::new(warning, Remedy::DoublePrecision));
+            }
+            files::write(out, export::onnx(model, precision))?;
+        }
+        Format::Json => files::write(out, format!("{:#}\n", export::json(model)))?,
+        Format::Own => model.save(out)?,
+    }
     Ok(Exported {
         out: out.display().to_string(),
         inputs: coding.inputs.iter().map(|input| input.name.clone()).collect(),

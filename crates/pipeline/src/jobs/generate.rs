@@ -44,9 +44,13 @@ pub struct Generated {
     pub seconds: f64,
     /// Its file.
     pub out: String,
+    /// Whether the user stopped it, so that it has fewer rows than were asked for.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub interrupted: bool,
 }
 
-/// Plays the games and writes their rows.
+/// Plays the games and writes their rows. If it is interrupted, it writes those of the finished games: under
+/// another name where they would replace an older file, or could be taken for a whole shard.
 pub fn run<G: Learnable>(game: G, options: &Options, context: &Context) -> Result<Generated, Error> {
     let Options { kind, rows, label, shard, seed, .. } = *options;
     let features = feature_set(&game, options.features.as_deref()).map_err(Error::wrong_call)?;
@@ -55,15 +59,26 @@ pub fn run<G: Learnable>(game: G, options: &Options, context: &Context) -> Resul
     let start = Instant::now();
     let request = Request { kind, features, label, rows, shard, seed };
     let mut rows = 0;
-    let games = makool_frames::write_batches(&options.out, |sink| {
+    let (games, draft) = makool_frames::draft_batches(&options.out, |sink| {
         makool_learned::generate(&agent, &request, context.observer, &mut |batch| {
-            if context.observer.interrupted() {
-                return Err(Error::Interrupted(options.out.clone()));
-            }
             rows += batch.rows();
             sink(&batch).map_err(Error::from)
         })
     })?;
-    let seconds = start.elapsed().as_secs_f64();
-    Ok(Generated { rows, games, seconds, out: options.out.display().to_string() })
+    let interrupted = context.observer.interrupted();
+    let mut out = options.out.clone();
+    if interrupted && rows == 0 {
+        return Err(Error::Interrupted);
+    } else if interrupted && (out.exists() || shard != Shard::WHOLE) {
+        out = draft.finish_as(&format!("partial-{}", out.file_name().unwrap_or_default().display()))?;
+    } else {
+        draft.finish()?;
+    }
+    Ok(Generated {
+        rows,
+        games,
+        seconds: start.elapsed().as_secs_f64(),
+        out: out.display().to_string(),
+        interrupted,
+    })
 }

@@ -10,6 +10,7 @@ use makool_rules::History;
 use makool_work::Observer;
 use serde::Serialize;
 
+use super::check_not_input;
 use crate::{Context, Error, match_files};
 
 /// The forfeits of a match that get a note each.
@@ -37,7 +38,10 @@ impl Schedule {
         game: G,
         observer: &dyn Observer,
     ) -> Result<Vec<History<G>>, Error> {
-        self.out.as_deref().map(match_files::check_writable).transpose()?;
+        if let Some(out) = &self.out {
+            check_not_input(out, &self.openings)?;
+            match_files::check_writable(out)?;
+        }
         let pairs = self.games.div_ceil(2);
         if self.games < 2 * pairs {
             observer.note(format!("games come in pairs, so {} are played", 2 * pairs).into());
@@ -49,14 +53,31 @@ impl Schedule {
     }
 
     /// Saves the games, and tells of the first forfeits.
-    fn finish(&self, games: &[GameRow], observer: &dyn Observer) -> Result<(), Error> {
-        self.out.iter().try_for_each(|out| match_files::save(games, out))?;
+    fn finish(&self, games: &[GameRow], observer: &dyn Observer) -> Result<Ending, Error> {
+        if games.is_empty() {
+            return Err(Error::Interrupted);
+        }
+        let saved = self.out.iter().try_for_each(|out| match_files::save(games, out));
         for game in games.iter().filter(|game| !game.forfeit.is_empty()).take(NOTED_FORFEITS) {
             let loser = if game.score == 0.0 { &game.a } else { &game.b };
             observer.note(format!("{loser} forfeits a game of pair {}: {}", game.pair, game.forfeit).into());
         }
-        Ok(())
+        Ok(Ending {
+            interrupted: observer.interrupted(),
+            save_error: saved.err().map(|error| error.to_string()),
+        })
     }
+}
+
+/// What kept games from being played or saved. The result of the others stands all the same.
+#[derive(Clone, Debug, Serialize)]
+pub struct Ending {
+    /// Whether the user stopped them.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub interrupted: bool,
+    /// Why their file could not be written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub save_error: Option<String>,
 }
 
 /// A match between two agents.
@@ -83,6 +104,9 @@ pub struct DuelResult {
     /// How the sequential test stands.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sprt: Option<SprtStatus>,
+    /// What went wrong.
+    #[serde(flatten)]
+    pub ending: Ending,
 }
 
 /// Plays a match.
@@ -92,9 +116,8 @@ pub fn duel<G: Learnable>(game: G, options: &Duel, context: &Context) -> Result<
     let agents = [&AgentFactory::noting(game, a, observer)?, &AgentFactory::noting(game, b, observer)?];
     let openings = &schedule.prepare(game, observer)?;
     observer.begin("match", 2 * openings.len());
-    let played = Match { agents, openings, seed: schedule.seed, sprt: *sprt }
-        .play(&|games| observer.advance(games))?;
-    schedule.finish(&played.games, observer)?;
+    let played = Match { agents, openings, seed: schedule.seed, sprt: *sprt }.play(observer)?;
+    let ending = schedule.finish(&played.games, observer)?;
 
     let summary = elo::summary(&played.games);
     Ok(DuelResult {
@@ -102,6 +125,7 @@ pub fn duel<G: Learnable>(game: G, options: &Duel, context: &Context) -> Result<
         normalised_elo: elo::normalised(summary.pairs).map(|(elo, _)| elo),
         sprt: sprt.map(|sprt| sprt.judge(summary.pairs)),
         summary,
+        ending,
     })
 }
 
@@ -114,12 +138,19 @@ pub struct RoundRobin {
     pub schedule: Schedule,
 }
 
+/// The result of a [`RoundRobin`].
+#[derive(Clone, Debug, Serialize)]
+pub struct Rated {
+    /// Its matches and ratings.
+    #[serde(flatten)]
+    pub tournament: Tournament,
+    /// What went wrong.
+    #[serde(flatten)]
+    pub ending: Ending,
+}
+
 /// Plays a round robin, and rates the agents.
-pub fn tournament<G: Learnable>(
-    game: G,
-    options: &RoundRobin,
-    context: &Context,
-) -> Result<Tournament, Error> {
+pub fn tournament<G: Learnable>(game: G, options: &RoundRobin, context: &Context) -> Result<Rated, Error> {
     let RoundRobin { agents: specs, schedule } = options;
     let observer = context.observer;
     let mut agents = Vec::new();
@@ -136,11 +167,11 @@ pub fn tournament<G: Learnable>(
     observer.begin("tournament", agents.len() * (agents.len() - 1) * openings.len());
     let mut games = Vec::new();
     for (place, a) in agents.iter().enumerate() {
-        for b in &agents[place + 1..] {
+        for b in agents[place + 1..].iter().take_while(|_| !observer.interrupted()) {
             let meeting = Match { agents: [a, b], openings, seed: schedule.seed, sprt: None };
-            games.extend(meeting.play(&|games| observer.advance(games))?.games);
+            games.extend(meeting.play(observer)?.games);
         }
     }
-    schedule.finish(&games, observer)?;
-    Ok(ratings::rate(elo::by_match(&games).map(elo::summary).collect()))
+    let ending = schedule.finish(&games, observer)?;
+    Ok(Rated { tournament: ratings::rate(elo::by_match(&games).map(elo::summary).collect()), ending })
 }

@@ -20,14 +20,15 @@ pub mod uci;
 
 use std::path::{Path, PathBuf};
 
+use makool_data::files;
+
 pub use position::Moment;
 
 use crate::Error;
 
 /// Fails if `out` is one of the files that a job reads.
 pub fn check_not_input<'a>(out: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), Error> {
-    let Ok(real) = out.canonicalize() else { return Ok(()) };
-    if inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == real)) {
+    if inputs.into_iter().any(|input| files::are_same(input, out)) {
         let out = out.display();
         return Err(Error::wrong_call(format!(
             "{out} would overwrite a file that this command reads; give another name"

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use makool_rules::cpu::Portable;
 use makool_rules::{History, Notation, Outcome, with_cpu};
 use serde::Serialize;
 
@@ -86,9 +87,19 @@ pub struct Counted {
 }
 
 /// Counts on one thread, so that the speed can be compared with other programs'.
-pub fn perft<G: Notation>(game: G, options: &Perft, _: &Context) -> Result<Counted, Error> {
+pub fn perft<G: Notation>(game: G, options: &Perft, context: &Context) -> Result<Counted, Error> {
+    /// Progress is counted in the positions at this ply.
+    const SPLIT_PLY: u32 = 2;
     let history = options.moment.history(game)?;
     let start = Instant::now();
-    let nodes = with_cpu!(|cpu| makool_rules::perft(cpu, &game, history.position(), options.depth));
+    let split = SPLIT_PLY.min(options.depth);
+    let children = |parent: &G::Position| {
+        game.moves(Portable, parent).map(|mv| game.play(Portable, parent, mv)).collect::<Vec<_>>()
+    };
+    let roots =
+        (0..split).fold(vec![*history.position()], |parents, _| parents.iter().flat_map(children).collect());
+    context.observer.begin("counting", roots.len());
+    let count = |root| with_cpu!(|cpu| makool_rules::perft(cpu, &game, root, options.depth - split));
+    let nodes = roots.iter().map(count).inspect(|_| context.observer.advance(1)).sum();
     Ok(Counted { nodes, depth: options.depth, seconds: start.elapsed().as_secs_f64() })
 }

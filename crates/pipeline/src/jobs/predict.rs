@@ -1,51 +1,73 @@
 //! A model's answers for the rows of a data set.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use makool_data::{Column, DataSet, Kind, MOVE, POSITION, Values};
 use makool_engine::features::Learnable;
 use makool_learned::{LearnedModel, with_model};
-use makool_model::{Model, Target};
+use makool_model::{Card, Model, Target};
 use makool_players::GameModel;
+use makool_work::Observer;
 
-use crate::data::Data;
+use crate::data::{Data, Source};
 use crate::{Context, Error};
 
-/// A column `prediction`, with a row for each row of the data; empty where a row cannot be read.
-/// Several targets add `prediction_NAME` for each, and classes add `score_NAME`.
-///
-/// A game model needs no more than positions. They then lead the result.
-pub fn run(model: &Model, path: &Path, data: &Data, context: &Context) -> Result<DataSet, Error> {
-    let coding = &model.card.coding;
-    let mut result = DataSet::default();
-    let has_inputs = coding.inputs.iter().all(|input| data.data_set.find(&input.name).is_some());
-    let same_origin = data.check_origin(model.card.origin.as_ref(), &path.display().to_string());
-    let worked_out;
-    let data_set = match (&model.card.origin, data.data_set.origin()) {
-        (Some(own), Some(other)) if own.game != other.game => same_origin.map(|()| &data.data_set)?,
-        (Some(origin), _) if !has_inputs || same_origin.is_err() => {
-            let rows = Rows { kind: origin.kind, model, path, positions: &data.data_set };
-            worked_out = context.games.parse(&origin.game)?.model_features(&rows, context)?;
-            result
-                .columns
-                .extend([POSITION.name, MOVE.name].iter().filter_map(|name| worked_out.find(name)).cloned());
-            &worked_out
-        }
-        _ => &data.data_set,
-    };
+/// What to predict.
+#[derive(Clone)]
+pub struct Options {
+    /// The model's file.
+    pub model: PathBuf,
+    /// The rows.
+    pub source: Source,
+    /// Whether to add the column `part`, for the table that the model was fitted to.
+    pub part: bool,
+}
 
-    let readable = coding.readable_rows(data_set)?;
-    if readable.len() < data_set.rows() {
-        let unread = data_set.rows() - readable.len();
-        let rows = data_set.rows();
-        context.observer.note(
-            format!(
-                "{unread} of {rows} rows have a missing cell or an unknown category, and get no prediction"
-            )
-            .into(),
-        );
+/// A row of [`answers`] for each row of the files. A game model needs no more than positions, which then lead the result.
+pub fn run(options: &Options, context: &Context) -> Result<DataSet, Error> {
+    let path = &options.model;
+    let model = &Model::load(path)?;
+    let card = &model.card;
+    let game = card.origin.as_ref().map(|origin| context.games.parse(&origin.game));
+    let source = Source { game: game.iter().flatten().next().cloned(), ..options.source.clone() };
+    let data = source.read_for(card, context.observer)?;
+    let parts = options.part.then(|| parts(card, &data)).transpose()?;
+
+    let directory = data.data_set.directory();
+    let has_inputs = card.coding.inputs.iter().all(|input| directory.find(&input.name).is_some());
+    let same_origin = data.check_origin(card.origin.as_ref(), &path.display().to_string());
+    let is_other_game =
+        card.origin.as_ref().zip(data.data_set.origin()).is_some_and(|(own, other)| own.game != other.game);
+    if let Some((kind, game)) =
+        model.kind().zip(game).filter(|_| !is_other_game && (!has_inputs || same_origin.is_err()))
+    {
+        let worked_out =
+            game?.model_features(&Rows { kind, model, path, positions: &data.data_set }, context)?;
+        let leading =
+            [POSITION.name, MOVE.name].into_iter().filter_map(|name| worked_out.find(name).cloned());
+        let columns = leading.chain(answers(model, &worked_out, context.observer)?).collect();
+        return Ok(DataSet { columns, schema: None });
     }
-    let mut outputs = vec![None; data_set.rows()];
+    same_origin?;
+    let mut columns = answers(model, &data.data_set, context.observer)?;
+    columns.extend(parts);
+    columns.iter_mut().for_each(|column| column.values.insert_missing(&data.gaps));
+    Ok(DataSet { columns, schema: None })
+}
+
+/// A column `prediction`, which is empty where a row cannot be read. Several targets add
+/// `prediction_NAME` for each, and classes add `score_NAME`.
+pub fn answers(model: &Model, data_set: &DataSet, observer: &dyn Observer) -> Result<Vec<Column>, Error> {
+    let coding = &model.card.coding;
+    let rows = data_set.rows();
+    let readable = coding.readable_rows(data_set)?;
+    if let unread @ 1.. = rows - readable.len() {
+        let note = format!(
+            "{unread} of {rows} rows have a missing cell or an unknown category, and get no prediction"
+        );
+        observer.note(note.into());
+    }
+    let mut outputs = vec![None; rows];
     for (&row, output) in readable.iter().zip(makool_learn::assess::predict(model, data_set, &readable)?) {
         outputs[row] = Some(output);
     }
@@ -63,10 +85,22 @@ pub fn run(model: &Model, path: &Path, data: &Data, context: &Context) -> Result
             (Values::Text(outputs.iter().map(class).collect()), "score")
         }
     };
-    result.columns.push(Column::new("prediction", first));
     let names = coding.target.outputs().iter().enumerate().filter(|_| coding.target.outputs().len() > 1);
-    result.columns.extend(names.map(|(place, name)| Column::new(format!("{prefix}_{name}"), numbers(place))));
-    Ok(result)
+    let each = names.map(|(place, name)| Column::new(format!("{prefix}_{name}"), numbers(place)));
+    Ok(std::iter::once(Column::new("prediction", first)).chain(each).collect())
+}
+
+/// The part that each row had in the fit; empty for one that was left out.
+fn parts(card: &Card, data: &Data) -> Result<Column, Error> {
+    if !data.belongs_to(card) {
+        return Err(Error::NoParts);
+    }
+    let mut cells = vec![String::new(); data.data_set.rows()];
+    let division = data.divide_for(&card.coding, &card.recipe.split)?;
+    for (name, rows) in ["train", "validation", "test"].into_iter().zip(division.parts) {
+        rows.into_iter().for_each(|row| cells[row] = name.into());
+    }
+    Ok(Column::new("part", Values::Text(cells)))
 }
 
 /// Positions, and the model whose features are wanted for them.

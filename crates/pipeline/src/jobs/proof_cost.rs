@@ -12,13 +12,14 @@ use makool_learned::proof_cost::Proofs;
 use makool_learned::{LearnedModel, Request, Size};
 use makool_model::Model;
 use makool_players::{AgentFactory, Source};
-use makool_report::{ModelEntry, Report};
+use makool_report::{Destination, ModelEntry, Report};
 use serde::Serialize;
 
 use crate::assess::assess_on;
-use crate::data::{Data, SplitChoice};
+use crate::data::{self, Data};
 use crate::fit::{Fitted, Task, default_training};
 use crate::run::Folder;
+use crate::run::manifest::{Manifest, Setting};
 use crate::{Context, Error};
 
 /// A network is trained on the rows of this many rounds.
@@ -37,6 +38,8 @@ pub struct Options {
     pub hidden: Vec<usize>,
     /// Decides all that is random.
     pub seed: u32,
+    /// Whether the rows and the hidden layers may differ from those of earlier runs.
+    pub change: bool,
     /// The folder in which the game gets its own.
     pub out: PathBuf,
     /// What the user typed, for the model's record.
@@ -73,7 +76,7 @@ impl<G: Learnable> Rounds<'_, G> {
     fn window(&self, round: u32) -> Result<Data, Error> {
         let oldest = (round + 1).saturating_sub(WINDOW).max(2).min(round);
         let paths: Vec<_> = (oldest..=round).map(|round| self.file(round, "parquet")).collect();
-        Data::read_to_fit(&paths, &Default::default(), [], self.context.observer)
+        data::Source::plain(paths).read_to_fit(&[], None, self.context.observer)
     }
 
     /// The estimator that a round starts from.
@@ -101,13 +104,10 @@ impl<G: Learnable> Rounds<'_, G> {
         if start.is_some() {
             training.limits.epochs = Proofs::effort::<G>(Size::Quick).epochs;
         }
-        let task = Task {
-            data: &self.window(round)?,
-            selection: Default::default(),
-            split: SplitChoice { shares: Some([90.0, 3.0, 7.0]), ..SplitChoice::default() },
-            seed: u64::from(self.options.seed) + u64::from(round),
-            command: self.options.command.clone(),
-        };
+        let data = self.window(round)?;
+        let seed = u64::from(self.options.seed) + u64::from(round);
+        let mut task = Task::new(&data, seed, self.options.command.clone());
+        task.split.shares = Some([90.0, 3.0, 7.0]);
         task.train(&training, start.as_ref(), 1, self.context.observer)
     }
 }
@@ -115,8 +115,20 @@ impl<G: Learnable> Rounds<'_, G> {
 /// Plays the rounds that are missing, and reports on the last.
 pub fn run<G: Learnable>(game: G, options: &Options, context: &Context) -> Result<Learned, Error> {
     let folder = &Folder::new(&options.out, &game.to_string()).0.join("proofs");
+    let manifest = Manifest::lock(folder)?;
+    let title = format!("Makool: proofs of {game}");
+    let destination = Destination::claim(&folder.join("report"), &title, &[])?;
     let agent = AgentFactory::or_strongest(game, None, context.observer)?;
     let rounds = Rounds { agent, options, folder, context };
+    let settings = [
+        Setting::fixed("seed", options.seed),
+        Setting::changeable("rows", options.rows),
+        Setting::changeable("hidden", &options.hidden),
+    ];
+    if rounds.file(1, "safetensors").exists() {
+        manifest.check(&settings, &[], options.change)?;
+    }
+    manifest.write(&settings)?;
     for round in 1..=options.rounds {
         if !rounds.file(round, "safetensors").exists() {
             rounds.generate(round)?;
@@ -138,7 +150,6 @@ pub fn run<G: Learnable>(game: G, options: &Options, context: &Context) -> Resul
         report: folder.join("report").join("index.html"),
     };
     let models = vec![ModelEntry { name: Kind::Proofs.stem().into(), model, assessment: Some(assessment) }];
-    Report { title: format!("Makool: proofs of {game}"), models, ..Report::default() }
-        .write(&folder.join("report"))?;
+    destination.publish(&Report { title, models, ..Report::default() }, &[])?;
     Ok(learned)
 }

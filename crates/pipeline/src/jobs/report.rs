@@ -4,15 +4,18 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use makool_arena::{MatchSummary, Tournament, elo, ratings};
-use makool_frames::Dialect;
+use makool_data::Dialect;
 use makool_model::Model;
 use makool_model::assessment::Assessment;
-use makool_report::{ModelEntry, Report};
+use makool_report::sections::listings;
+use makool_report::{Destination, ModelEntry, Report};
 use makool_work::{Note, Observer, Remedy};
 
-use crate::assess::assess_on;
-use crate::data::Data;
+use crate::assess::{assess_on, own_data};
+use crate::data::{Data, Source};
 use crate::{Error, match_files};
+
+const TITLE: &str = "Makool report";
 
 /// The files that a report is made from.
 #[derive(Clone, Debug, Default)]
@@ -28,23 +31,28 @@ pub struct Sources {
 }
 
 impl Sources {
+    /// Makes the report, and puts it in place of any older one in `out`.
+    pub fn publish(&self, out: &Path, observer: &dyn Observer) -> Result<Report, Error> {
+        let inputs =
+            [&self.models, &self.data, &self.matches].into_iter().flatten().chain(&self.dialect.target_file);
+        let destination = Destination::claim(out, TITLE, &inputs.cloned().collect::<Vec<_>>())?;
+        let report = self.gather(observer)?;
+        destination.publish(&report, &[])?;
+        Ok(report)
+    }
+
     /// Reads every file, and measures every model.
-    pub fn gather(&self, observer: &dyn Observer) -> Result<Report, Error> {
-        let mut report = Report { title: "Makool report".into(), ..Report::default() };
-        let models = self.models.iter().map(|path| Model::load(path)).collect::<Result<Vec<_>, _>>()?;
-        let data_sets = self.data_sets(&models, observer)?;
-        for (path, model) in self.models.iter().zip(models) {
+    fn gather(&self, observer: &dyn Observer) -> Result<Report, Error> {
+        let mut report = Report { title: TITLE.into(), ..Report::default() };
+        for path in &self.models {
+            let model = Model::load(path)?;
             let name = self.name_of(path);
-            let measured = if data_sets.is_empty() {
-                self.on_own_data(&model, &name, observer)
+            let assessment = if self.data.is_empty() {
+                self.on_own_data(&model, &name, observer)?
             } else {
-                Some(on_any(&model, &data_sets, &name)?)
+                Some(self.on_given_data(&model, &name, observer)?)
             };
-            if let Some((_, true)) = measured {
-                observer
-                    .note(format!("{name} was fitted to other data, so all rows count as test rows").into());
-            }
-            report.models.push(ModelEntry { name, assessment: measured.map(|measured| measured.0), model });
+            report.models.push(ModelEntry { name, assessment, model });
         }
         for path in &self.matches {
             report.matches.extend(elo::by_match(&match_files::load(path)?).map(elo::summary));
@@ -60,47 +68,56 @@ impl Sources {
         if shared { path.display().to_string() } else { stem.to_string_lossy().into() }
     }
 
-    /// The data files, those that are alike joined into one data set.
-    fn data_sets(&self, models: &[Model], observer: &dyn Observer) -> Result<Vec<Data>, Error> {
-        let mut data_sets: Vec<Data> = Vec::new();
+    /// The data files as the model would read them, those that are alike joined into one data set.
+    /// One that can be read but does not suit this model may suit another, so its error is kept for later.
+    fn data_sets(&self, model: &Model, observer: &dyn Observer) -> Result<Vec<Result<Data, Error>>, Error> {
+        let mut data_sets: Vec<Result<Data, Error>> = Vec::new();
         for path in &self.data {
-            let named = models.iter().flat_map(|model| model.card.columns());
-            let data = Data::read_to_fit(std::slice::from_ref(path), &self.dialect, named, observer)?;
-            let alike = |other: &&mut Data| {
-                other.data_set.origin() == data.data_set.origin()
-                    && other.data_set.names().eq(data.data_set.names())
+            let source = Source { paths: vec![path.clone()], dialect: self.dialect.clone(), game: None };
+            let read = source.read_to_fit(&[], Some(&model.card), observer);
+            let is_alike = |other: &&mut Data| {
+                read.as_ref().is_ok_and(|Data { data_set, .. }| {
+                    other.data_set.origin() == data_set.origin()
+                        && other.data_set.names().eq(data_set.names())
+                })
             };
-            match data_sets.iter_mut().find(alike) {
-                Some(other) => other.data_set.append(data.data_set)?,
-                None => data_sets.push(data),
+            match (data_sets.iter_mut().flatten().find(is_alike), read) {
+                (Some(other), Ok(data)) => other.data_set.append(data.data_set)?,
+                (_, Err(error @ Error::Frame(_))) => return Err(error),
+                (_, read) => data_sets.push(read),
             }
         }
         Ok(data_sets)
     }
 
-    fn on_own_data(&self, model: &Model, name: &str, observer: &dyn Observer) -> Option<(Assessment, bool)> {
-        let paths: Vec<PathBuf> = model.card.recipe.data.iter().map(PathBuf::from).collect();
-        let data = paths
-            .iter()
-            .all(|path| path.is_file())
-            .then(|| Data::read_to_fit(&paths, &self.dialect, model.card.columns(), observer).ok())
-            .flatten();
-        let measured =
-            data.and_then(|data| assess_on(model, &data, name).ok()).filter(|measured| !measured.1);
-        if measured.is_none() {
+    /// The figures on the data set that the model was fitted to, or else on the first that suits it.
+    fn on_given_data(&self, model: &Model, name: &str, observer: &dyn Observer) -> Result<Assessment, Error> {
+        let attempts =
+            self.data_sets(model, observer)?.into_iter().map(|data| assess_on(model, &data?, name));
+        let best = attempts.min_by_key(|attempt| attempt.as_ref().map_or(2, |measured| u8::from(measured.1)));
+        let refuse = |cause: Error| Error::NoData { name: name.into(), cause: cause.into() };
+        let (assessment, is_other) = best.unwrap_or(Err(Error::NoUsableRows)).map_err(refuse)?;
+        if let Some(warning) = listings::overlap(&assessment) {
+            observer.note(format!("{name}: {warning}").into());
+        } else if is_other {
+            observer.note(format!("{name} was fitted to other data, so all rows count as test rows").into());
+        }
+        Ok(assessment)
+    }
+
+    fn on_own_data(
+        &self,
+        model: &Model,
+        name: &str,
+        observer: &dyn Observer,
+    ) -> Result<Option<Assessment>, Error> {
+        let Some(data) = own_data(&model.card, &self.dialect, observer) else {
             let gone = format!("the data of {name} are gone or changed, so only its training is shown");
             observer.note(Note::new(gone, Remedy::Data));
-        }
-        measured
+            return Ok(None);
+        };
+        Ok(Some(assess_on(model, &data, name)?.0))
     }
-}
-
-/// The figures on the data set that the model was fitted to, or else on the first that suits it.
-fn on_any(model: &Model, data_sets: &[Data], name: &str) -> Result<(Assessment, bool), Error> {
-    let attempts = data_sets.iter().map(|data| assess_on(model, data, name));
-    let best = attempts.min_by_key(|attempt| attempt.as_ref().map_or(2, |measured| u8::from(measured.1)));
-    best.unwrap_or(Err(Error::NoUsableRows))
-        .map_err(|cause| Error::NoData { name: name.into(), cause: cause.into() })
 }
 
 /// Ratings, if at least three agents have all met each other at one game.

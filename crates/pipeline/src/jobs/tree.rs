@@ -4,7 +4,7 @@ use std::any::Any;
 use std::path::PathBuf;
 
 use makool_engine::features::Learnable;
-use makool_report::Report;
+use makool_report::{Destination, Report};
 use makool_rules::tictactoe;
 use makool_solve::tree::tictactoe::Switch::{self, *};
 use makool_solve::tree::tictactoe::{Census, census, solve};
@@ -95,8 +95,10 @@ pub struct Solved {
 }
 
 /// Counts, draws and plots.
-pub fn run<G: Learnable>(game: G, options: &Options, _: &Context) -> Result<Measured, Error> {
+pub fn run<G: Learnable>(game: G, options: &Options, context: &Context) -> Result<Measured, Error> {
     let history = options.moment.open_history(game)?;
+    let title = format!("The tree of {game}");
+    let destination = options.out.as_ref().map(|out| Destination::claim(out, &title, &[])).transpose()?;
     let mut drawings: Vec<Branch> =
         tree::drawings(&history, MOST_LEAVES).take(options.draw.unwrap_or(USUAL_DRAWING)).collect();
     if options.draw.is_some_and(|depth| depth > drawings.len()) {
@@ -110,10 +112,9 @@ pub fn run<G: Learnable>(game: G, options: &Options, _: &Context) -> Result<Meas
         return Err(Error::wrong_call("the switches that choose a search are for the game tictactoe"));
     }
     let depth = options.depth.or(G::LONGEST).unwrap_or((4 * G::DEPTH).div_ceil(5));
-    let growth = tree::growth(&history, depth, options.max_nodes);
-    let report =
-        Report { title: format!("The tree of {game}"), growth, tree: drawings.pop(), ..Report::default() };
-    options.out.iter().try_for_each(|out| report.write(out))?;
+    let growth = tree::growth(&history, depth, options.max_nodes, context.observer);
+    let report = Report { title, growth, tree: drawings.pop(), ..Report::default() };
+    destination.into_iter().try_for_each(|destination| destination.publish(&report, &[]))?;
     let mover = G::SIDES[game.to_move(history.position()) as usize];
     Ok(Measured { depths: report.growth, tree: report.tree, mover, whole })
 }

@@ -14,12 +14,12 @@ use makool_model::Model;
 
 use super::stages::Stages;
 use crate::assess::assess_on;
-use crate::data::Data;
+use crate::data::{Data, Source};
 use crate::fit::Fitted;
 use crate::{Error, match_files};
 
 /// A candidate is trained on the data of this many generations.
-const WINDOW: u32 = 3;
+pub const WINDOW: u32 = 3;
 const GATE: Sprt = Sprt { bounds: [0.0, 25.0], normalised: false };
 
 impl<G: Learnable> Stages<'_, G> {
@@ -27,7 +27,7 @@ impl<G: Learnable> Stages<'_, G> {
         self.folder.0.join("generations").join(format!("{generation:03}")).join(name)
     }
 
-    fn network(&self, generation: u32) -> PathBuf {
+    pub(super) fn network(&self, generation: u32) -> PathBuf {
         self.piece(generation, &Kind::Positions.file_name())
     }
 
@@ -40,7 +40,7 @@ impl<G: Learnable> Stages<'_, G> {
     fn window(&self, generation: u32) -> Result<Data, Error> {
         let oldest = (generation + 1).saturating_sub(WINDOW).max(2).min(generation);
         let paths: Vec<PathBuf> = (oldest..=generation).map(|older| self.positions(older)).collect();
-        Data::read_to_fit(&paths, &Default::default(), [], self.observer)
+        Source::plain(paths).read_to_fit(&[], None, self.observer)
     }
 
     /// Whether the user asks for other hidden layers than this network has.
@@ -96,5 +96,5 @@ pub fn evolve<G: Learnable>(stages: &Stages<G>, minutes: f64) -> Result<(Fitted,
     let champion = champion.unwrap_or(1);
     let model = Model::load(&stages.network(champion))?;
     let (assessment, _) = assess_on(&model, &stages.window(champion)?, "the champion")?;
-    Ok((Fitted { model, assessment, restarts: None }, generations))
+    Ok((Fitted::new(model, assessment), generations))
 }

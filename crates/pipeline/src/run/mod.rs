@@ -1,6 +1,8 @@
 //! The whole job for one game: data, the learned models, any endgame table, a match and the report.
 
+mod checks;
 mod generations;
+pub(crate) mod manifest;
 mod preset;
 mod stages;
 
@@ -8,14 +10,15 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use makool_arena::elo;
-use makool_data::{Kind, files};
+use makool_data::{Kind, Staging};
 use makool_engine::features::Learnable;
 use makool_learned::{LearnedModel, feature_set, with_model};
-use makool_report::{ModelEntry, Report};
+use makool_report::{Destination, ModelEntry, Report};
 use serde::{Serialize, Serializer};
 
 use crate::fit::Fitted;
 use crate::{Context, Error, match_files};
+use manifest::Manifest;
 use preset::Plan;
 use stages::Stages;
 
@@ -46,6 +49,11 @@ impl Folder {
         self.0.join("reports")
     }
 
+    /// The value network that a run without generations starts with.
+    fn first_network(&self) -> PathBuf {
+        self.model(Kind::Positions).with_file_name(format!("first-{}", Kind::Positions.file_name()))
+    }
+
     fn data(&self, name: &str) -> PathBuf {
         self.0.join("data").join(name).with_extension("parquet")
     }
@@ -66,6 +74,8 @@ pub struct Options {
     pub features: Option<String>,
     /// Decides all that is random.
     pub seed: u32,
+    /// Whether the rows and the hidden layers may differ from those of the generations so far.
+    pub change: bool,
     /// The folder in which the game gets its own.
     pub out: PathBuf,
     /// What the user typed, for the models' record.
@@ -92,38 +102,45 @@ impl Serialize for Finished {
     }
 }
 
-/// Runs every stage.
+/// Runs every stage. The models, their data, the match and the report replace the older ones together, at the end.
 pub fn run<G: Learnable>(game: G, options: &Options, context: &Context) -> Result<Finished, Error> {
     let start = Instant::now();
-    feature_set(&game, options.features.as_deref()).map_err(Error::wrong_call)?;
+    let features = feature_set(&game, options.features.as_deref()).map_err(Error::wrong_call)?;
     let folder = &Folder::new(&options.out, &game.to_string());
-    let page = folder.reports().join("index.html");
-    context.observer.note(format!("{game} goes into {}", folder.0.display()).into());
-    files::check_writable(&page)?;
+    let manifest = Manifest::lock(&folder.0)?;
+    let title = format!("Makool: {game}");
+    let destination = Destination::claim(&folder.reports(), &title, &[])?;
+    let staging = Staging::new(&folder.0)?;
+    let next = &Folder(staging.path());
     let plan = Plan::new::<G>(options);
-    let stages = Stages { game, options, plan: &plan, folder, observer: context.observer };
+    let stages = Stages { game, options, plan: &plan, folder, next, observer: context.observer };
+    stages.check_memory(features)?;
+    stages.settle(&manifest, features)?;
+    context.observer.note(format!("{game} goes into {}", folder.0.display()).into());
 
     let (value, generations) = match plan.minutes {
         Some(minutes) => generations::evolve(&stages, minutes)?,
         None => (stages.bootstrap()?, Vec::new()),
     };
-    let mut report = Report { title: format!("Makool: {game}"), generations, ..Report::default() };
+    let mut report = Report { title, generations, ..Report::default() };
     let mut keep = |kind: Kind, Fitted { model, assessment, .. }| {
-        model.save(&folder.model(kind))?;
+        model.save(&next.model(kind))?;
         report.models.push(ModelEntry { name: kind.stem().into(), model, assessment: Some(assessment) });
         Ok::<_, Error>(())
     };
     keep(Kind::Positions, value)?;
-    let network = folder.model(Kind::Positions);
     for &kind in Kind::OF_PLAYERS[1..].iter().filter(|kind| with_model!(kind, |M| M::suits::<G>())) {
-        let data = stages.generate(kind, Some(&network), &folder.data(kind.name()), 0)?;
+        let data = stages.generate_next(kind, Some(&next.model(Kind::Positions)), kind.name(), 0)?;
         keep(kind, stages.fit(kind, &data, None)?)?;
     }
 
     stages.build_table()?;
-    let played = stages.closing_match(&network)?;
-    match_files::save(&played, &folder.0.join("matches").join("net-alphabeta.json"))?;
+    let played = stages.closing_match()?;
+    match_files::save(&played, &next.0.join("matches").join("net-alphabeta.json"))?;
     report.matches.push(elo::summary(&played));
-    report.write(&folder.reports())?;
-    Ok(Finished { report, page, seconds: start.elapsed().as_secs_f64() })
+    destination.write(&report, &next.reports())?;
+    let older_models =
+        Kind::OF_PLAYERS.iter().map(|&kind| folder.model(kind)).chain([folder.first_network()]);
+    staging.commit(older_models.chain(destination.older()))?;
+    Ok(Finished { report, page: folder.reports().join("index.html"), seconds: start.elapsed().as_secs_f64() })
 }

@@ -13,7 +13,8 @@ use super::Options;
 const GATE_NODES: u64 = 1500;
 
 /// The sizes of run that users choose from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Preset {
     /// Every stage in a few seconds, too small to learn much.
     Smoke,
@@ -55,6 +56,9 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// The hidden layers of the preset `smoke`.
+    pub const SMOKE_HIDDEN: [usize; 2] = [4, 4];
+
     /// The preset's sizes for this game, but for those that the options give.
     pub fn new<G: Learnable>(options: &Options) -> Plan {
         let mut plan = match (G::LONGEST, options.preset) {
@@ -81,7 +85,7 @@ impl Plan {
         Plan {
             first: Effort { rows: 10_000, depth, epochs: 5 },
             efforts: Plan::efforts::<G>(Size::Smoke),
-            hidden: Some(vec![4, 4]),
+            hidden: Some(Plan::SMOKE_HIDDEN.into()),
             activation: Some(Activation::Isru),
             shares: None,
             doublings: 0,

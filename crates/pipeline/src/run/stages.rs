@@ -16,7 +16,7 @@ use makool_work::Observer;
 
 use super::{Folder, Options, Plan};
 use crate::Error;
-use crate::data::{Data, SplitChoice};
+use crate::data::Data;
 use crate::fit::{Fitted, Task, default_training};
 
 /// A run of one game.
@@ -26,6 +26,8 @@ pub struct Stages<'a, G> {
     pub plan: &'a Plan,
     pub observer: &'a dyn Observer,
     pub folder: &'a Folder,
+    /// Where the files wait that will replace those of `folder`.
+    pub next: &'a Folder,
 }
 
 impl<G: Learnable> Stages<'_, G> {
@@ -73,30 +75,32 @@ impl<G: Learnable> Stages<'_, G> {
                 data_set.append(batch).map_err(Error::from)
             })
         })?;
-        Ok(Data { data_set, paths: vec![path.into()] })
+        Ok(Data { data_set, paths: vec![path.into()], ..Data::default() })
     }
 
-    fn task<'a>(&self, data: &'a Data) -> Task<'a> {
-        let seed = self.options.seed.into();
-        let command = self.options.command.clone();
-        Task { data, selection: Default::default(), split: SplitChoice::default(), seed, command }
+    /// The same for a data set that belongs to the next models, and comes into place with them.
+    pub fn generate_next(
+        &self,
+        kind: Kind,
+        network: Option<&Path>,
+        name: &str,
+        generation: u32,
+    ) -> Result<Data, Error> {
+        let data = self.generate(kind, network, &self.next.data(name), generation)?;
+        Ok(Data { paths: vec![self.folder.data(name)], ..data })
     }
 
     /// Fits the model of that kind: a network by Levenberg-Marquardt, or a classifier.
     pub fn fit(&self, kind: Kind, data: &Data, start: Option<&Model>) -> Result<Fitted, Error> {
+        let mut task = Task::new(data, self.options.seed.into(), self.options.command.clone());
         if with_model!(kind, |M| M::FITTING) == Fitting::Classifier {
-            self.observer.begin(&format!("classifying {}", kind.name()), 1);
-            return self
-                .task(data)
-                .classify(Default::default(), self.observer)
-                .inspect(|_| self.observer.advance(1));
+            return task.classify(Default::default(), self.observer);
         }
         let mut training = default_training(Method::Lm, false, Some(kind));
         training.limits.epochs = self.plan.effort(kind, start.is_some()).epochs;
         if let Some(mu) = start.and_then(|start| start.card.history.as_ref()?.epochs.last()?.step.mu) {
             training.lm.mu = training.lm.mu.min(mu);
         }
-        let mut task = self.task(data);
         if kind == Kind::Positions {
             training.hidden = self.plan.hidden.clone().unwrap_or(training.hidden);
             training.activation = self.plan.activation.unwrap_or(training.activation);
@@ -108,16 +112,14 @@ impl<G: Learnable> Stages<'_, G> {
     /// A first value network from the hand-written evaluation's games, and then a better one
     /// from the first one's games. Where the labels are exact, the first is as good as any.
     pub fn bootstrap(&self) -> Result<Fitted, Error> {
-        let folder = self.folder;
         let kind = Kind::Positions;
         if G::LONGEST.is_some() {
-            return self.fit(kind, &self.generate(kind, None, &folder.data(kind.name()), 0)?, None);
+            return self.fit(kind, &self.generate_next(kind, None, kind.name(), 0)?, None);
         }
-        let first =
-            self.fit(kind, &self.generate(kind, None, &folder.data("first-positions"), 0)?, None)?.model;
-        let path = folder.model(kind).with_file_name(format!("first-{}", kind.file_name()));
+        let first = self.fit(kind, &self.generate_next(kind, None, "first-positions", 0)?, None)?.model;
+        let path = self.next.first_network();
         first.save(&path)?;
-        self.fit(kind, &self.generate(kind, Some(&path), &folder.data(kind.name()), 1)?, Some(&first))
+        self.fit(kind, &self.generate_next(kind, Some(&path), kind.name(), 1)?, Some(&first))
     }
 
     /// Builds the largest endgame table within the plan, unless the game has none or a larger one is there.
@@ -132,12 +134,19 @@ impl<G: Learnable> Stages<'_, G> {
     }
 
     /// The match of the run's network and cutoff classifier against the hand-written evaluation.
-    pub fn closing_match(&self, network: &Path) -> Result<Vec<GameRow>, Error> {
-        let mut learned = AgentSpec::searching(Source::File(network.into()), self.plan.limits);
-        if Cutoffs::suits::<G>() {
-            learned.classifier = Source::File(self.folder.model(Kind::Cutoffs));
-        }
-        let agents = [&AgentFactory::new(self.game, &learned)?, &self.agent(None, self.plan.limits)?];
+    pub fn closing_match(&self) -> Result<Vec<GameRow>, Error> {
+        let spec_in = |folder: &Folder| {
+            let mut spec =
+                AgentSpec::searching(Source::File(folder.model(Kind::Positions)), self.plan.limits);
+            if Cutoffs::suits::<G>() {
+                spec.classifier = Source::File(folder.model(Kind::Cutoffs));
+            }
+            spec
+        };
+        let mut learned = AgentFactory::new(self.game, &spec_in(self.next))?;
+        // The games name its files by the places that they are about to have.
+        learned.spec = spec_in(self.folder);
+        let agents = [&learned, &self.agent(None, self.plan.limits)?];
         self.play(agents, self.plan.games, None, 0)
     }
 
@@ -157,6 +166,6 @@ impl<G: Learnable> Stages<'_, G> {
             if sprt.is_some() { "match against the champion" } else { "match against alphabeta" },
             games,
         );
-        Ok(Match { agents, openings, seed, sprt }.play(&|games| observer.advance(games))?.games)
+        Ok(Match { agents, openings, seed, sprt }.play(observer)?.games)
     }
 }

@@ -118,6 +118,11 @@ pub fn csv(figure: &Figure) -> Result<Vec<u8>, Failure> {
     Ok(writer.into_inner()?)
 }
 
+/// Whether the bytes start as those from [`csv()`] do.
+pub fn is_csv_of_figure(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"panel,") || bytes.starts_with(b"line,depth,")
+}
+
 /// A number for a CSV cell, which is empty if it is not defined.
 fn cell(number: f64) -> String {
     if number.is_finite() { number.to_string() } else { String::new() }

@@ -71,6 +71,14 @@ pub fn sampling(assessment: &Assessment) -> Option<String> {
     Some(format!("A part of more than {rows} rows is measured on that many, drawn by chance."))
 }
 
+/// Warns if rows that count as test rows are ones that the model was trained on.
+pub fn overlap(assessment: &Assessment) -> Option<String> {
+    let share = percent(assessment.trained_share.filter(|&share| share > 0.0)?);
+    Some(format!(
+        "the model was trained on about {share} of these rows, which all count as test rows here, so the figures flatter it"
+    ))
+}
+
 /// A classification's figures by part.
 pub fn verdicts(classification: &Classification) -> Listing {
     let row = |(place, (name, own)): (usize, (&str, &Verdicts))| {

@@ -27,7 +27,7 @@ fn figure(
     Block::Figure(Figure { name: name.into(), caption: caption.into(), panels: panels.into_iter().collect() })
 }
 
-pub(crate) fn all(report: &Report) -> Vec<Section> {
+pub(crate) fn all(report: &Report, is_free: &dyn Fn(&str) -> bool) -> Vec<Section> {
     let section = |heading: &str, blocks| Section { heading: heading.into(), blocks };
     let mut sections = vec![
         section("Matches", matches::results(&report.matches)),
@@ -49,7 +49,10 @@ pub(crate) fn all(report: &Report) -> Vec<Section> {
         let plain = words.collect::<Vec<_>>().join("-").to_lowercase();
         let plain = &plain[plain.len().saturating_sub(100)..];
         let names = (1..).map(|number| if number == 1 { plain.into() } else { format!("{plain}-{number}") });
-        figure.name = names.into_iter().find(|name| taken.insert(name.clone())).unwrap_or_default();
+        figure.name = names
+            .into_iter()
+            .find(|name: &String| is_free(name) && taken.insert(name.clone()))
+            .unwrap_or_default();
     }
     sections
 }
@@ -74,6 +77,8 @@ fn model(ModelEntry { name, model, assessment }: &ModelEntry) -> Section {
                 .filter(|rows| rows.0 > 0)
                 .map(|(rows, why)| Block::Text(format!("{} rows are left out {why}.", grouped(rows)))),
         );
+        blocks
+            .extend(listings::overlap(assessment).map(|warning| Block::Text(format!("Warning: {warning}."))));
         blocks.extend(listings::sampling(assessment).map(Block::Text));
         for regression in &assessment.regressions {
             let name = if assessment.regressions.len() > 1 {

@@ -8,17 +8,25 @@ use makool_engine::textbook::{Backup, Textbook};
 use makool_engine::{Evaluator, HandWritten, Heuristics, Root, Score, Search, SearchTables};
 use makool_rules::cpu::Portable;
 use makool_rules::{History, Notation, perft, with_cpu};
+use makool_work::Observer;
 
 pub use shapes::{Branch, Growth};
 
 /// The nodes below the root at each depth up to `deepest`, with the hand-written evaluation.
 /// A textbook search is given up at `most_nodes`. The game must not be over.
-pub fn growth<G: Heuristics>(history: &History<G>, deepest: u8, most_nodes: u64) -> Vec<Growth> {
+pub fn growth<G: Heuristics>(
+    history: &History<G>,
+    deepest: u8,
+    most_nodes: u64,
+    observer: &dyn Observer,
+) -> Vec<Growth> {
+    observer.begin("counting the nodes of each depth", deepest.into());
     let game = *history.game();
     let root = *history.position();
     let clock = |nodes| nodes > most_nodes;
     let textbook = |method| {
         let count = |depth| {
+            observer.advance(usize::from(matches!(method, Backup::Minimax)));
             let mut root = Root::of(history);
             let mut evaluator = HandWritten;
             let mut search = Textbook::new(&mut root, &mut evaluator, method, &clock);

@@ -1,25 +1,33 @@
 //! A data set that was read for fitting or measuring, and what a generated one says about itself.
 
+mod source;
+
 use std::path::PathBuf;
 
-use makool_data::{DataSet, GAME_ID, Origin, POSITION};
+use makool_data::{Conventions, DataSet, GAME_ID, Origin, Values};
 use makool_engine::cost;
-use makool_frames::{Dialect, Form};
 use makool_learn::selection::Selection;
 use makool_learn::split::Division;
 use makool_learned::{LearnedModel, inputs_of, with_model};
-use makool_model::{Coding, Split};
-use makool_work::Observer;
+use makool_model::{Card, Coding, Sketch, Split};
 
 use crate::Error;
 
+pub use source::Source;
+
 /// The rows of one or more files.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Data {
     /// All rows, in the order of the files.
     pub data_set: DataSet,
     /// The files, as they were named.
     pub paths: Vec<PathBuf>,
+    /// The columns that came from a file or a variable of targets.
+    pub targets: Vec<String>,
+    /// For each row of the files that is no sample, being blank or a total, the samples before it.
+    pub gaps: Vec<usize>,
+    /// How the files were read.
+    pub conventions: Conventions,
 }
 
 /// How the user wants the rows divided. What is left open has a default.
@@ -36,42 +44,11 @@ pub struct SplitChoice {
 }
 
 impl Data {
-    /// Reads the files, and passes on what the reader decided.
-    pub fn read(paths: &[PathBuf], dialect: &Dialect, observer: &dyn Observer) -> Result<Data, Error> {
-        Data::read_as(Form::Whole, paths, dialect, observer)
-    }
-
-    /// The same for fitting or measuring. Generated rows lose the text of their positions, unless
-    /// that column may be among those that are `named`, by name or by number.
-    pub fn read_to_fit<'a>(
-        paths: &[PathBuf],
-        dialect: &Dialect,
-        named: impl IntoIterator<Item = &'a str>,
-        observer: &dyn Observer,
-    ) -> Result<Data, Error> {
-        let may_be_position = |name: &str| {
-            name.trim().eq_ignore_ascii_case(POSITION.name) || name.trim().parse::<usize>().is_ok()
-        };
-        let form = if named.into_iter().any(may_be_position) { Form::Whole } else { Form::Compact };
-        Data::read_as(form, paths, dialect, observer)
-    }
-
-    fn read_as(
-        form: Form,
-        paths: &[PathBuf],
-        dialect: &Dialect,
-        observer: &dyn Observer,
-    ) -> Result<Data, Error> {
-        let reading = makool_frames::read_all(paths, dialect, form)?;
-        reading.notes.into_iter().for_each(|note| observer.note(note));
-        Ok(Data { data_set: reading.data_set, paths: paths.into() })
-    }
-
     /// The split, with its columns by their own names.
     pub(crate) fn split(&self, choice: &SplitChoice) -> Result<Split, Error> {
-        let name = |given: &String| self.data_set.pick(given).map(|column| column.name.clone());
+        let name = |given: &String| self.data_set.directory().pick(given).map(|column| column.name.clone());
         if let Some(column) = &choice.column {
-            return Ok(Split::Column { name: name(column)? });
+            return Ok(Split::Column { name: name(column)?, no_validation: false });
         }
         let by_game = self
             .data_set
@@ -80,12 +57,21 @@ impl Data {
             .and(self.data_set.find(GAME_ID.name))
             .map(|column| column.name.clone());
         let group = choice.group.as_ref().map(name).transpose()?.or(by_game);
-        Ok(Split::Chance { shares: choice.shares.unwrap_or([70.0, 15.0, 15.0]), seed: choice.seed, group })
+        let shares = choice.shares.unwrap_or([70.0, 15.0, 15.0]);
+        Ok(Split::Chance { shares, seed: choice.seed, group, strata: Vec::new() })
     }
 
-    /// Fills in what a generated data set knows and the user left open. Also gives the origin that
+    /// Fills in what the files know and the user left open. Also gives the origin that
     /// the model may claim, which it may not if it predicts something else than its kind does.
     pub(crate) fn complete(&self, mut selection: Selection) -> Result<(Selection, Option<Origin>), Error> {
+        selection.is_oriented |= self.conventions.dialect.transpose.is_some() || !self.targets.is_empty();
+        if selection.targets.is_empty() {
+            selection.targets = self.targets.clone();
+        } else {
+            // Targets that are not wanted now are still no inputs.
+            let is_input = |name: &&String| selection.inputs.contains(name);
+            selection.exclude.extend(self.targets.iter().filter(|name| !is_input(name)).cloned());
+        }
         let Some(schema) = &self.data_set.schema else { return Ok((selection, None)) };
         let kind = schema.origin.kind;
         let columns = inputs_of(schema)?;
@@ -95,7 +81,7 @@ impl Data {
         let targets = selection
             .targets
             .iter()
-            .map(|name| Ok(self.data_set.pick(name)?.name.as_str()))
+            .map(|name| Ok(self.data_set.directory().pick(name)?.name.as_str()))
             .collect::<Result<Vec<_>, Error>>()?;
         if selection.inputs.is_empty() {
             selection.inputs = columns
@@ -129,7 +115,34 @@ impl Data {
 
     /// A hash of all the columns that a model and its split read.
     pub(crate) fn fingerprint(&self, coding: &Coding, split: &Split) -> Result<String, Error> {
-        Ok(self.data_set.fingerprint(coding.columns().chain(split.column()))?)
+        let own = split.column().map(|name| self.data_set.column(name)).transpose()?;
+        Ok(Values::fingerprint(
+            coding.cells(&self.data_set)?.into_iter().chain(own.map(|column| &column.values)),
+        ))
+    }
+
+    /// Whether these are the rows that the model was fitted to, in the same order.
+    pub(crate) fn belongs_to(&self, card: &Card) -> bool {
+        self.fingerprint(&card.coding, &card.recipe.split).is_ok_and(|print| print == card.recipe.fingerprint)
+    }
+
+    /// A hash of each of `rows`, by which it is known in any other place or file.
+    pub(crate) fn row_hashes<'a>(
+        &'a self,
+        coding: &'a Coding,
+        rows: &[usize],
+    ) -> Result<impl Iterator<Item = u64>, Error> {
+        let cells = coding.cells(&self.data_set)?;
+        let generated = self.data_set.subjects().zip(self.data_set.field(GAME_ID).ok());
+        Ok(rows.iter().map(move |&row| match generated {
+            Some((positions, games)) => (positions.digest(row) ^ games.digest(row)) as u64,
+            None => Values::row_hash(&cells, row),
+        }))
+    }
+
+    /// A sketch of `rows` that keeps up to `size` of them.
+    pub(crate) fn sketch(&self, coding: &Coding, rows: &[usize], size: usize) -> Result<Sketch, Error> {
+        Ok(Sketch::new(self.row_hashes(coding, rows)?, size))
     }
 
     /// Fails if both the data and the model were generated, but not alike.

@@ -1,0 +1,61 @@
+//! The marks of a cell about which nothing is known.
+
+use makool_data::{Decimal, Values};
+
+use crate::text::number;
+
+const WORDS: [&str; 6] = ["?", "NA", "N/A", "#N/A", "NaN", "<NA>"];
+/// These are names, unless the rest of their column is numbers.
+const AMONG_NUMBERS: [&str; 9] = ["-", "--", ".", "null", "none", "#DIV/0!", "#NUM!", "#VALUE!", "#REF!"];
+/// So are sodium and a given name.
+const NAMES: [&str; 2] = ["Na", "Nan"];
+
+/// The usual marks, and the user's own.
+#[derive(Clone, Debug, Default)]
+pub struct Missing {
+    words: Vec<String>,
+    /// Those words that are numbers, such as -999. They count however they are written.
+    numbers: Vec<f64>,
+}
+
+impl Missing {
+    /// The first release took `NA` in any letter case as missing, and its models still do.
+    pub fn new(own: &[String], as_first_release: bool) -> Missing {
+        let as_number = |word: &String| {
+            number::parse(word, Decimal::Point).or_else(|| number::parse(word, Decimal::Comma))
+        };
+        let names = NAMES.iter().filter(|_| as_first_release).map(|&name| name.into());
+        Missing {
+            words: own.iter().cloned().chain(names).collect(),
+            numbers: own.iter().filter_map(as_number).collect(),
+        }
+    }
+
+    /// Whether a cell in a column of text is missing.
+    pub fn among_text(&self, cell: &str) -> bool {
+        cell.is_empty()
+            || any_of(&WORDS, cell) && !NAMES.contains(&cell)
+            || self.words.iter().any(|word| word == cell)
+    }
+
+    /// Whether a word in a column of numbers is.
+    pub fn among_numbers(&self, cell: &str) -> bool {
+        self.among_text(cell) || any_of(&WORDS, cell) || any_of(&AMONG_NUMBERS, cell)
+    }
+
+    /// Blanks the cells that hold one of the user's own marks, in a column that has its type.
+    pub fn blank(&self, values: &mut Values) {
+        let is_marked = |cell: f64| self.numbers.contains(&cell);
+        if let Values::Text(cells) = values {
+            cells.iter_mut().filter(|cell| self.words.contains(cell)).for_each(String::clear);
+        } else if !self.numbers.is_empty() && values.numbers().any(is_marked) {
+            *values = Values::Real(
+                values.numbers().map(|cell| if is_marked(cell) { f64::NAN } else { cell }).collect(),
+            );
+        }
+    }
+}
+
+fn any_of(words: &[&str], cell: &str) -> bool {
+    words.iter().any(|word| word.eq_ignore_ascii_case(cell))
+}

@@ -1,0 +1,62 @@
+//! Knowing a row of totals from a sample.
+
+use makool_data::{Column, Values};
+
+use super::cells::Cells;
+
+const LABELS: [&str; 14] = [
+    "total",
+    "totals",
+    "grand total",
+    "sum",
+    "summe",
+    "gesamt",
+    "totale",
+    "totaal",
+    "mean",
+    "average",
+    "avg",
+    "median",
+    "sd",
+    "stdev",
+];
+/// Below fewer rows, a row may be their sum by chance.
+const MIN_ROWS: usize = 4;
+/// How far a rounded total may be from the true one, as a share of it.
+const ROUNDING: f64 = 1e-3;
+
+/// Whether the last of `rows` rows sums the others up, by its label or by its numbers.
+pub fn ends_in_totals(cells: &[Cells], columns: &[Column], rows: usize) -> bool {
+    let Some(last) = rows.checked_sub(1).filter(|&last| last >= MIN_ROWS) else { return false };
+    let is_labelled = cells.iter().find(|column| !column.get(last).is_empty()).is_some_and(|column| {
+        let label = column.get(last);
+        LABELS.contains(&label.trim_end_matches(':').to_lowercase().as_str())
+            && column.iter().take(last).all(|other| other != label)
+    });
+    let has_gap = cells.iter().any(|column| column.get(last).is_empty());
+    let summaries = columns.iter().filter_map(|column| summary(&column.values, last));
+    let sums = summaries
+        .map(|summary| (summary != Summary::Neither).then_some(usize::from(summary == Summary::Sum)));
+    is_labelled
+        || sums.sum::<Option<usize>>().is_some_and(|sums| sums + usize::from(has_gap) >= 2 && sums > 0)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Summary {
+    Sum,
+    Mean,
+    Neither,
+}
+
+/// What the number in row `last` is to those above it. `None` if that tells nothing.
+fn summary(values: &Values, last: usize) -> Option<Summary> {
+    let number = values.number(last)?;
+    let above = || values.numbers().take(last).filter(|number| number.is_finite());
+    let sum: f64 = above().sum();
+    let is_near = |other: f64| (number - other).abs() <= ROUNDING * other.abs();
+    if is_near(sum) {
+        (above().filter(|&number| number != 0.0).count() >= MIN_ROWS).then_some(Summary::Sum)
+    } else {
+        Some(if is_near(sum / above().count() as f64) { Summary::Mean } else { Summary::Neither })
+    }
+}

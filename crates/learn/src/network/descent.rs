@@ -1,0 +1,49 @@
+//! Gradient descent on all rows, as MATLAB's `traingd` and `traingdm` define it.
+
+use makool_model::training::{Optimiser, Step, Stop};
+use makool_model::{Network, Samples};
+use nalgebra::DVector;
+
+use super::SquaredError;
+use crate::method::Training;
+
+/// Each step is mc · (the last step) - (1 - mc) · rate · (the gradient of the mean squared error).
+/// The first is a plain one, without the momentum mc.
+pub struct GradientDescent<'a> {
+    error: SquaredError<'a>,
+    training: Training,
+    last_step: Option<DVector<f64>>,
+}
+
+impl<'a> GradientDescent<'a> {
+    /// Only the network's shape counts, not its weights. To follow MATLAB, the samples' scales
+    /// must bring each residual back to its target's units.
+    pub fn new(network: &Network, samples: &'a Samples, training: &Training) -> GradientDescent<'a> {
+        GradientDescent {
+            error: SquaredError::new(network, samples),
+            training: training.clone(),
+            last_step: None,
+        }
+    }
+}
+
+impl Optimiser for GradientDescent<'_> {
+    fn epoch(&mut self, weights: &mut [f64]) -> Result<Step, Stop> {
+        let Training { learning_rate, momentum, lm, .. } = self.training;
+        let here = DVector::from_column_slice(weights);
+        let slope = DVector::from_vec(self.error.slope(weights)) + lm.decay * &here;
+        let gradient = slope * (2.0 / self.error.samples.targets.len() as f64);
+        let length = gradient.norm();
+        if !length.is_finite() {
+            return Err(Stop::Diverged);
+        } else if length <= lm.min_gradient {
+            return Err(Stop::Gradient);
+        }
+        let plain = -learning_rate * gradient;
+        let step = momentum * self.last_step.as_ref().unwrap_or(&plain) + (1.0 - momentum) * &plain;
+        weights.copy_from_slice((here + &step).as_slice());
+        self.last_step = Some(step);
+        self.training.learning_rate *= self.training.rate_decay;
+        Ok(Step { gradient: Some(length), ..Step::default() })
+    }
+}

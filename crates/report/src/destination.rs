@@ -1,0 +1,112 @@
+//! The folder that a report goes to. It may hold an older page of the same command, which is replaced as a whole,
+//! and the user's own files, which stay.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use makool_data::Staging;
+use makool_data::files::{self, FileError};
+
+use crate::{Report, ReportError, draw};
+
+const PAGE: &str = "index.html";
+const SUMMARY: &str = "summary.json";
+const ENDINGS: [&str; 3] = ["svg", "png", "csv"];
+/// How the title of each command's page starts.
+const TITLES: [(&str, &str); 6] = [
+    ("Makool report", "report"),
+    ("Makool: proofs of ", "proof learn"),
+    ("Makool: ", "pipeline"),
+    ("Analysis", "analyse"),
+    ("The tree of ", "tree"),
+    ("Cold estimates for ", "estimate"),
+];
+
+fn command(title: &str) -> Option<&'static str> {
+    TITLES.iter().find(|(start, _)| title.starts_with(start)).map(|&(_, command)| command)
+}
+
+/// A folder that a report may be written to.
+#[derive(Debug)]
+pub struct Destination {
+    folder: PathBuf,
+    /// The files that the command reads.
+    inputs: Vec<PathBuf>,
+    /// The files of the older page, if there is one.
+    older: Vec<PathBuf>,
+}
+
+impl Destination {
+    /// Fails unless a page with this title can be written there without loss.
+    pub fn claim(folder: &Path, title: &str, inputs: &[PathBuf]) -> Result<Destination, ReportError> {
+        let mut destination = Destination { folder: folder.into(), inputs: inputs.into(), older: Vec::new() };
+        let path = folder.join(PAGE);
+        let page = fs::read_to_string(&path).unwrap_or_default();
+        let older_title = page.split_once("<title>").filter(|_| folder.join(SUMMARY).exists());
+        if let Some(owner) = older_title.and_then(|(_, title)| command(title)) {
+            if Some(owner) != command(title) {
+                return Err(ReportError::Taken { path, owner: format!("the page of the command `{owner}`") });
+            }
+            let links =
+                page.split("<a href=\"").filter_map(|link| Some(folder.join(link.split_once('"')?.0)));
+            destination.older = links.filter(|link| link.parent() == Some(folder) && is_plot(link)).collect();
+            destination.older.push(path.clone());
+        }
+        [PAGE, SUMMARY].into_iter().try_for_each(|name| destination.reserve(name))?;
+        files::check_writable(&path)?;
+        Ok(destination)
+    }
+
+    /// Says that a file of this name belongs to such a page. Fails if one is there without the page, or is an input.
+    pub fn reserve(&mut self, name: &str) -> Result<(), ReportError> {
+        let path = self.folder.join(name);
+        if self.is_input(&path) {
+            return Err(ReportError::Input(path));
+        } else if !path.exists() {
+            return Ok(());
+        } else if self.older.is_empty() {
+            return Err(ReportError::Taken { path, owner: "not from this command".into() });
+        }
+        self.older.push(path);
+        Ok(())
+    }
+
+    fn is_input(&self, path: &Path) -> bool {
+        self.inputs.iter().any(|input| files::are_same(input, path))
+    }
+
+    /// The files that are out of date once the new report is in place.
+    pub fn older(self) -> Vec<PathBuf> {
+        self.older.iter().filter(|path| !self.is_input(path)).cloned().collect()
+    }
+
+    /// Writes the report into a folder whose files will then be moved here.
+    /// A plot that would replace a file of the user's gets another name.
+    pub fn write(&self, report: &Report, draft: &Path) -> Result<(), ReportError> {
+        let is_foreign =
+            |path: PathBuf| path.exists() && !self.older.contains(&path) && !self.is_input(&path);
+        let is_free = |stem: &str| {
+            !ENDINGS.iter().any(|ending| is_foreign(self.folder.join(format!("{stem}.{ending}"))))
+        };
+        report.write(draft, &is_free)?;
+        let written = fs::read_dir(draft).map_err(FileError::writing(draft))?.flatten();
+        let clash = written.map(|file| self.folder.join(file.file_name())).find(|path| self.is_input(path));
+        clash.map_or(Ok(()), |path| Err(ReportError::Input(path)))
+    }
+
+    /// Puts the report in place of the older one, together with `more` files, each a name and a text.
+    pub fn publish(self, report: &Report, more: &[(String, String)]) -> Result<(), ReportError> {
+        let staging = Staging::new(&self.folder)?;
+        more.iter().try_for_each(|(name, text)| files::write(&staging.path().join(name), text))?;
+        self.write(report, &staging.path())?;
+        Ok(staging.commit(self.older())?)
+    }
+}
+
+/// Whether a file that a page links to is still the plot. Saved games may have taken the name of its CSV file.
+fn is_plot(path: &Path) -> bool {
+    match files::extension(path).as_str() {
+        "csv" => fs::read(path).is_ok_and(|bytes| draw::is_csv_of_figure(&bytes)),
+        ending => ENDINGS.contains(&ending),
+    }
+}
