@@ -17,4 +17,4 @@ for model in "$models"/*.safetensors; do
 done
 cp "$report/summary.json" "$shipped/"
 # The page goes alone, so it loses its links to the plots' files. On one line it makes a short diff.
-sed -E 's# <a href="[^"]*\.(svg|png|csv)">[A-Z]+</a>##g' "$report/index.html" | paste -s -d ' ' - >"$shipped/index.html"
+sed -E 's# <a href="[^"]*\.(svg|png|pdf|csv)">[A-Z]+</a>##g' "$report/index.html" | paste -s -d ' ' - >"$shipped/index.html"

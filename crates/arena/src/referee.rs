@@ -125,7 +125,7 @@ impl<G: Learnable> Match<'_, G> {
                 break (outcome, String::new());
             }
             let agent = agent_to_move(&history);
-            let mut timer = MoveTimer::start(limits[agent]);
+            let mut timer = MoveTimer::observed(limits[agent], observer);
             timer.other_clock = limits[1 - agent].clock;
             let answer = agents[agent].think(&history, &timer, &mut |_| {});
             let ms = timer.elapsed_ms();
@@ -150,8 +150,8 @@ impl<G: Learnable> Match<'_, G> {
             version: env!("CARGO_PKG_VERSION").into(),
             game: game.to_string(),
             seed: self.seed,
-            a: a.spec.to_string(),
-            b: b.spec.to_string(),
+            a: a.spec.label().into(),
+            b: b.spec.label().into(),
             a_full: a.in_full(),
             b_full: b.in_full(),
             pair: number as u32 + 1,

@@ -168,7 +168,7 @@ fn a_wrong_spec_is_named() {
     for (spec, cause) in [
         ("nett", "unknown agent"),
         ("net:depth=0", "from 1 to 100"),
-        ("random:depth=2", "it takes clock"),
+        ("random:depth=2", "it takes name, clock"),
         ("mcts:estimator=x", "no use for one"),
         ("uci", "starts the engine"),
         ("net:ms=NaN", "ms must be"),

@@ -82,6 +82,7 @@ fn activate(sums: Tensor<2>, activation: Activation) -> Tensor<2> {
         Activation::Logistic => sigmoid(sums),
         Activation::Isru => sums.clone() / (sums.square() + 1.0).sqrt(),
         Activation::Screlu => sums.clamp(0.0, 1.0).square(),
+        Activation::Relu => sums.clamp_min(0.0),
         Activation::Linear => sums,
     }
 }

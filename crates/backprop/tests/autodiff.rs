@@ -34,6 +34,7 @@ fn the_jacobian_agrees_with_automatic_differentiation() {
         network(Tanh, Linear),
         network(Isru, Tanh),
         network(makool_model::Activation::Screlu, Tanh),
+        network(makool_model::Activation::Relu, Tanh),
         network(Logistic, Linear),
     ] {
         let width = network.weights.len() + 1;

@@ -123,8 +123,7 @@ impl<G: BoardView> GameInProgress<G> {
         };
         let mut opponent = factory.agent()?;
         opponent.new_game(!person, setup.seed);
-        let opponent_name =
-            format!("Makool ({})", level.map_or(factory.spec.to_string(), |level| level.name().into()));
+        let opponent_name = format!("Makool ({})", level.map_or(factory.spec.label(), |level| level.name()));
         Ok(GameInProgress { history, person, opponent, limits: factory.limits(), opponent_name, level })
     }
 

@@ -77,7 +77,6 @@ fn captures_and_their_exceptions_are_named() {
     assert!(hawalees("GhCcE").contains("never ends"));
     let facing_nothing = "0-0-0-1-0-0-0-0-1-0-0-0-0-0-0-0-S";
     assert!(
-        told(Hawalees::new(4, 2, Hawalees::default().rules()).unwrap(), Some(facing_nothing), "D")
-            .contains("Albayute")
+        told(Hawalees::default().with_board(4, 2).unwrap(), Some(facing_nothing), "D").contains("Albayute")
     );
 }

@@ -43,7 +43,19 @@ pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
     let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES)];
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(sample, sample.len() == bytes.len());
-    let (mut text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    decode_as(bytes, detector.guess(None, Utf8Detection::Allow))
+}
+
+/// The same as the first release did it, whose models hold names that were read so.
+pub fn decode_western(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    decode_as(
+        bytes,
+        if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 },
+    )
+}
+
+fn decode_as<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Option<Cow<'a, str>> {
+    let (mut text, ..) = encoding.decode(bytes);
     if text.contains('\r') || text.ends_with('\x1a') {
         text = text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n").into();
     }

@@ -139,6 +139,19 @@ impl Values {
         };
     }
 
+    /// The cells of these rows, in their order.
+    pub fn pick(&self, rows: &[usize]) -> Values {
+        fn picked<T: Clone>(cells: &[T], rows: &[usize]) -> Vec<T> {
+            rows.iter().map(|&row| cells[row].clone()).collect()
+        }
+        match self {
+            Values::Integer(cells) => Values::Integer(picked(cells, rows)),
+            Values::Small(cells) => Values::Small(picked(cells, rows)),
+            Values::Real(cells) => Values::Real(picked(cells, rows)),
+            Values::Text(cells) => Values::Text(picked(cells, rows)),
+        }
+    }
+
     /// Keeps the first `rows` cells.
     pub fn truncate(&mut self, rows: usize) {
         match self {

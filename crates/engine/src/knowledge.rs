@@ -1,10 +1,16 @@
 //! All that a player knows besides the rules, as one evaluator.
 
+use std::sync::Arc;
+
+use makool_rules::Game;
 use makool_rules::cpu::Cpu;
 
 use crate::endgame::Oracle;
 use crate::features::Learnable;
 use crate::{Evaluator, MoveClassifier, Score, ValueNetwork};
+
+/// An evaluation that another program brings: the mover's score where the game is not over.
+pub type OutsideEvaluation<G> = Arc<dyn Fn(&<G as Game>::Position) -> Score + Send + Sync>;
 
 /// A value network, an endgame table and a move classifier, each of which may be missing.
 #[derive(Clone)]
@@ -13,6 +19,8 @@ pub struct Knowledge<G: Learnable> {
     pub value: Option<ValueNetwork<G>>,
     /// Replaces either by one of the game's [variants](crate::Heuristics::VARIANTS).
     pub variant: Option<usize>,
+    /// Replaces any of these.
+    pub outside: Option<OutsideEvaluation<G>>,
     /// Proves results after captures, and corrects evaluations.
     pub table: Option<Oracle<G>>,
     /// Orders the moves near the root.
@@ -22,8 +30,9 @@ pub struct Knowledge<G: Learnable> {
 impl<G: Learnable> Evaluator<G> for Knowledge<G> {
     #[inline(always)]
     fn evaluate(&mut self, cpu: impl Cpu, game: &G, position: &G::Position) -> Score {
-        let prior = match self.variant {
-            Some(variant) if !G::VARIANTS.is_empty() => game.evaluate_variant(variant, position),
+        let prior = match (&self.outside, self.variant) {
+            (Some(outside), _) => game.settled(position).unwrap_or_else(|| outside(position)),
+            (_, Some(variant)) if !G::VARIANTS.is_empty() => game.evaluate_variant(variant, position),
             _ => self.value.evaluate(cpu, game, position),
         };
         self.table.as_ref().and_then(|table| table.appraise(position, prior)).unwrap_or(prior)

@@ -52,7 +52,7 @@ pub use search::{
 
 #[cfg(feature = "std")]
 pub use {
-    knowledge::Knowledge,
+    knowledge::{Knowledge, OutsideEvaluation},
     learned::ValueNetwork,
     move_classifier::{MoveClassifier, Whitening},
     tables::{SearchTables, TranspositionTable},

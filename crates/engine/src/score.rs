@@ -63,6 +63,12 @@ pub fn expected_result(score: Score) -> f32 {
     if is_decided(score) { score.signum() as f32 } else { crate::inference::tanh(score as f32 / UNIT as f32) }
 }
 
+/// The evaluation that stands for an expected result. One beyond -1 or 1 counts as that.
+#[cfg(feature = "std")]
+pub fn of_expected_result(value: f32) -> Score {
+    ((value.clamp(-1.0, 1.0).atanh() * UNIT as f32).round() as Score).clamp(-MAX_EVALUATION, MAX_EVALUATION)
+}
+
 /// A score with what it means for the mover.
 #[cfg(feature = "std")]
 pub fn meaning(score: Score) -> String {

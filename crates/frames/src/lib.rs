@@ -2,13 +2,18 @@
 //!
 //! Internal to Makool: the stable Rust API is the `makool` crate's.
 
+#[cfg(feature = "polars")]
+mod encoder;
 mod guard;
 mod matlab;
 mod missing;
+#[cfg(feature = "polars")]
 mod parquet;
 mod reader;
 mod table;
 mod text;
+#[cfg(not(feature = "polars"))]
+mod without_polars;
 mod workbook;
 mod writing;
 
@@ -19,6 +24,8 @@ use makool_data::files::FileError;
 use makool_work::{Advice, Note, Remedy};
 
 use table::Table;
+#[cfg(not(feature = "polars"))]
+use without_polars::{encoder, parquet};
 
 pub use guard::catches_panics;
 pub use reader::{Form, Precedent, Reader, Reading};

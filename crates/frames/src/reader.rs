@@ -204,6 +204,7 @@ impl<'a> Reader<'a> {
         path: &Path,
         variables: &[String],
     ) -> Result<Vec<(String, Table)>, FrameError> {
+        let decode = if self.is_first_release() { files::decode_western } else { files::decode };
         let table = match bytes {
             [] => Err("the file is empty".into()),
             _ if bytes.starts_with(b"MATLAB ") && bytes.contains(&0) => {
@@ -216,7 +217,7 @@ impl<'a> Reader<'a> {
             _ if files::extension(path) == "parquet" => {
                 Err("it is not a Parquet file; if it is text, name it .csv".into())
             }
-            _ => match files::decode(bytes) {
+            _ => match decode(bytes) {
                 Some(text) => text::read(&text, None, self),
                 None => {
                     Err("it is not Parquet, a workbook, a MAT-file or text; UTF-16 needs a byte-order mark"

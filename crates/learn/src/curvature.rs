@@ -15,7 +15,8 @@ const MAX_BYTES: f64 = (1u64 << 31) as f64;
 const PASS_OPERATIONS: f64 = 20.0;
 
 /// How JᵀJ is formed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Curvature {
     /// Exactly, unless that is too slow or too large.
     #[default]

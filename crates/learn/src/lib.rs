@@ -6,6 +6,7 @@ pub mod assess;
 pub mod classifier;
 pub mod curvature;
 mod error;
+pub mod importance;
 pub mod kronecker;
 pub mod lm;
 pub mod method;
@@ -16,6 +17,7 @@ mod simd;
 mod single;
 pub mod solver;
 pub mod split;
+pub mod spread;
 pub mod supervise;
 pub mod weighting;
 

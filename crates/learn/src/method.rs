@@ -10,7 +10,8 @@ use crate::supervise::Stopping;
 use crate::{LearnError, kronecker, lm};
 
 /// A way to train a network.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, strum::IntoStaticStr)]
+#[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Method {
     /// Levenberg-Marquardt.

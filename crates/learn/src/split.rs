@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use makool_data::text::folded;
 use makool_data::{Column, DataSet, Values};
-use makool_model::Split;
+use makool_model::{Fold, Split};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -27,7 +27,10 @@ impl Division {
     /// so a row's part does not depend on the inputs chosen.
     pub fn new(data_set: &DataSet, split: &Split, needed: &[&Column]) -> Result<Division, LearnError> {
         let parts = match split {
-            Split::Chance { shares, seed, group: None, strata } if !strata.is_empty() => {
+            Split::Chance { shares, seed, group, strata, fold: Some(fold) } => {
+                by_fold(data_set, *shares, *seed, group.as_deref(), strata, *fold)?
+            }
+            Split::Chance { shares, seed, group: None, strata, .. } if !strata.is_empty() => {
                 by_class(data_set, *shares, *seed, strata)?
             }
             Split::Chance { shares, seed, group, .. } => {
@@ -104,15 +107,9 @@ fn by_class(
     seed: u64,
     strata: &[String],
 ) -> Result<[Vec<usize>; 3], LearnError> {
-    let columns = strata.iter().map(|name| data_set.column(name)).collect::<Result<Vec<_>, _>>()?;
-    let class = |row| {
-        columns.iter().map(|column| folded(&column.as_names().label(row).unwrap_or_default())).collect()
-    };
-    let mut lines: BTreeMap<Vec<String>, Vec<usize>> = BTreeMap::new();
-    (0..data_set.rows()).for_each(|row| lines.entry(class(row)).or_default().push(row));
-
+    let mut lines = class_lines(data_set, strata, 0..data_set.rows())?;
     let mut parts = <[Vec<usize>; 3]>::default();
-    for line in lines.values_mut() {
+    for line in &mut lines {
         line.sort_by_cached_key(|&row| row_lot(row, seed));
         for (place, &row) in line.iter().enumerate() {
             parts[part_at(place as f64 + 0.5, line.len(), shares)].push(row);
@@ -120,6 +117,46 @@ fn by_class(
     }
     parts.iter_mut().for_each(|rows| rows.sort_by_cached_key(|&row| row_lot(row, seed)));
     Ok(parts)
+}
+
+/// The rows of each class, in the order in which they come.
+fn class_lines(
+    data_set: &DataSet,
+    strata: &[String],
+    rows: impl IntoIterator<Item = usize>,
+) -> Result<Vec<Vec<usize>>, LearnError> {
+    let columns = strata.iter().map(|name| data_set.column(name)).collect::<Result<Vec<_>, _>>()?;
+    let class = |row| {
+        columns.iter().map(|column| folded(&column.as_names().label(row).unwrap_or_default())).collect()
+    };
+    let mut lines: BTreeMap<Vec<String>, Vec<usize>> = BTreeMap::new();
+    rows.into_iter().for_each(|row| lines.entry(class(row)).or_default().push(row));
+    Ok(lines.into_values().collect())
+}
+
+/// Deals the groups out to the folds like cards, one class after the other. Those of the other
+/// folds are dealt to training and validation by the first two shares.
+fn by_fold(
+    data_set: &DataSet,
+    [train, validation, _]: [f64; 3],
+    seed: u64,
+    group: Option<&str>,
+    strata: &[String],
+    fold: Fold,
+) -> Result<[Vec<usize>; 3], LearnError> {
+    let [drawn, ..] = by_chance(data_set, [1.0, 0.0, 0.0], seed, group)?;
+    let line = class_lines(data_set, strata, drawn.iter().copied())?.concat();
+    let names = group.map(|name| data_set.column(name)).transpose()?;
+    let groups = line.chunk_by(|&row, &next| names.is_some_and(|names| names.values.agree(row, next)));
+
+    let mut part_of = vec![2; data_set.rows()];
+    let mut owed = 0.5;
+    for (_, rows) in groups.enumerate().filter(|(place, _)| place % fold.count != fold.number) {
+        owed += validation / (train + validation);
+        rows.iter().for_each(|&row| part_of[row] = usize::from(owed >= 1.0));
+        owed %= 1.0;
+    }
+    Ok([0, 1, 2].map(|part| drawn.iter().copied().filter(|&row| part_of[row] == part).collect()))
 }
 
 fn row_lot(row: usize, seed: u64) -> u64 {

@@ -30,6 +30,7 @@ fn the_jacobian_agrees_with_finite_differences() {
         (&[4][..], Tanh, Linear),
         (&[16, 3], Isru, Tanh),
         (&[6, 4], Activation::Screlu, Tanh),
+        (&[6, 4], Activation::Relu, Tanh),
         (&[3, 4, 2], Logistic, Linear),
     ] {
         let network = network(&samples, hidden, activation, output);

@@ -30,6 +30,8 @@ pub enum LearnedError {
     NeedsSearch,
     #[error("row {row}: {reason}")]
     BadRow { row: usize, reason: String },
+    #[error("that is no value network: {0}")]
+    Foreign(String),
 }
 
 impl Advice for LearnedError {

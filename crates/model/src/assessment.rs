@@ -210,6 +210,17 @@ pub struct OddsBin {
     pub observed: f64,
 }
 
+/// How much a model depends on one input.
+#[derive(Clone, Debug, Serialize)]
+pub struct Importance {
+    /// The input's column.
+    pub input: String,
+    /// By how much the error grows when that column is shuffled: the mean squared error, or the share of wrong classes.
+    pub increase: f64,
+    /// The standard deviation of that over the shuffles.
+    pub deviation: f64,
+}
+
 /// All that is measured of one model on one data set.
 #[derive(Clone, Debug, Default)]
 pub struct Assessment {
@@ -231,6 +242,8 @@ pub struct Assessment {
     pub trained_share: Option<f64>,
     /// If the figures of a larger part are those of a sample: its size.
     pub sampled_rows: Option<usize>,
+    /// In a report: the inputs, from the most important down.
+    pub importance: Vec<Importance>,
 }
 
 /// The part of a network's summary that its history gives.
@@ -246,6 +259,16 @@ struct TrainingSummary<'a> {
 }
 
 impl Assessment {
+    /// The error on the test rows, and what it is: `mse` of the first target, or else `error_rate`.
+    pub fn test_error(&self) -> (&'static str, f64) {
+        match (self.regressions.first(), &self.classification) {
+            (Some(regression), _) => ("mse", regression.parts.test.mse),
+            (None, classes) => {
+                ("error_rate", classes.as_ref().map_or(f64::NAN, |classes| 1.0 - classes.parts.test.accuracy))
+            }
+        }
+    }
+
     /// The JSON object that `train` and `classify` print and that reports keep.
     pub fn summary(&self, model: &crate::Model) -> serde_json::Value {
         use serde_json::json;
@@ -281,6 +304,9 @@ impl Assessment {
         }
         if let Some(Refinement { labelled_accuracy, clustered_accuracy, kept, .. }) = model.card.refinement {
             summary["clustering"] = json!({ "labelled_accuracy": labelled_accuracy, "clustered_accuracy": clustered_accuracy, "kept": kept });
+        }
+        if !self.importance.is_empty() {
+            summary["importance"] = json!(self.importance);
         }
         if let Some(share) = self.trained_share {
             summary["trained_share"] = share.into();

@@ -21,6 +21,9 @@ pub enum Split {
         /// Rows that agree in these columns, those of one class, are shared out by themselves.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         strata: Vec<String>,
+        /// In cross-validation, the test rows. A model of one fold is never saved.
+        #[serde(skip)]
+        fold: Option<Fold>,
     },
     /// As a column says.
     Column {
@@ -32,7 +35,21 @@ pub enum Split {
     },
 }
 
+/// One of the equal parts of a cross-validation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fold {
+    /// From 0.
+    pub number: usize,
+    /// How many there are.
+    pub count: usize,
+}
+
 impl Split {
+    /// Single rows by chance, in these shares.
+    pub fn by_shares(shares: [f64; 3], seed: u64) -> Split {
+        Split::Chance { shares, seed, group: None, strata: Vec::new(), fold: None }
+    }
+
     /// The column that the split reads, if any.
     pub fn column(&self) -> Option<&str> {
         match self {
@@ -142,6 +159,30 @@ pub struct Card {
 }
 
 impl Card {
+    /// The card of a model that Makool has not fitted. `command` says where it is from.
+    pub fn bare(origin: Origin, coding: Coding, command: &str) -> Card {
+        let recipe = Recipe {
+            version: env!("CARGO_PKG_VERSION").into(),
+            command: command.into(),
+            data: Vec::new(),
+            fingerprint: String::new(),
+            seed: 0,
+            split: Split::by_shares([0.0, 0.0, 1.0], 0),
+            warm_start: None,
+            conventions: None,
+            sketch: None,
+        };
+        Card {
+            origin: Some(origin),
+            coding,
+            recipe,
+            history: None,
+            refinement: None,
+            calibration: None,
+            odds: None,
+        }
+    }
+
     /// The columns that the model and its split read.
     pub fn columns(&self) -> impl Iterator<Item = &str> {
         self.coding.columns().chain(self.recipe.split.column())

@@ -16,7 +16,7 @@ mod storage;
 pub mod training;
 
 pub use active::Active;
-pub use card::{Band, Calibration, Card, Odds, Recipe, Split};
+pub use card::{Band, Calibration, Card, Fold, Odds, Recipe, Split};
 pub use classifier::{Classifier, Cluster};
 pub use coding::{Coding, Input, InputKind, Range, Target};
 pub use model::{Body, Model};

@@ -17,7 +17,8 @@ pub enum Activation {
     Isru,
     /// x clipped to [0, 1] and then squared, which the engine can run in whole numbers.
     Screlu,
-
+    /// max(x, 0), MATLAB's `poslin`.
+    Relu,
     /// x itself, MATLAB's `purelin`. For the output layer only.
     Linear,
 }
@@ -35,7 +36,7 @@ impl Activation {
             Activation::Logistic => 1.0 / (1.0 + (-x).exp()),
             Activation::Isru => x / (1.0 + x * x).sqrt(),
             Activation::Screlu => x.clamp(0.0, 1.0).powi(2),
-
+            Activation::Relu => x.max(0.0),
             Activation::Linear => x,
         }
     }

@@ -52,21 +52,23 @@ impl Model {
 
     /// Writes the model's file, whole or not at all.
     pub fn save(&self, path: &Path) -> Result<(), FileError> {
-        files::write_with(path, |writer| {
-            let description = serde_json::to_string(self)?;
-            let metadata = HashMap::from([
-                (FORMAT_KEY.into(), FORMAT.to_string()),
-                (CHECKSUM_KEY.into(), self.checksum(&description)),
-                (MODEL_KEY.into(), description),
-            ]);
-            let tensors: Vec<_> = self.tensors().into_iter().map(|tensor| (tensor.bytes(), tensor)).collect();
-            let views = tensors.iter().map(|(bytes, tensor)| {
-                TensorView::new(Dtype::F64, tensor.shape.clone(), bytes).map(|view| (&tensor.name, view))
-            });
-            let views = views.collect::<Result<Vec<_>, _>>();
-            let bytes = views.and_then(|views| safetensors::serialize(views, Some(metadata)));
-            std::io::Write::write_all(writer, &bytes.map_err(std::io::Error::other)?)
-        })
+        files::write(path, self.to_bytes().map_err(FileError::writing(path))?)
+    }
+
+    /// The bytes of the model's file.
+    pub fn to_bytes(&self) -> std::io::Result<Vec<u8>> {
+        let description = serde_json::to_string(self)?;
+        let metadata = HashMap::from([
+            (FORMAT_KEY.into(), FORMAT.to_string()),
+            (CHECKSUM_KEY.into(), self.checksum(&description)),
+            (MODEL_KEY.into(), description),
+        ]);
+        let tensors: Vec<_> = self.tensors().into_iter().map(|tensor| (tensor.bytes(), tensor)).collect();
+        let views = tensors.iter().map(|(bytes, tensor)| {
+            TensorView::new(Dtype::F64, tensor.shape.clone(), bytes).map(|view| (&tensor.name, view))
+        });
+        let views = views.collect::<Result<Vec<_>, _>>();
+        views.and_then(|views| safetensors::serialize(views, Some(metadata))).map_err(std::io::Error::other)
     }
 
     /// The arrays, in a fixed order.

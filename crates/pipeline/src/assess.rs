@@ -1,6 +1,7 @@
 //! A model's figures, with those that only the game models have.
 
 use makool_data::{DataSet, Dialect};
+use makool_learn::importance::importance;
 use makool_learn::split::Division;
 use makool_learned::{LearnedModel, with_model};
 use makool_model::assessment::{Assessment, Regression};
@@ -39,13 +40,22 @@ pub fn assess_on(model: &Model, data: &Data, name: &str) -> Result<(Assessment, 
     let card = &model.card;
     data.check_origin(card.origin.as_ref(), name)?;
     let own = data.belongs_to(card);
-    let all_test = Split::Chance { shares: [0.0, 0.0, 1.0], seed: 0, group: None, strata: Vec::new() };
+    let all_test = Split::by_shares([0.0, 0.0, 1.0], 0);
     let division = data.divide_for(&card.coding, if own { &card.recipe.split } else { &all_test })?;
     let mut assessment = assess(model, &data.data_set, &division)?;
+    assessment.importance = importance(model, &data.data_set, &division)?;
     if !own && let Some(sketch) = training_rows(card) {
         assessment.trained_share = sketch.share_of(data.row_hashes(&card.coding, &division.parts[2])?);
     }
     Ok((assessment, !own))
+}
+
+/// The name and the value of a model's error on the test rows of its own data.
+pub fn test_error(model: &Model, data: &Data) -> Result<(&'static str, f64), Error> {
+    let division = data.divide_for(&model.card.coding, &model.card.recipe.split)?;
+    let [.., test] = division.truncated(MEASURED_ROWS).parts;
+    let only_test = Division { parts: [Vec::new(), Vec::new(), test], ..Division::default() };
+    Ok(makool_learn::assess::assess(model, &data.data_set, &only_test)?.test_error())
 }
 
 /// The data that the model was fitted to, if they are still in their place and unchanged.

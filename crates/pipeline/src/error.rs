@@ -61,7 +61,7 @@ pub enum Error {
     #[error("another run is at work in {}", .0.display())]
     Locked(PathBuf),
     #[error("cannot read {}: {reason}", path.display())]
-    BadManifest { path: PathBuf, reason: String },
+    BadSettings { path: PathBuf, reason: String },
     #[error("{what} need {} of memory, and {} is free", bytes(*needed), bytes(*free))]
     TooManyRows { what: String, needed: f64, free: f64 },
     #[error("cannot start from that model: {0}")]

@@ -3,9 +3,10 @@
 //!
 //! Internal to Makool: the stable Rust API is the `makool` crate's.
 
-mod assess;
+pub mod assess;
 pub mod data;
 mod error;
+pub mod experiment;
 pub mod fit;
 mod games;
 pub mod jobs;

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use makool_engine::Knowledge;
 use makool_engine::cutoffs::CutoffClassifier;
 use makool_engine::features::Learnable;
 use makool_engine::time::Timing;
+use makool_engine::{Knowledge, OutsideEvaluation};
 use makool_solve::tables::{self, EndgameFile};
 use makool_work::{Observer, rng_for};
 
@@ -15,7 +15,7 @@ use crate::loading::Models;
 use crate::search_options::SearchOptions;
 use crate::spec::Strategy;
 use crate::uci::UciEngine;
-use crate::{Agent, AgentSpec, Book, GameModel, Limits, PlayerError, Searcher, Source};
+use crate::{Agent, AgentSpec, Book, GameModel, Limits, OutsideChooser, PlayerError, Searcher, Source};
 
 /// Makes agents of one spec for one game.
 #[derive(Clone)]
@@ -36,6 +36,8 @@ pub struct AgentFactory<G: Learnable> {
     pub book: Option<Book<G>>,
     /// `key=#hash` for each file that it uses.
     hashes: Vec<String>,
+    /// Chooses every move, in place of what the spec says.
+    outside: Option<OutsideChooser<G>>,
 }
 
 /// The place of a hand-written evaluation among the game's variants.
@@ -66,6 +68,7 @@ impl<G: Learnable> AgentFactory<G> {
             knowledge: Knowledge {
                 value: value.as_ref().map(|model| model.evaluator(&game)).transpose()?,
                 variant: spec.variant.as_deref().map(variant::<G>).transpose()?,
+                outside: None,
                 table: None,
                 classifier: moves
                     .as_ref()
@@ -76,6 +79,7 @@ impl<G: Learnable> AgentFactory<G> {
             estimator: estimator.as_ref().map(Estimator::new).transpose()?,
             book: Book::open(game, &spec.proof)?,
             hashes: models.hashes(),
+            outside: None,
             value: models.value,
         };
         if let Source::File(path) = &spec.tables {
@@ -83,6 +87,17 @@ impl<G: Learnable> AgentFactory<G> {
         }
         factory.hashes.extend(factory.book.iter().map(|book| format!("proof=#{}", book.checksum())));
         Ok(factory)
+    }
+
+    /// Lets another program's function value the leaves of the search.
+    pub fn evaluate_by(&mut self, evaluation: OutsideEvaluation<G>) {
+        self.knowledge.outside = Some(evaluation);
+        self.hashes.push("eval=outside".into());
+    }
+
+    /// Lets another program's function choose the moves.
+    pub fn choose_by(&mut self, chooser: OutsideChooser<G>) {
+        self.outside = Some(chooser);
     }
 
     /// Gives the agents this endgame table.
@@ -136,7 +151,7 @@ impl<G: Learnable> AgentFactory<G> {
 
     /// The agent with every option spelled out, and hashes in place of files.
     pub fn in_full(&self) -> String {
-        self.spec.in_full(&self.hashes)
+        if self.outside.is_some() { "outside".into() } else { self.spec.in_full(&self.hashes) }
     }
 
     /// A new agent, if it is one that does the full search.
@@ -147,6 +162,9 @@ impl<G: Learnable> AgentFactory<G> {
 
     /// A new agent. Fails only for an outside engine that does not start.
     pub fn agent(&self) -> Result<Box<dyn Agent<G>>, PlayerError> {
+        if let Some(chooser) = &self.outside {
+            return Ok(Box::new(chooser.clone()));
+        }
         let knowledge = self.knowledge.clone();
         let rng = rng_for(0, 0);
         let agent: Box<dyn Agent<G>> = match &self.spec.strategy {

@@ -118,6 +118,7 @@ impl GameModel {
         let activation = match network.activation {
             Activation::Isru => inference::UnitFunction::Isru,
             Activation::Screlu => inference::UnitFunction::Screlu,
+            Activation::Relu => inference::UnitFunction::Relu,
             Activation::Logistic => inference::UnitFunction::Logistic,
             Activation::Tanh | Activation::Linear => inference::UnitFunction::Tanh,
         };

@@ -83,6 +83,8 @@ pub(crate) enum Strategy {
 pub struct AgentSpec {
     text: String,
     kind: String,
+    /// What results and plots call it, if not its text.
+    pub name: Option<String>,
     pub(crate) strategy: Strategy,
     /// The limits for a move.
     pub limits: Limits,
@@ -112,6 +114,7 @@ impl FromStr for AgentSpec {
         let mut agent = AgentSpec {
             text: text.trim().into(),
             kind: spec.name().into(),
+            name: spec.text("name").filter(|name| !name.is_empty()),
             strategy: Strategy::Random,
             limits: Limits::default(),
             blunder: 0.0,
@@ -153,6 +156,7 @@ impl AgentSpec {
         AgentSpec {
             text,
             kind: kind.into(),
+            name: None,
             strategy,
             limits,
             blunder: 0.0,
@@ -231,6 +235,11 @@ impl AgentSpec {
             }
         }
         Ok(())
+    }
+
+    /// What results and plots call it.
+    pub fn label(&self) -> &str {
+        self.name.as_deref().unwrap_or(&self.text)
     }
 
     /// The limits in play: those given, or else the kind's own.

@@ -1,11 +1,13 @@
 //! How long an agent may think about one move.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
 
 use makool_engine::time::{GameClock, TimeManager, Timing};
 use makool_engine::{Clock, MAX_DEPTH, Parameters};
+use makool_work::Observer;
 
 /// A search ends at the first of its limits.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -73,6 +75,7 @@ pub struct MoveTimer {
     /// The nanoseconds that the move may take from then on.
     allowed: AtomicU64,
     is_stopped: AtomicBool,
+    interruption: Option<Arc<AtomicBool>>,
 }
 
 impl MoveTimer {
@@ -85,9 +88,15 @@ impl MoveTimer {
             counts_from: 0.into(),
             allowed: u64::MAX.into(),
             is_stopped: false.into(),
+            interruption: None,
         };
         timer.manage(&TimeManager { timing: Timing::Even, parameters: Parameters::SELECTIVE });
         timer
+    }
+
+    /// Starts a search that also ends when the user interrupts the work.
+    pub fn observed(limits: Limits, observer: &dyn Observer) -> MoveTimer {
+        MoveTimer { interruption: observer.interruption().cloned(), ..MoveTimer::start(limits) }
     }
 
     /// Starts a search whose time counts only from [`MoveTimer::resume`] on.
@@ -116,9 +125,9 @@ impl MoveTimer {
         self.is_stopped.store(true, Relaxed);
     }
 
-    /// Whether [`MoveTimer::stop`] has been called.
+    /// Whether [`MoveTimer::stop`] has been called, or the work is interrupted.
     pub fn is_stopped(&self) -> bool {
-        self.is_stopped.load(Relaxed)
+        self.is_stopped.load(Relaxed) || self.interruption.as_ref().is_some_and(|flag| flag.load(Relaxed))
     }
 
     /// The time since the start.

@@ -103,8 +103,9 @@ fn every_board_of_al_hawalees_has_a_network_in_integers() {
 /// Random networks of several shapes on each feature set, with one of its columns left out.
 fn check_shapes<G: Learnable>(game: G) {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-    let shapes: [(&[usize], _); 4] = [
+    let shapes: [(&[usize], _); 5] = [
         (&[70, 18], Activation::Screlu),
+        (&[9, 5], Activation::Relu),
         (&[5], Activation::Tanh),
         (&[40, 17], Activation::Isru),
         (&[7, 33, 3], Activation::Logistic),

@@ -7,7 +7,6 @@ use makool_engine::endgame::{Endgame, EndgameTable};
 use makool_engine::features::Learnable;
 use makool_engine::score::PROVED_WIN;
 use makool_players::{AgentFactory, Book, Limits, Source};
-use makool_rules::hawalees::Rules;
 use makool_rules::{Awale, Game, Hawalees, History, Outcome, Side};
 use makool_solve::proof::{self, Build, Built, Claim, ProofFile};
 use makool_solve::tables;
@@ -15,7 +14,7 @@ use makool_work::{Unobserved, rng_for};
 use rand::prelude::*;
 
 fn small_board() -> Hawalees {
-    Hawalees::new(4, 2, Rules::Traditional).unwrap()
+    Hawalees::default().with_board(4, 2).unwrap()
 }
 
 fn factory<G: Learnable>(game: G, spec: &str) -> AgentFactory<G> {
@@ -92,7 +91,7 @@ fn awale_has_wins_and_draws_without_returns() {
 fn work_goes_on_from_any_first_part_of_its_journal() {
     let folder = tempfile::tempdir().unwrap();
     let out = &folder.path().join("proof");
-    let game = Hawalees::new(4, 3, Rules::Traditional).unwrap();
+    let game = Hawalees::default().with_board(4, 3).unwrap();
     let open = Build { memory: 100_000.0, ..build(game, game.start(), out) }.run().unwrap();
     assert!(open.result.is_none() && (1000..3000).contains(&open.positions), "{open:?}");
 

@@ -7,17 +7,18 @@ use std::path::{Path, PathBuf};
 use makool_data::Staging;
 use makool_data::files::{self, FileError};
 
+use crate::draw::ENDINGS;
 use crate::{Report, ReportError, draw};
 
 const PAGE: &str = "index.html";
 const SUMMARY: &str = "summary.json";
-const ENDINGS: [&str; 3] = ["svg", "png", "csv"];
 /// How the title of each command's page starts.
-const TITLES: [(&str, &str); 6] = [
+const TITLES: [(&str, &str); 7] = [
     ("Makool report", "report"),
     ("Makool: proofs of ", "proof learn"),
     ("Makool: ", "pipeline"),
     ("Analysis", "analyse"),
+    ("Experiment", "experiment"),
     ("The tree of ", "tree"),
     ("Cold estimates for ", "estimate"),
 ];

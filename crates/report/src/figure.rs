@@ -33,6 +33,20 @@ pub struct Figure {
     pub panels: Vec<Panel>,
 }
 
+impl Figure {
+    /// A figure for each panel. The last has the caption.
+    pub fn into_single_panels(self) -> Vec<Figure> {
+        let Figure { name, caption, panels } = self;
+        let count = panels.len();
+        let single = |(number, panel)| Figure {
+            name: if count == 1 { name.clone() } else { format!("{name}-{number}") },
+            caption: if number == count { caption.clone() } else { String::new() },
+            panels: vec![panel],
+        };
+        (1..).zip(panels).map(single).collect()
+    }
+}
+
 /// One part of a figure.
 pub enum Panel {
     Chart(Chart),
@@ -101,6 +115,8 @@ pub struct Series {
     pub mark: Mark,
     pub colour: RGBColor,
     pub points: Vec<[f64; 2]>,
+    /// For discs: where a click on each leads, if anywhere.
+    pub links: Vec<String>,
 }
 
 impl Mark {
@@ -110,7 +126,13 @@ impl Mark {
         colour: RGBColor,
         points: impl IntoIterator<Item = [f64; 2]>,
     ) -> Series {
-        Series { name: name.into(), mark: self, colour, points: points.into_iter().collect() }
+        Series {
+            name: name.into(),
+            mark: self,
+            colour,
+            points: points.into_iter().collect(),
+            links: Vec::new(),
+        }
     }
 }
 

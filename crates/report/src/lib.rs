@@ -2,14 +2,16 @@
 //!
 //! Internal to Makool: the stable Rust API is the `makool` crate's.
 //!
-//! [`sections`] says what is shown, as plain descriptions. `draw` turns each figure into SVG, PNG
-//! and CSV, and `page` puts it all into one HTML file that needs no other.
+//! [`sections`] says what is shown, as plain descriptions. `draw` turns each figure into SVG, PNG,
+//! PDF and CSV, and `page` puts it all into one HTML file that needs no other.
 
 mod destination;
 mod draw;
 mod figure;
+mod listing;
 mod page;
 pub mod sections;
+mod style;
 
 use std::path::{Path, PathBuf};
 
@@ -24,7 +26,9 @@ use makool_work::{Advice, Remedy};
 use serde_json::{Value, json};
 
 pub use destination::Destination;
-pub use page::Listing;
+pub use listing::Listing;
+pub use sections::experiment::{Comparison, Condition, Estimate};
+pub use style::{Dpi, Length, Style};
 
 /// A report that cannot be made.
 #[derive(Debug, thiserror::Error)]
@@ -78,6 +82,10 @@ pub struct Report {
     pub trials: Vec<Trial>,
     /// Analysed games.
     pub reviews: Vec<Review>,
+    /// An experiment's results.
+    pub comparison: Option<Comparison>,
+    /// The look of the figures' files.
+    pub style: Style,
 }
 
 impl Report {
@@ -101,25 +109,27 @@ impl Report {
         if !self.reviews.is_empty() {
             summary["games"] = json!(self.reviews);
         }
+        if let Some(comparison) = &self.comparison {
+            summary["rows"] = json!(comparison.conditions);
+        }
         if !self.generations.is_empty() {
             summary["generations"] = json!(self.generations);
         }
         summary
     }
 
-    /// Writes `index.html`, `summary.json`, and each plot as SVG, PNG and CSV, under a name that `is_free`.
+    /// Writes `index.html`, `summary.json`, and each plot as SVG, PNG, PDF and CSV, under a name that `is_free`.
     fn write(&self, folder: &Path, is_free: &dyn Fn(&str) -> bool) -> Result<(), ReportError> {
-        let html = page::render(&self.title, &sections::all(self, is_free), |figure| {
+        let html = page::render(&self.title, &sections::all(self, is_free), &|figure| {
             let failed = |cause: draw::Failure| ReportError::Drawing {
                 figure: figure.name.clone(),
                 cause: cause.to_string(),
             };
-            let path = |ending| folder.join(format!("{}.{ending}", figure.name));
-            let svg = draw::svg(figure).map_err(failed)?;
-            files::write(&path("svg"), &svg)?;
-            files::write(&path("png"), draw::png(figure).map_err(failed)?)?;
-            files::write(&path("csv"), draw::csv(figure).map_err(failed)?)?;
-            Ok(svg)
+            for (ending, bytes) in draw::ENDINGS.iter().zip(draw::files(figure, &self.style).map_err(failed)?)
+            {
+                files::write(&folder.join(format!("{}.{ending}", figure.name)), bytes)?;
+            }
+            draw::for_page(figure).map_err(failed)
         })?;
         files::write(&folder.join("summary.json"), format!("{:#}\n", self.summary()))?;
         Ok(files::write(&folder.join("index.html"), html)?)

@@ -122,18 +122,22 @@ impl<G: Notation> History<G> {
 
     /// Plays the move that `text` names, or changes nothing.
     pub fn play_text(&mut self, text: &str) -> Result<(), NotationError> {
+        self.play(self.move_named(text)?);
+        Ok(())
+    }
+
+    /// The legal move that `text` names.
+    pub fn move_named(&self, text: &str) -> Result<G::Move, NotationError> {
         let number = self.moves.len() + 1;
         if self.outcome().is_some() {
             return Err(NotationError::GameOver { number, text: text.to_owned() });
         }
-        let mv = self.game.parse_move(self.position(), text).ok_or_else(|| NotationError::IllegalMove {
+        self.game.parse_move(self.position(), text).ok_or_else(|| NotationError::IllegalMove {
             number,
             text: text.to_owned(),
             position: self.game.position_text(self.position()),
             legal: self.legal_text(),
-        })?;
-        self.play(mv);
-        Ok(())
+        })
     }
 
     /// The legal moves, as text.

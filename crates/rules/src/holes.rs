@@ -15,7 +15,7 @@ pub enum Sowing {
 
 /// A set of holes, one bit each, which iterates in their order.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Holes(pub(crate) u16);
+pub struct Holes<Bits = u16>(pub(crate) Bits);
 
 impl Holes {
     /// The holes of `row` for which `wanted(index, seeds)` holds.
@@ -26,21 +26,27 @@ impl Holes {
     }
 }
 
-impl Iterator for Holes {
-    type Item = Hole;
+macro_rules! iterate {
+    ($($bits:ty),*) => {$(
+        impl Iterator for Holes<$bits> {
+            type Item = Hole;
 
-    #[inline(always)]
-    fn next(&mut self) -> Option<Hole> {
-        let hole = (self.0 != 0).then_some(Hole(self.0.trailing_zeros() as u8))?;
-        self.0 &= self.0 - 1;
-        Some(hole)
-    }
+            #[inline(always)]
+            fn next(&mut self) -> Option<Hole> {
+                let hole = (self.0 != 0).then_some(Hole(self.0.trailing_zeros() as u8))?;
+                self.0 &= self.0 - 1;
+                Some(hole)
+            }
 
-    #[inline(always)]
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        let len = self.0.count_ones() as usize;
-        (len, Some(len))
-    }
+            #[inline(always)]
+            fn size_hint(&self) -> (usize, Option<usize>) {
+                let len = self.0.count_ones() as usize;
+                (len, Some(len))
+            }
+        }
+
+        impl ExactSizeIterator for Holes<$bits> {}
+    )*};
 }
 
-impl ExactSizeIterator for Holes {}
+iterate!(u16, u32);

@@ -18,6 +18,7 @@ fn specs() -> Vec<String> {
                     .map(|rules| format!("hawalees:columns={columns},seeds={seeds},rules={rules}")),
             );
         }
+        specs.push(format!("hawalees:columns={columns},sowing=either,opening=outer"));
     }
     specs
 }

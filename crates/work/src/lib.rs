@@ -9,5 +9,5 @@ mod seeds;
 
 pub use memory::free_bytes;
 pub use note::{Advice, Note, Remedy};
-pub use observer::{Observer, Progress, Unobserved};
+pub use observer::{Muted, Observer, Progress, Unobserved};
 pub use seeds::{Rng, fresh_seed, rng_for};

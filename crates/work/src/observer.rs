@@ -1,5 +1,9 @@
 //! How work tells of its progress.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use crate::Note;
 
 /// Is told how many more units of some work are done, from any thread.
@@ -19,9 +23,14 @@ pub trait Observer: Sync {
     /// How the piece in hand stands, in a few words.
     fn status(&self, _text: &str) {}
 
-    /// Whether the user has asked the work to stop.
+    /// The flag by which the user may ask the work to stop.
+    fn interruption(&self) -> Option<&Arc<AtomicBool>> {
+        None
+    }
+
+    /// Whether they have.
     fn interrupted(&self) -> bool {
-        false
+        self.interruption().is_some_and(|flag| flag.load(Relaxed))
     }
 }
 
@@ -30,3 +39,24 @@ pub trait Observer: Sync {
 pub struct Unobserved;
 
 impl Observer for Unobserved {}
+
+/// Another observer, but for notes: for work whose notes have been given once already.
+pub struct Muted<'a>(pub &'a dyn Observer);
+
+impl Observer for Muted<'_> {
+    fn begin(&self, name: &str, total: usize) {
+        self.0.begin(name, total);
+    }
+
+    fn advance(&self, units: usize) {
+        self.0.advance(units);
+    }
+
+    fn status(&self, text: &str) {
+        self.0.status(text);
+    }
+
+    fn interruption(&self) -> Option<&Arc<AtomicBool>> {
+        self.0.interruption()
+    }
+}

@@ -1,5 +1,8 @@
 //! The words of a record.
 
+/// The mark of a clockwise move, also as a word processor writes it.
+const APOSTROPHES: [char; 2] = ['\'', '’'];
+
 /// One word, tag or comment.
 #[derive(Debug, PartialEq)]
 pub enum Token<'a> {
@@ -82,7 +85,7 @@ impl<'a> Tokens<'a> {
     /// A move, a number or a result; `None` for a number that says nothing.
     fn word(&mut self) -> Option<Token<'a>> {
         if self.run > 0 {
-            return Some(Token::Move(self.take(1)));
+            return Some(self.short_move());
         }
         let digits = self.rest.bytes().take_while(u8::is_ascii_digit).count();
         if self.rest[digits..].starts_with(is_dot) {
@@ -103,9 +106,17 @@ impl<'a> Tokens<'a> {
         {
             return Some(Token::Result(self.take(word.len())));
         }
-        let is_hole = |byte: u8| matches!(byte.to_ascii_lowercase(), b'a'..=b'p');
-        self.run = if digits == word.len() || word.bytes().all(is_hole) { word.len() } else { 0 };
-        Some(Token::Move(self.take(if self.run > 0 { 1 } else { word.len() })))
+        let is_hole = |letter: char| matches!(letter.to_ascii_lowercase(), 'a'..='p');
+        let are_holes =
+            word.starts_with(is_hole) && word.chars().all(|c| is_hole(c) || APOSTROPHES.contains(&c));
+        self.run = if digits == word.len() || are_holes { word.len() } else { 0 };
+        Some(if self.run > 0 { self.short_move() } else { Token::Move(self.take(word.len())) })
+    }
+
+    /// A digit or a letter, with any apostrophe after it.
+    fn short_move(&mut self) -> Token<'a> {
+        let marks = self.rest[1..].len() - self.rest[1..].trim_start_matches(APOSTROPHES).len();
+        Token::Move(self.take(1 + marks))
     }
 }
 

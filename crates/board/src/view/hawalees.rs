@@ -1,7 +1,7 @@
 //! Al-Hawalees for people. The cells are South's ring from A, then North's from a.
 
 use makool_rules::cpu::Portable;
-use makool_rules::hawalees::{COLUMNS, Position, Rules, SEEDS};
+use makool_rules::hawalees::{COLUMNS, Direction, Position, Rules, SEEDS};
 use makool_rules::{Game, Hawalees, Hole, Notation, Side, Sowing, hole_letter, write_counts};
 
 use super::{BoardView, Cell, Look, MoveStep, RuleOption, Story, counted, gain_mark};
@@ -11,9 +11,9 @@ impl BoardView for Hawalees {
     const LOOK: Look = Look::Seeds;
 
     fn instructions(&self) -> Vec<&'static str> {
-        vec![
+        let mut rules = vec![
             "Al-Hawalees is the four-row mancala of Oman. You own the two rows on your side, and your seeds never leave them. Capture all of your opponent's seeds to win.",
-            match self.rules() {
+            match self.rules {
                 Rules::Traditional => {
                     "Pick up the seeds of one of your holes that has at least two, and drop them one by one into the next holes, anticlockwise round your two rows. Only if you have no such hole may you move a single seed, and then only into an empty hole."
                 }
@@ -24,7 +24,14 @@ impl BoardView for Hawalees {
             "If the last seed falls where there are seeds already, pick them all up and sow on. This relay goes on until a last seed falls into an empty hole.",
             "If that hole is in your inner row and the hole that faces it has seeds, you capture them, and also those in the hole behind. The capture is called akel, and the seeds that leave the board are makool. If the facing hole is empty, you take nothing: albayute.",
             "Whoever cannot move has lost, and so has whoever starts a relay that never ends. If a position comes again, the game is drawn.",
-        ]
+        ];
+        rules.extend(self.sows_either_way.then_some(
+            "By these rules you may also sow clockwise: choose the hole, and then its neighbour on that side. A relay keeps the direction.",
+        ));
+        rules.extend(
+            self.opens_outer.then_some("By these rules each side's first move starts from its outer row."),
+        );
+        rules
     }
 
     fn options(&self) -> Vec<RuleOption> {
@@ -32,6 +39,8 @@ impl BoardView for Hawalees {
             RuleOption::new("columns", "Columns", COLUMNS, self.columns() as u8),
             RuleOption::new("seeds", "Seeds a hole", SEEDS, self.seeds_per_side() / self.holes() as u8),
             RuleOption::new("rules", "Rules", ["traditional", "paper"], "traditional"),
+            RuleOption::new("sowing", "Sowing", ["anticlockwise", "either"], "anticlockwise"),
+            RuleOption::new("opening", "Opening row", ["any", "outer"], "any"),
         ]
     }
 
@@ -47,7 +56,8 @@ impl BoardView for Hawalees {
                 row: [row, 3 - row][side],
                 column: [column, columns - 1 - column][side],
                 side: Some(side),
-                next: Some(side * self.holes() + (hole + 1) % self.holes()),
+                next: (!self.sows_either_way)
+                    .then(|| side * self.holes() + self.next_hole(hole, Direction::Anticlockwise)),
                 value: position.rings()[side ^ mover][hole],
             }
         };
@@ -58,8 +68,11 @@ impl BoardView for Hawalees {
         Some(write_counts(values, to_move))
     }
 
-    fn gesture(&self, position: &Position, Hole(hole): Hole) -> Vec<usize> {
-        vec![self.to_move(position) as usize * self.holes() + usize::from(hole)]
+    /// Where there is a choice of direction, the next hole shows it.
+    fn gesture(&self, position: &Position, mv: Hole) -> Vec<usize> {
+        let (direction, hole) = Direction::of(mv);
+        let holes = [hole].into_iter().chain(self.sows_either_way.then(|| self.next_hole(hole, direction)));
+        holes.map(|hole| self.to_move(position) as usize * self.holes() + hole).collect()
     }
 
     fn story(&self, position: &Position, mv: Hole) -> Story {
@@ -68,11 +81,13 @@ impl BoardView for Hawalees {
         let mut story = Story::default();
         let mut lifts = 0;
         let cell = |side: Side, hole: usize| side as usize * self.holes() + hole;
-        let end = self.watch_relay(&position.rings()[0], mv.0.into(), |sowing| {
+        let end = self.watch_relay(&position.rings()[0], mv, |sowing| {
             lifts += i32::from(matches!(sowing, Sowing::Lift(_)));
             story.sow(sowing, |hole| cell(mover, hole));
         });
-        story.text = format!("{} sows from {}", Self::SIDES[mover as usize], self.move_text(position, mv));
+        let (direction, first) = Direction::of(mv);
+        let way = if direction == Direction::Clockwise { " clockwise" } else { "" };
+        story.text = format!("{} sows{way} from {}", Self::SIDES[mover as usize], hole_letter(mover, first));
         let Some((_, last)) = end else {
             story.text += ", and the relay never ends.";
             return story;

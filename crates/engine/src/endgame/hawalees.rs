@@ -13,7 +13,7 @@ impl Endgame for Hawalees {
     const SCORES_CAPTURES: bool = false;
 
     fn table_rules(&self) -> Hawalees {
-        Hawalees::new(self.columns() as u8, *SEEDS.start(), self.rules()).unwrap_or(*self)
+        self.opening_freely().with_board(self.columns() as u8, *SEEDS.start()).unwrap_or(*self)
     }
 
     #[inline(always)]

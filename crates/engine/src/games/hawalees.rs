@@ -1,7 +1,7 @@
 //! Al-Hawalees: the hand-written evaluation and the feature sets.
 
 use makool_rules::cpu::Cpu;
-use makool_rules::hawalees::{Hawalees, MAX_HOLES, Position};
+use makool_rules::hawalees::{Direction, Hawalees, MAX_HOLES, Position};
 use makool_rules::{Game, Hole};
 
 use crate::{Heuristics, Parameters, Replies, Score};
@@ -48,9 +48,11 @@ impl Heuristics for Hawalees {
     }
 
     #[inline(always)]
-    fn move_slot(&self, position: &Position, Hole(hole): Hole) -> usize {
-        let seeds = position.rings()[0][usize::from(hole)].min(15);
-        (self.to_move(position) as usize * MAX_HOLES + usize::from(hole)) * 16 + usize::from(seeds)
+    fn move_slot(&self, position: &Position, mv: Hole) -> usize {
+        let (direction, hole) = Direction::of(mv);
+        let seeds = position.rings()[0][hole].min(15);
+        let group = 2 * direction as usize + self.to_move(position) as usize;
+        (group * MAX_HOLES + hole) * 16 + usize::from(seeds)
     }
 }
 
@@ -83,9 +85,13 @@ mod features {
             2 * self.holes() as u32
         }
 
+        fn base_rules(&self) -> Hawalees {
+            self.opening_freely()
+        }
+
         fn family(&self) -> Vec<Hawalees> {
             let sizes = COLUMNS.flat_map(|columns| SEEDS.map(move |seeds| (columns, seeds)));
-            sizes.filter_map(|(columns, seeds)| Hawalees::new(columns, seeds, self.rules())).collect()
+            sizes.filter_map(|(columns, seeds)| self.base_rules().with_board(columns, seeds)).collect()
         }
     }
 

@@ -42,6 +42,7 @@ impl Lanes {
         match activation {
             UnitFunction::Isru => self.zip(self, |x, _| x / (1.0 + x * x).sqrt()),
             UnitFunction::Screlu => self.zip(self, |x, _| x.clamp(0.0, 1.0).powi(2)),
+            UnitFunction::Relu => self.zip(self, |x, _| x.max(0.0)),
             UnitFunction::Tanh => self.zip(self, |x, _| tanh(x)),
             UnitFunction::Logistic => self.zip(self, |x, _| 0.5 + 0.5 * tanh(0.5 * x)),
         }

@@ -24,6 +24,8 @@ pub enum UnitFunction {
     Logistic,
     /// x clipped to [0, 1], and squared
     Screlu,
+    /// max(x, 0)
+    Relu,
 }
 
 /// One layer's weights: for each input a weight for each unit, then the units' biases.

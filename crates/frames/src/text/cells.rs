@@ -83,6 +83,8 @@ pub struct Typing<'a> {
     pub missing: &'a Missing,
     /// Whether the file is one in which `1.200` is 1.2, unless its column speaks against that.
     pub favours_point: bool,
+    /// To a model of the first release `1.200` is 1.2 in any file.
+    pub is_first_release: bool,
 }
 
 impl Typing<'_> {
@@ -137,7 +139,8 @@ impl Typing<'_> {
         // Whoever writes 900 without decimals would write 1.2, not 1.200.
         let is_padded = cells.marked().any(|cell| cell.ends_with('0'));
         let looks_grouped = whole().any(|number| number >= 100 || is_padded && number > 0);
-        (cells.text.contains(',') || !self.favours_point || looks_grouped).then_some(first)
+        let doubts_point = !self.is_first_release && (!self.favours_point || looks_grouped);
+        (cells.text.contains(',') || doubts_point).then_some(first)
     }
 
     /// In a column that is not all numbers but should be, the first row at fault, and its fault.

@@ -107,8 +107,8 @@ fn guess_header(
         return first_full.filter(|&first| !is_data(first));
     };
     let above = best_header(&sample[..data], width);
-    let is_numeric_header =
-        is_counting(&sample[data]) || above.is_none() && is_scale(&sample[data], &sample[data + 1..]);
+    let is_numeric_header = is_counting(&sample[data])
+        || above.is_none() && !reader.is_first_release() && is_scale(&sample[data], &sample[data + 1..]);
     if is_numeric_header { Some(data) } else { above }
 }
 

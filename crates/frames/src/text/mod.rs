@@ -136,7 +136,12 @@ impl Body {
         let decimal = reader.dialect.decimal.or(in_file).or(reader.usual_decimal());
         let missing = &reader.missing();
         loop {
-            let typing = Typing { lines: &self.lines, missing, favours_point };
+            let typing = Typing {
+                lines: &self.lines,
+                missing,
+                favours_point,
+                is_first_release: reader.is_first_release(),
+            };
             let typed = |place: usize| {
                 typing.column(
                     &names[place],

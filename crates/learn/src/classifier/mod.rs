@@ -25,14 +25,17 @@ const SHRINKAGES: [f64; 5] = [0.5, 0.75, 0.25, 1.0, 0.0];
 const MAX_INPUTS_BEYOND_ROWS: usize = 300;
 
 /// Whether the labelled classes are refined by clustering.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 pub enum Refine {
     /// If that does better on the validation rows.
     #[default]
+    #[serde(rename = "auto")]
     IfBetter,
     /// In any case.
+    #[serde(rename = "on")]
     Always,
     /// It is not tried.
+    #[serde(rename = "off")]
     Never,
 }
 

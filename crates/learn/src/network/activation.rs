@@ -13,6 +13,7 @@ pub fn activate(activation: Activation, values: &mut [f64]) {
             Activation::Logistic => values.iter_mut().for_each(|x| *x = 0.5 + 0.5 * tanh(0.5 * *x)),
             Activation::Isru => values.iter_mut().for_each(|x| *x /= (1.0 + *x * *x).sqrt()),
             Activation::Screlu => values.iter_mut().for_each(|x| *x = x.clamp(0.0, 1.0).powi(2)),
+            Activation::Relu => values.iter_mut().for_each(|x| *x = x.max(0.0)),
             Activation::Linear => {}
         },
     );
@@ -29,6 +30,7 @@ pub fn chain(activation: Activation, outputs: &[f64], deltas: &mut [f64]) {
             Activation::Screlu => {
                 pairs.for_each(|(delta, &y)| *delta *= if y < 1.0 { 2.0 * y.sqrt() } else { 0.0 })
             }
+            Activation::Relu => pairs.for_each(|(delta, &y)| *delta *= f64::from(y > 0.0)),
             Activation::Isru => {
                 pairs.for_each(|(delta, y)| *delta *= (1.0 - y * y) * (1.0 - y * y).abs().sqrt())
             }

@@ -29,7 +29,8 @@ pub fn initialise(network: &mut Network, samples: &Samples, start: Start, seed: 
                 biases.fill_with(|| rng.random_range(-1.0..1.0));
             } else {
                 // The layer below, if there is one, has this layer's function.
-                let is_from_zero = matches!(layer.activation, Activation::Logistic | Activation::Screlu);
+                let is_from_zero =
+                    matches!(layer.activation, Activation::Logistic | Activation::Screlu | Activation::Relu);
                 let from_zero = if number == 0 {
                     samples.one_hot_inputs
                 } else {
@@ -63,7 +64,7 @@ fn centre_on_slope(weights: &mut [f64], biases: &mut [f64]) {
 fn initnw(layer: &Layer, weights: &mut [f64], biases: &mut [f64], from_zero: usize) {
     let (middle, radius) = match layer.activation {
         Activation::Logistic => (0.0, 4.0),
-        Activation::Screlu => (0.5, 0.5),
+        Activation::Screlu | Activation::Relu => (0.5, 0.5),
         _ => (0.0, 2.0),
     };
     let last = (layer.units - 1) as f64;

@@ -62,7 +62,7 @@ impl<'a> Coder<'a> {
         let columns: Vec<String> = targets.iter().map(|column| column.name.clone()).collect();
         match targets[..] {
             [only] if has_classes => return self.classes(only),
-            _ if self.roles.is_one_hot() => {
+            _ if has_classes && self.roles.is_one_hot() => {
                 return Ok(Target::Classes { column: columns.join(", "), names: columns, one_hot: true });
             }
             _ => {}

@@ -33,6 +33,8 @@ pub struct Selection {
     pub counts: Vec<(String, u32)>,
     /// Whether the target holds classes, whatever it looks like.
     pub classes: bool,
+    /// Whether the targets are numbers, even where they look like one-hot classes.
+    pub numbers: bool,
     /// The scaling of a numeric target, if not from its training rows.
     pub target_range: Option<Range>,
     /// Whether rows with missing inputs are kept, as by MATLAB's `fixunknowns`.
@@ -65,7 +67,8 @@ impl Selection {
             notes.extend(orientation::check(data_set)?);
         }
         let roles = Roles::choose(self, data_set, &split, &mut notes)?;
-        let has_classes = self.classes || roles.is_one_hot() || roles.holds_names(roles.targets[0])?;
+        let has_classes =
+            self.classes || !self.numbers && roles.is_one_hot() || roles.holds_names(roles.targets[0])?;
         if let Split::Chance { group: None, strata, .. } = &mut split
             && has_classes
         {

@@ -37,6 +37,12 @@ pub fn activate(activation: Activation, values: &mut [f32], slopes: &mut [f32]) 
                         *slope = if clipped < 1.0 { 2.0 * clipped } else { 0.0 };
                     }
                 }
+                Activation::Relu => {
+                    for (value, slope) in units {
+                        *slope = f32::from(*value > 0.0);
+                        *value = value.max(0.0);
+                    }
+                }
                 Activation::Linear => units.for_each(|(_, slope)| *slope = 1.0),
             }
         },

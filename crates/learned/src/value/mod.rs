@@ -4,14 +4,14 @@ mod labels;
 mod winners;
 
 use makool_data::text::percent;
-use makool_data::{Column, DataSet, Field, Kind, Origin};
+use makool_data::{Column, DataSet, Field, InputColumn, Kind, Origin, Schema};
 use makool_engine::features::{Feature, FeatureSet, Learnable};
 use makool_learn::assess::parts;
 use makool_learn::method::{Method, Training};
 use makool_learn::selection::Selection;
 use makool_learn::split::Division;
 use makool_model::assessment::Assessment;
-use makool_model::{Activation, Model, Range};
+use makool_model::{Activation, Body, Card, Coding, Input, InputKind, Model, Network, Range, Target};
 use makool_players::{AgentFactory, GameModel};
 use makool_selfplay::{Recorder, RowWriter, SelfPlayError, shallow_depth};
 
@@ -104,6 +104,44 @@ impl LearnedModel for Value {
             percent(winner.seed_count.as_ref()?.test.accuracy)
         ))
     }
+}
+
+/// The model for a network that was trained elsewhere, on the unscaled inputs of `set`: an input
+/// for each level of each one-hot column, and then the numbers. `source` says where it is from.
+pub fn adopt<G: Learnable>(
+    game: G,
+    set: &FeatureSet<G>,
+    network: Network,
+    source: &str,
+) -> Result<Model, LearnedError> {
+    let Schema { origin, inputs } = schema(Kind::Positions, &game, (set.name, set.columns(&game)));
+    let input = |InputColumn { name, levels }| {
+        let kind = levels
+            .map_or(InputKind::Number(Range::UNIT), |levels| InputKind::Count { levels: levels.into() });
+        Input { name, kind, fill: None }
+    };
+    let coding = Coding {
+        inputs: inputs.into_iter().map(input).collect(),
+        target: Target::Numbers { columns: vec![TARGET.name.into()], ranges: vec![Range::UNIT] },
+    };
+    let fault = match network.sizes[..] {
+        [inputs, ..] if inputs != coding.width() => {
+            format!("it has {inputs} inputs, and the features {} have {}", set.name, coding.width())
+        }
+        [_, _, .., 1] if network.activation == Activation::Linear => "its hidden units are linear".into(),
+        [_, _, .., 1] if !matches!(network.output, Activation::Tanh | Activation::Linear) => {
+            "its output must be tanh or linear".into()
+        }
+        [_, _, .., 1] if network.weights.len() != network.weight_count() || network.sizes.contains(&0) => {
+            "its layers do not fit together".into()
+        }
+        [_, _, .., 1] if network.weights.iter().all(|&weight| (weight as f32).is_finite()) => {
+            return Ok(Model { body: Body::Network(network), card: Card::bare(origin, coding, source) });
+        }
+        [_, _, .., 1] => "one of its weights is not a finite number".into(),
+        _ => "it needs at least one hidden layer, and a single output".into(),
+    };
+    Err(LearnedError::Foreign(fault))
 }
 
 fn features_of<G: Learnable>(game: G, set: &FeatureSet<G>, rows: &DataSet) -> Result<DataSet, LearnedError> {

@@ -66,7 +66,7 @@ pub fn game(spec: &str, context: &Context) -> Result<AnyGame> {
 
 #[derive(Args)]
 pub struct GameChoice {
-    /// hawalees[:columns=4..8,seeds=2..4,rules=paper], awale[:finish=playout], loa[:rules=olympiad] or tictactoe
+    /// hawalees[:columns=4..8,seeds=2..4,rules=paper,sowing=either,opening=outer], awale[:finish=playout], loa[:rules=olympiad] or tictactoe
     #[arg(long)]
     game: String,
 }

@@ -42,6 +42,8 @@ enum Command {
     Export(export::Export),
     /// Draw the plots of models and matches, and a page that holds them
     Report(report::Report),
+    /// Compare a grid of settings over several seeds, in a table and a figure
+    Experiment(experiment::Experiment),
     /// Play paired games between two agents
     Match(Box<matches::Duel>),
     /// Play a round robin and rate the agents
@@ -94,6 +96,7 @@ impl Cli {
             Command::Features(command) => command.run(self.json, context),
             Command::Export(command) => command.run(context),
             Command::Report(command) => command.run(console),
+            Command::Experiment(command) => command.run(context),
             Command::Play(command) => command.run(self.json, context),
             Command::Match(command) => command.run(context, console),
             Command::Tournament(command) => command.run(context, console),

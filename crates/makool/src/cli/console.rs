@@ -2,7 +2,6 @@
 
 use std::io::{BufRead, Read, Write};
 use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -88,7 +87,7 @@ impl Observer for Console {
         self.bar().set_message(text.to_owned());
     }
 
-    fn interrupted(&self) -> bool {
-        self.interrupted.load(Relaxed)
+    fn interruption(&self) -> Option<&Arc<AtomicBool>> {
+        Some(&self.interrupted)
     }
 }

@@ -9,10 +9,12 @@ use makool_learn::classifier::{ClassifierSettings, Refine};
 use makool_learn::selection::Selection;
 use makool_learn::weighting::Weighting;
 use makool_model::Model;
+use makool_pipeline::Error;
 use makool_pipeline::data::{Data, SplitChoice};
-use makool_pipeline::fit::{Fitted, Task};
+use makool_pipeline::fit::{Fitted, Restarts, Scatter, Task};
 use makool_pipeline::jobs::check_not_input;
 use makool_report::sections::listings;
+use makool_work::Observer;
 
 use super::arguments::{one_of, typed, within};
 use super::reading::ReadingFlags;
@@ -63,6 +65,9 @@ pub struct FitFlags {
     /// Take each row's part from this column: train, validation or test
     #[arg(long, value_name = "COLUMN", conflicts_with_all = ["split", "split_seed", "group"], help_heading = "Split")]
     split_column: Option<String>,
+    /// Also cross-validate: fit K more models, each tested on another Kth of the rows
+    #[arg(long, value_name = "K", conflicts_with = "split_column", value_parser = within(2..=100_000usize), help_heading = "Split")]
+    folds: Option<usize>,
     #[command(flatten)]
     reading: ReadingFlags,
 }
@@ -88,7 +93,21 @@ impl FitFlags {
         Ok(source.read_to_fit(&named, start.map(|start| &start.card), console)?)
     }
 
-    pub fn task<'a>(&self, data: &'a Data) -> Task<'a> {
+    /// Fits a model to the data, with any cross-validation, and saves it.
+    pub fn fit(
+        &self,
+        data: &Data,
+        console: &Console,
+        fit: impl Fn(Task, &dyn Observer) -> std::result::Result<Fitted, Error>,
+    ) -> Result<Output> {
+        let task = self.task(data);
+        self.save(&match self.folds {
+            Some(count) => task.cross_validate(count, console, fit)?,
+            None => fit(task, console)?,
+        })
+    }
+
+    fn task<'a>(&self, data: &'a Data) -> Task<'a> {
         let directory = data.data_set.directory();
         // A comma separates columns, unless it is part of a column's name.
         let columns = |given: &[String]| {
@@ -104,7 +123,6 @@ impl FitFlags {
         let [targets, inputs, exclude, categories] =
             [&self.target, &self.inputs, &self.exclude, &self.categories].map(|given| columns(given));
         Task {
-            data,
             selection: Selection {
                 targets,
                 inputs,
@@ -119,15 +137,15 @@ impl FitFlags {
                 seed: self.split_seed,
                 group: self.group.clone(),
                 column: self.split_column.clone(),
+                fold: None,
             },
-            seed: self.seed,
-            command: typed(),
+            ..Task::new(data, self.seed, typed())
         }
     }
 
     /// Saves the model, and gives its figures.
-    pub fn save(&self, fitted: &Fitted) -> Result<Output> {
-        let Fitted { model, assessment, restarts, .. } = fitted;
+    fn save(&self, fitted: &Fitted) -> Result<Output> {
+        let Fitted { model, assessment, restarts, folds, .. } = fitted;
         model.save(&self.out)?;
         let mut paragraphs = vec![fitted.understood().to_string(), listings::description(model)];
         for regression in &assessment.regressions {
@@ -149,12 +167,10 @@ impl FitFlags {
             ]);
         }
         paragraphs.extend(model.card.refinement.iter().map(listings::refinement));
-        paragraphs.extend(restarts.iter().map(|restarts| {
-            let figure = restarts.figure;
-            let mean = significant(restarts.mean);
-            let deviation = significant(restarts.deviation);
-            format!("Over {} seeds the test {figure} is {mean} ± {deviation}. Seed {} was best on the validation rows.", restarts.runs.len(), restarts.picked)
+        paragraphs.extend(restarts.iter().map(|Restarts { picked, scatter }| {
+            format!("{} Seed {picked} was best on the validation rows.", scattered(scatter, "seeds"))
         }));
+        paragraphs.extend(folds.iter().map(|folds| scattered(folds, "folds")));
         if assessment.incomplete_rows > 0 {
             paragraphs.push(format!(
                 "{} rows were left out for a missing cell.",
@@ -168,6 +184,17 @@ impl FitFlags {
             paragraphs.iter().map(|text| text.trim_end()).collect::<Vec<_>>().join("\n\n"),
         ))
     }
+}
+
+fn scattered(scatter: &Scatter, what: &str) -> String {
+    let [figure, error] = [scatter.spread, scatter.error]
+        .map(|spread| format!("{} ± {}", significant(spread.mean), significant(spread.deviation)));
+    let error_name = if scatter.error_figure == "mse" { "MSE" } else { "error rate" };
+    format!(
+        "Over {} {what} the test {} is {figure}, and the {error_name} {error}.",
+        scatter.runs.len(),
+        scatter.figure
+    )
 }
 
 #[derive(Args)]
@@ -186,6 +213,6 @@ impl Classify {
     pub fn run(&self, console: &Console) -> Result<Output> {
         let data = self.fitting.read(None, console)?;
         let settings = ClassifierSettings { shrinkage: self.shrinkage, refine: self.clustering };
-        self.fitting.save(&self.fitting.task(&data).classify(settings, console)?)
+        self.fitting.fit(&data, console, |task, observer| task.classify(settings, observer))
     }
 }

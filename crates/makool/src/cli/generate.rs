@@ -8,7 +8,7 @@ use makool_data::text::grouped;
 use makool_engine::move_features::GOOD_MARGIN;
 use makool_learned::Label;
 use makool_pipeline::Context;
-use makool_pipeline::jobs::generate::{Generated, Options};
+use makool_pipeline::jobs::generate::{Generated, Options, ROWS};
 use makool_selfplay::Shard;
 
 use super::arguments::{AgentChoice, GameChoice, named, one_of, within};
@@ -23,7 +23,7 @@ pub struct Generate {
     #[arg(long, default_value = "positions", ignore_case = true, value_parser = named::<Kind>(Kind::ALL.iter().map(|kind| kind.name())))]
     kind: Kind,
     /// The number of rows
-    #[arg(long, value_name = "N", value_parser = within(1..=2_000_000_000usize))]
+    #[arg(long, value_name = "N", value_parser = within(ROWS))]
     rows: usize,
     #[command(flatten)]
     agent: AgentChoice,

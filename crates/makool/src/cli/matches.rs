@@ -24,10 +24,10 @@ pub struct ScheduleFlags {
     #[command(flatten)]
     game: GameChoice,
     /// The games between two agents: two for each opening
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = within(1..=1_000_000usize))]
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = within(Schedule::GAMES))]
     games: usize,
     /// The random plies of an opening; with 0, every game starts from the start [default: 4]
-    #[arg(long, value_name = "PLIES", value_parser = within(0..=200usize))]
+    #[arg(long, value_name = "PLIES", value_parser = within(Schedule::OPENING_PLIES))]
     opening_plies: Option<usize>,
     /// Draw the openings from this file, which has a move list on each line
     #[arg(long, value_name = "FILE", conflicts_with = "opening_plies")]

@@ -9,6 +9,7 @@ mod commands;
 mod console;
 mod defaults;
 mod estimate;
+mod experiment;
 mod export;
 mod failure;
 mod fit;

@@ -63,3 +63,17 @@ fn the_files_of_format_1_open() {
     desk.write("newer.json", desk.read("games.json").replace("\"format\": 1", "\"format\": 2"));
     desk.refuses("report --matches newer.json --out plots", 1, "from a newer Makool");
 }
+
+/// These tables are read or split otherwise today. The release made each model and its answers.
+#[test]
+fn a_released_model_keeps_its_predictions_and_its_test_rows() {
+    let desk = Desk::with_files("tables");
+    let released: serde_json::Value = serde_json::from_str(&desk.read("released.json")).unwrap();
+    for (table, expected) in released.as_object().unwrap() {
+        let model = format!("released-{table}.safetensors");
+        let predicted = desk.json(&format!("predict --model {model} --data {table}.csv"));
+        assert_eq!(predicted["columns"]["prediction"], expected["predictions"], "{table}");
+        let reported = desk.json(&format!("report --model {model} --out plots"));
+        assert_eq!(reported["models"][0]["test"]["confusion"], expected["confusion"], "{table}");
+    }
+}

@@ -4,6 +4,8 @@
 mod analysing;
 mod damage;
 mod errors;
+mod experiments;
+mod figures;
 mod formats;
 #[cfg(unix)]
 mod interrupts;

@@ -260,3 +260,11 @@ fn an_empty_shard_is_a_shard() {
         );
     }
 }
+
+#[test]
+fn a_first_row_without_numbers_is_no_row_of_units() {
+    let desk = desk();
+    let rows: String = (0..20).map(|row| format!("{},{}\n", row * 7 % 20, ["up", "down"][row % 2])).collect();
+    desk.write("gap.csv", format!("x,y\n,up\n{rows}"));
+    assert_eq!(desk.json(&train("gap.csv --fill-missing"))["all"]["rows"], 21);
+}

@@ -210,6 +210,7 @@ fn activate(graph: &mut OnnxGraph, sums: String, activation: Activation) -> Stri
         Activation::Linear => sums,
         Activation::Tanh => graph.apply("Tanh", &[&sums], &[]),
         Activation::Logistic => graph.apply("Sigmoid", &[&sums], &[]),
+        Activation::Relu => graph.with("Max", &sums, [0.0]),
         Activation::Screlu => {
             let raised = graph.with("Max", &sums, [0.0]);
             let clipped = graph.with("Min", &raised, [1.0]);

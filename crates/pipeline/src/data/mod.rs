@@ -9,7 +9,7 @@ use makool_engine::cost;
 use makool_learn::selection::Selection;
 use makool_learn::split::Division;
 use makool_learned::{LearnedModel, inputs_of, with_model};
-use makool_model::{Card, Coding, Sketch, Split};
+use makool_model::{Card, Coding, Fold, Sketch, Split};
 
 use crate::Error;
 
@@ -41,6 +41,8 @@ pub struct SplitChoice {
     pub group: Option<String>,
     /// A column that names each row's part, in place of a draw.
     pub column: Option<String>,
+    /// In cross-validation, the test rows.
+    pub fold: Option<Fold>,
 }
 
 impl Data {
@@ -58,7 +60,12 @@ impl Data {
             .map(|column| column.name.clone());
         let group = choice.group.as_ref().map(name).transpose()?.or(by_game);
         let shares = choice.shares.unwrap_or([70.0, 15.0, 15.0]);
-        Ok(Split::Chance { shares, seed: choice.seed, group, strata: Vec::new() })
+        if shares[0] == 0.0 || shares.iter().any(|share| !(0.0..=1e12).contains(share)) {
+            return Err(Error::wrong_call(
+                "a split needs three shares that are not negative, the first above 0",
+            ));
+        }
+        Ok(Split::Chance { shares, seed: choice.seed, group, strata: Vec::new(), fold: choice.fold })
     }
 
     /// Fills in what the files know and the user left open. Also gives the origin that

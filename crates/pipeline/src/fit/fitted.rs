@@ -1,7 +1,7 @@
 //! The result of a fit.
 
-use makool_learn::metrics::mean;
 use makool_learn::selection::LeftOut;
+use makool_learn::spread::Spread;
 use makool_model::Model;
 use makool_model::assessment::Assessment;
 use serde::{Serialize, Serializer};
@@ -18,8 +18,39 @@ pub struct Fitted {
     pub assessment: Assessment,
     /// With several restarts: the figures of each.
     pub restarts: Option<Restarts>,
+    /// With cross-validation: the figures of each fold.
+    pub folds: Option<Scatter>,
     /// The columns that it does not use, though nobody excluded them.
     pub left_out: Vec<LeftOut>,
+}
+
+/// How several runs did on their test rows.
+#[derive(Clone, Debug, Serialize)]
+pub struct Scatter {
+    /// What the test figure is: `r` or `accuracy`.
+    pub figure: &'static str,
+    /// That figure over the runs.
+    #[serde(flatten)]
+    pub spread: Spread,
+    /// What the error is: `mse` or `error_rate`.
+    pub error_figure: &'static str,
+    /// That error over the runs.
+    pub error: Spread,
+    /// Each run.
+    pub runs: Vec<Run>,
+}
+
+impl Scatter {
+    /// `like` has the same target as the runs.
+    pub(super) fn new(like: &Fitted, runs: Vec<Run>) -> Scatter {
+        Scatter {
+            figure: if like.assessment.regressions.is_empty() { "accuracy" } else { "r" },
+            spread: Spread::of(runs.iter().map(|run| run.test)),
+            error_figure: like.assessment.test_error().0,
+            error: Spread::of(runs.iter().map(|run| run.error)),
+            runs,
+        }
+    }
 }
 
 /// How runs from several seeds did.
@@ -27,35 +58,24 @@ pub struct Fitted {
 pub struct Restarts {
     /// The seed of the run that was kept.
     pub picked: u64,
-    /// What the test figure is: `r` or `accuracy`.
-    pub figure: &'static str,
-    /// Its mean over the runs.
-    pub mean: f64,
-    /// Its standard deviation.
-    pub deviation: f64,
-    /// Each run.
-    pub runs: Vec<Restart>,
+    /// All of them.
+    #[serde(flatten)]
+    pub scatter: Scatter,
 }
 
-impl Restarts {
-    pub(super) fn new(best: &Fitted, runs: Vec<Restart>) -> Restarts {
-        let (figure, picked) = best.as_restart();
-        let middle = mean(runs.iter().map(|run| run.test));
-        let variance =
-            runs.iter().map(|run| (run.test - middle).powi(2)).sum::<f64>() / (runs.len() - 1) as f64;
-        Restarts { picked: picked.seed, figure, mean: middle, deviation: variance.sqrt(), runs }
-    }
-}
-
-/// One of several restarts.
+/// One restart, or one fold.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Restart {
+pub struct Run {
     /// The seed of its starting weights.
     pub seed: u64,
-    /// What the pick goes by.
+    /// What restarts are picked by.
     pub validation_mse: f64,
-    /// Its figure on the test rows.
+    /// Its test rows.
+    pub rows: usize,
+    /// Its figure on them.
     pub test: f64,
+    /// Its error on them.
+    pub error: f64,
 }
 
 /// The JSON object that `train` and `classify` print.
@@ -66,6 +86,10 @@ impl Serialize for Fitted {
         if let Some(restarts) = &self.restarts {
             summary["restarts"] = json!(restarts);
         }
+        if let Some(folds) = &self.folds {
+            summary["folds"] = json!(folds.runs);
+            summary["cross_validation"] = json!(folds);
+        }
         summary.serialize(serializer)
     }
 }
@@ -73,7 +97,7 @@ impl Serialize for Fitted {
 impl Fitted {
     /// A model and its figures, and no more.
     pub fn new(model: Model, assessment: Assessment) -> Fitted {
-        Fitted { model, assessment, restarts: None, left_out: Vec::new() }
+        Fitted { model, assessment, restarts: None, folds: None, left_out: Vec::new() }
     }
 
     /// What was made of each column.
@@ -81,27 +105,17 @@ impl Fitted {
         Understood::new(&self.model.card.coding, &self.left_out)
     }
 
-    /// The name of its test figure, and how it did as one of several restarts.
-    pub(super) fn as_restart(&self) -> (&'static str, Restart) {
-        let (figure, test) = match (self.assessment.regressions.first(), &self.assessment.classification) {
-            (Some(regression), _) => ("r", regression.parts.test.r),
-            (None, classes) => {
-                ("accuracy", classes.as_ref().map_or(f64::NAN, |classes| classes.parts.test.accuracy))
-            }
+    /// How it did, as one of several runs.
+    pub fn as_run(&self) -> Run {
+        let Fitted { model, assessment, .. } = self;
+        let (rows, test) = match (assessment.regressions.first(), &assessment.classification) {
+            (Some(regression), _) => (regression.parts.test.rows, regression.parts.test.r),
+            (None, Some(classes)) => (classes.parts.test.rows, classes.parts.test.accuracy),
+            (None, None) => (0, f64::NAN),
         };
-        let validation = self
-            .model
-            .card
-            .history
-            .as_ref()
-            .and_then(|history| history.epochs[history.best_epoch].validation);
-        (
-            figure,
-            Restart {
-                seed: self.model.card.recipe.seed,
-                validation_mse: validation.unwrap_or(f64::NAN),
-                test,
-            },
-        )
+        let history = model.card.history.as_ref();
+        let validation = history.and_then(|history| history.epochs[history.best_epoch].validation);
+        let validation_mse = validation.unwrap_or(f64::NAN);
+        Run { seed: model.card.recipe.seed, validation_mse, rows, test, error: assessment.test_error().1 }
     }
 }

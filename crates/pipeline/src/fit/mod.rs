@@ -1,9 +1,12 @@
 //! Fitting a network or a classifier to a data set.
 
+mod choice;
 mod fitted;
+mod folds;
 mod training;
 mod understood;
 
+use makool_learn::importance::importance;
 use makool_learn::method::{Method, Training};
 use makool_learn::selection::{LeftOut, Prepared, Selection};
 use makool_learn::split::Division;
@@ -19,7 +22,8 @@ use crate::assess::assess;
 use crate::data::{Data, SplitChoice};
 use training::{blank_network, supervise};
 
-pub use fitted::{Fitted, Restart, Restarts};
+pub use choice::{TrainingChoice, allowed, check_within};
+pub use fitted::{Fitted, Restarts, Run, Scatter};
 pub use training::default_training;
 pub use understood::Understood;
 
@@ -38,6 +42,8 @@ pub struct Task<'a> {
     pub seed: u64,
     /// What the user typed, for the model's record.
     pub command: String,
+    /// Whether to measure each input's importance, for a report.
+    pub rates_inputs: bool,
 }
 
 /// A model to come.
@@ -51,7 +57,7 @@ impl<'a> Task<'a> {
     /// A task that leaves every choice to its default.
     pub fn new(data: &'a Data, seed: u64, command: String) -> Task<'a> {
         let (selection, split, weighting) = Default::default();
-        Task { data, selection, split, weighting, seed, command }
+        Task { data, selection, split, weighting, seed, command, rates_inputs: false }
     }
 
     /// Chooses the columns and the rows. A warm start brings its own columns.
@@ -121,7 +127,10 @@ impl<'a> Task<'a> {
         if let Some(kind) = model.kind() {
             with_model!(kind, |M| M::calibrate(&mut model, data_set, &design.division))?;
         }
-        let assessment = assess(&model, data_set, &design.division)?;
+        let mut assessment = assess(&model, data_set, &design.division)?;
+        if self.rates_inputs {
+            assessment.importance = importance(&model, data_set, &design.division)?;
+        }
         Ok(Fitted { left_out: design.left_out.clone(), ..Fitted::new(model, assessment) })
     }
 
@@ -131,6 +140,7 @@ impl<'a> Task<'a> {
         mut settings: classifier::ClassifierSettings,
         observer: &dyn Observer,
     ) -> Result<Fitted, Error> {
+        check_within("shrinkage", settings.shrinkage, 0.0..=1.0)?;
         self.selection.classes = true;
         let design = self.design(self.data.split(&self.split)?, None, observer)?;
         let kind = design.card.origin.as_ref().map(|origin| origin.kind);
@@ -140,6 +150,18 @@ impl<'a> Task<'a> {
         let (classifier, refinement) = classifier::fit(&train, &validation, settings, observer)?;
         let card = Card { refinement, ..design.card.clone() };
         self.finish(Model { body: Body::Classifier(classifier), card }, &design)
+    }
+
+    /// Trains a network as the user has chosen.
+    pub fn train_as(
+        &self,
+        choice: &TrainingChoice,
+        start: Option<&Model>,
+        observer: &dyn Observer,
+    ) -> Result<Fitted, Error> {
+        choice.check()?;
+        let training = choice.training(self.data.data_set.origin().map(|origin| origin.kind));
+        self.train(&training, start, choice.restarts.unwrap_or(1), observer)
     }
 
     /// Trains a network `restarts` times, from fresh weights or from those of `start`.
@@ -191,9 +213,9 @@ impl<'a> Task<'a> {
             }
             card.history = Some(history);
             let fitted = self.finish(Model { body: Body::Network(network), card }, &design)?;
-            runs.push(fitted.as_restart().1);
+            runs.push(fitted.as_run());
             best = best
-                .filter(|best| best.as_restart().1.validation_mse <= fitted.as_restart().1.validation_mse)
+                .filter(|best| best.as_run().validation_mse <= fitted.as_run().validation_mse)
                 .or(Some(fitted));
             if stop == Stop::Interrupted {
                 break;
@@ -201,7 +223,7 @@ impl<'a> Task<'a> {
         }
         let mut best = best.expect("at least one run");
         if runs.len() > 1 {
-            best.restarts = Some(Restarts::new(&best, runs));
+            best.restarts = Some(Restarts { picked: best.as_run().seed, scatter: Scatter::new(&best, runs) });
         }
         Ok(best)
     }

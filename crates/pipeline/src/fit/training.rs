@@ -1,6 +1,5 @@
 //! One run of training, by any method.
 
-use makool_backprop::Rule;
 use makool_data::Kind;
 use makool_data::text::significant;
 use makool_learn::method::{Method, Training};
@@ -52,7 +51,7 @@ pub fn supervise(
         observer.status(&format!("error {}", significant(epoch.validation.unwrap_or(epoch.train))));
         !observer.interrupted()
     };
-    let mut optimiser = optimiser(training, network, &samples[0], &card.recipe);
+    let mut optimiser = optimiser(training, network, &samples[0], &card.recipe)?;
     Ok(Supervisor { method, samples, error_scale, limits: training.limits }.run(
         network,
         &mut *optimiser,
@@ -66,22 +65,30 @@ fn optimiser<'a>(
     network: &Network,
     samples: &'a Samples,
     recipe: &Recipe,
-) -> Box<dyn Optimiser + 'a> {
-    let rule = match training.method {
-        Method::Adam => Rule::Adam,
-        Method::Sgd => Rule::Sgd { momentum: training.momentum },
-        Method::Gd => return Box::new(GradientDescent::new(network, samples, training)),
+) -> Result<Box<dyn Optimiser + 'a>, Error> {
+    Ok(match training.method {
         Method::Lm | Method::Br => {
-            return training.start_lm(network, samples, recipe.seed, recipe.warm_start.is_some());
+            training.start_lm(network, samples, recipe.seed, recipe.warm_start.is_some())
         }
-    };
-    let settings = makool_backprop::Settings {
-        rule,
-        learning_rate: training.learning_rate,
-        rate_decay: training.rate_decay,
-        batch: if training.full_batch { samples.rows } else { training.batch },
-        decay: training.lm.decay,
-        seed: recipe.seed,
-    };
-    makool_backprop::trainer(network, samples, settings)
+        Method::Gd => Box::new(GradientDescent::new(network, samples, training)),
+        #[cfg(not(feature = "burn"))]
+        Method::Adam | Method::Sgd => return Err(Error::wrong_call("this build has neither adam nor sgd")),
+        #[cfg(feature = "burn")]
+        Method::Adam | Method::Sgd => {
+            use makool_backprop::{Rule, Settings};
+            let settings = Settings {
+                rule: if training.method == Method::Adam {
+                    Rule::Adam
+                } else {
+                    Rule::Sgd { momentum: training.momentum }
+                },
+                learning_rate: training.learning_rate,
+                rate_decay: training.rate_decay,
+                batch: if training.full_batch { samples.rows } else { training.batch },
+                decay: training.lm.decay,
+                seed: recipe.seed,
+            };
+            makool_backprop::trainer(network, samples, settings)
+        }
+    })
 }

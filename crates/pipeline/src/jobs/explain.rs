@@ -8,6 +8,7 @@ use makool_learned::estimator::{CostEstimate, CostPredictor};
 use makool_players::{AgentFactory, AgentSpec, GameModel, Limits, MoveTimer};
 use makool_rules::History;
 use makool_rules::cpu::Portable;
+use makool_work::Observer;
 use serde::Serialize;
 
 use super::Moment;
@@ -91,35 +92,49 @@ pub struct ActualCost {
 
 /// Searches, and then scores every legal move.
 pub fn run<G: Learnable>(game: G, options: &Options, context: &Context) -> Result<Explanation, Error> {
-    let history = options.moment.open_history(game)?;
-    let factory = context.roster.load(game, options.agent.as_ref())?;
-    let mut agent = factory.agent()?;
-    agent.new_game(game.to_move(history.position()), options.seed);
+    let history = options.moment.history(game)?;
+    explain(&context.roster.load(game, options.agent.as_ref())?, &history, options.seed, context.observer)
+}
 
-    let timer = MoveTimer::start(factory.limits());
+/// The same for an agent that is loaded.
+pub fn explain<G: Learnable>(
+    factory: &AgentFactory<G>,
+    history: &History<G>,
+    seed: u64,
+    observer: &dyn Observer,
+) -> Result<Explanation, Error> {
+    if let Some(outcome) = history.outcome() {
+        return Err(Error::GameOver(G::outcome_text(outcome)));
+    }
+    let game = factory.game;
+    let mut agent = factory.agent()?;
+    agent.new_game(game.to_move(history.position()), seed);
+
+    let timer = MoveTimer::observed(factory.limits(), observer);
     let mut finished = None;
-    context.observer.begin("searching", 0);
-    let choice = agent.think(&history, &timer, &mut |so_far| {
-        context.observer.status(&format!("depth {} is done", so_far.depth));
+    observer.begin("searching", 0);
+    let choice = agent.think(history, &timer, &mut |so_far| {
+        observer.status(&format!("depth {} is done", so_far.depth));
         finished =
             Some(ActualCost { depth: so_far.depth, nodes: so_far.counts.nodes, ms: timer.elapsed_ms() });
     })?;
     let ms = timer.elapsed_ms();
-    let line = game.line_text(history.position(), &choice.line(&history));
+    let line = game.line_text(history.position(), &choice.line(history));
 
     // Exact scores of poor moves can cost far more than the search did, so they get a limit.
     let allowance = Limits { ms: Some(20.0 * ms + 500.0), ..Limits::depth(choice.depth.max(1)) };
-    let scores = agent.weigh_moves(&history, &MoveTimer::start(allowance)).map(|(_, scores)| scores);
-    let ratings = ratings(&factory, &history);
+    let scores =
+        agent.weigh_moves(history, &MoveTimer::observed(allowance, observer)).map(|(_, scores)| scores);
+    let ratings = ratings(factory, history);
     let alternative = |(index, mv): (usize, String)| Alternative {
         // A second search may differ from the first, and the chosen move keeps the score that chose it.
         score: if mv == line[0] { choice.score } else { scores.as_ref().map(|scores| scores[index]) },
         d: ratings.as_ref().map(|ratings| ratings[index]),
-        proved: factory.book.as_ref().and_then(|book| book.verdict(&history, history.legal()[index])),
+        proved: factory.book.as_ref().and_then(|book| book.verdict(history, history.legal()[index])),
         mv,
     };
     let cost = finished.and_then(|actual| {
-        Some(CostCheck { predicted: CostPredictor::new(&factory).ok()?.at(&history, actual.depth), actual })
+        Some(CostCheck { predicted: CostPredictor::new(factory).ok()?.at(history, actual.depth), actual })
     });
     Ok(Explanation {
         best: line[0].clone(),

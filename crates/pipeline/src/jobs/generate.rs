@@ -12,6 +12,9 @@ use serde::Serialize;
 
 use crate::{Context, Error};
 
+/// The numbers of rows that may be asked for.
+pub const ROWS: std::ops::RangeInclusive<usize> = 1..=2_000_000_000;
+
 /// What to generate.
 #[derive(Clone, Debug)]
 pub struct Options {

@@ -1,5 +1,6 @@
 //! Matches and round robins.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use makool_arena::sprt::{Sprt, SprtStatus};
@@ -11,6 +12,7 @@ use makool_work::Observer;
 use serde::Serialize;
 
 use super::check_not_input;
+use crate::fit::check_within;
 use crate::{Context, Error, match_files};
 
 /// The forfeits of a match that get a note each.
@@ -32,12 +34,19 @@ pub struct Schedule {
 }
 
 impl Schedule {
+    /// The numbers of games that may be asked for.
+    pub const GAMES: RangeInclusive<usize> = 1..=1_000_000;
+    /// Those of an opening's random plies.
+    pub const OPENING_PLIES: RangeInclusive<usize> = 0..=200;
+
     /// Checks that the games can be saved, and gives the openings.
     pub(crate) fn prepare<G: Learnable>(
         &self,
         game: G,
         observer: &dyn Observer,
     ) -> Result<Vec<History<G>>, Error> {
+        check_within("games", [self.games], Schedule::GAMES)?;
+        check_within("opening_plies", self.opening_plies, Schedule::OPENING_PLIES)?;
         if let Some(out) = &self.out {
             check_not_input(out, &self.openings)?;
             match_files::check_writable(out)?;
@@ -114,9 +123,19 @@ pub fn duel<G: Learnable>(game: G, options: &Duel, context: &Context) -> Result<
     let Duel { agents: [a, b], schedule, sprt } = options;
     let observer = context.observer;
     let agents = [&AgentFactory::noting(game, a, observer)?, &AgentFactory::noting(game, b, observer)?];
-    let openings = &schedule.prepare(game, observer)?;
+    duel_of(agents, schedule, *sprt, observer)
+}
+
+/// The same between agents that are loaded.
+pub fn duel_of<G: Learnable>(
+    agents: [&AgentFactory<G>; 2],
+    schedule: &Schedule,
+    sprt: Option<Sprt>,
+    observer: &dyn Observer,
+) -> Result<DuelResult, Error> {
+    let openings = &schedule.prepare(agents[0].game, observer)?;
     observer.begin("match", 2 * openings.len());
-    let played = Match { agents, openings, seed: schedule.seed, sprt: *sprt }.play(observer)?;
+    let played = Match { agents, openings, seed: schedule.seed, sprt }.play(observer)?;
     let ending = schedule.finish(&played.games, observer)?;
 
     let summary = elo::summary(&played.games);
@@ -155,8 +174,8 @@ pub fn tournament<G: Learnable>(game: G, options: &RoundRobin, context: &Context
     let observer = context.observer;
     let mut agents = Vec::new();
     for (place, spec) in specs.iter().enumerate() {
-        if specs[..place].contains(spec) {
-            return Err(Error::wrong_call(format!("{spec} is named twice")));
+        if specs[..place].iter().any(|earlier| earlier.label() == spec.label()) {
+            return Err(Error::wrong_call(format!("{} is named twice", spec.label())));
         }
         let factory = AgentFactory::noting(game, spec, observer)?;
         // An engine that does not start should fail now, not after the others' games.

@@ -8,7 +8,7 @@ use makool_data::Dialect;
 use makool_model::Model;
 use makool_model::assessment::Assessment;
 use makool_report::sections::listings;
-use makool_report::{Destination, ModelEntry, Report};
+use makool_report::{Destination, ModelEntry, Report, Style};
 use makool_work::{Note, Observer, Remedy};
 
 use crate::assess::{assess_on, own_data};
@@ -28,6 +28,8 @@ pub struct Sources {
     pub dialect: Dialect,
     /// Saved games.
     pub matches: Vec<PathBuf>,
+    /// The look of the figures' files.
+    pub style: Style,
 }
 
 impl Sources {
@@ -43,7 +45,7 @@ impl Sources {
 
     /// Reads every file, and measures every model.
     fn gather(&self, observer: &dyn Observer) -> Result<Report, Error> {
-        let mut report = Report { title: TITLE.into(), ..Report::default() };
+        let mut report = Report { title: TITLE.into(), style: self.style, ..Report::default() };
         for path in &self.models {
             let model = Model::load(path)?;
             let name = self.name_of(path);
@@ -118,6 +120,22 @@ impl Sources {
         };
         Ok(Some(assess_on(model, &data, name)?.0))
     }
+}
+
+/// Publishes the report of a model that is at hand, with its figures on any data.
+pub fn of_model(
+    name: &str,
+    model: &Model,
+    data: Option<&Data>,
+    style: Style,
+    out: &Path,
+) -> Result<Report, Error> {
+    let destination = Destination::claim(out, TITLE, &[])?;
+    let assessment = data.map(|data| assess_on(model, data, name)).transpose()?.map(|measured| measured.0);
+    let models = vec![ModelEntry { name: name.into(), model: model.clone(), assessment }];
+    let report = Report { title: TITLE.into(), models, style, ..Report::default() };
+    destination.publish(&report, &[])?;
+    Ok(report)
 }
 
 /// Ratings, if at least three agents have all met each other at one game.

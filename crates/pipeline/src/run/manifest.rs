@@ -88,7 +88,7 @@ impl Manifest {
     }
 
     fn read(&self) -> Result<Map<String, Value>, Error> {
-        let refuse = |reason| Error::BadManifest { path: self.path.clone(), reason };
+        let refuse = |reason| Error::BadSettings { path: self.path.clone(), reason };
         let bytes = files::read(&self.path)?;
         let contents: Contents =
             serde_json::from_str(&files::decode(&bytes).unwrap_or_default()).map_err(|error| {

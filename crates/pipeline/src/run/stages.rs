@@ -92,7 +92,10 @@ impl<G: Learnable> Stages<'_, G> {
 
     /// Fits the model of that kind: a network by Levenberg-Marquardt, or a classifier.
     pub fn fit(&self, kind: Kind, data: &Data, start: Option<&Model>) -> Result<Fitted, Error> {
+        // A generation's network is measured again if it becomes the champion.
+        let is_reported = kind != Kind::Positions || self.plan.minutes.is_none();
         let mut task = Task::new(data, self.options.seed.into(), self.options.command.clone());
+        task.rates_inputs = is_reported;
         if with_model!(kind, |M| M::FITTING) == Fitting::Classifier {
             return task.classify(Default::default(), self.observer);
         }

@@ -14,7 +14,7 @@ use makool_rules::{Game, History, Side};
 use crate::{Limits, MoveTimer};
 pub use hybrid::Hybrid;
 pub use mcts::Mcts;
-pub use plain::{Blundering, Greedy, GreedyCost, Random, TextbookAgent};
+pub use plain::{Blundering, Greedy, GreedyCost, OutsideChooser, Random, TextbookAgent};
 pub use proving::Proving;
 pub use searcher::Searcher;
 

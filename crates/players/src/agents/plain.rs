@@ -1,5 +1,7 @@
 //! The agents that need no more than a few lines: random, greedy, and the textbook searches.
 
+use std::sync::Arc;
+
 use makool_engine::features::Learnable;
 use makool_engine::move_features::{MoveLookahead, static_score};
 use makool_engine::score::is_decided;
@@ -23,6 +25,15 @@ impl<G: Game> Agent<G> for Random {
 
     fn think(&mut self, history: &History<G>, _: &MoveTimer, _: Watch<G>) -> Result<Choice<G>, Forfeit> {
         Ok(Choice::bare(history.legal().choose(&mut self.0).copied().unwrap_or_default()))
+    }
+}
+
+/// Another program's function from a game that is not over to a legal move.
+pub type OutsideChooser<G> = Arc<dyn Fn(&History<G>) -> Result<<G as Game>::Move, Forfeit> + Send + Sync>;
+
+impl<G: Game> Agent<G> for OutsideChooser<G> {
+    fn think(&mut self, history: &History<G>, _: &MoveTimer, _: Watch<G>) -> Result<Choice<G>, Forfeit> {
+        self(history).map(Choice::bare)
     }
 }
 

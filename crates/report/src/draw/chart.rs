@@ -3,17 +3,37 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
+use super::marks::Pen;
 use super::ruler::Ruler;
-use super::{Area, Drawn, FONT, PANEL, TITLE_HEIGHT, cell, fitted, font, title};
+use super::{Area, FONT, Failure, cell, fitted, font};
 use crate::figure::{Chart, GREY, INK, Mark, Scale, Series};
 
 const LEGEND_ROW: i32 = 20;
+/// The room before a legend's first entry, and that for an entry's key and the gap after it.
+const LEGEND_LEFT: i32 = 14;
+const KEY: i32 = 40;
 /// About the width of a character of a label or a legend.
 const CHARACTER: i32 = 7;
+/// The least width of the plot itself, with its margins.
+const LEAST_PLOT: u32 = 230;
 
-pub fn size(chart: &Chart) -> (u32, u32) {
+fn rulers(chart: &Chart) -> [Ruler; 2] {
+    let all = |axis: usize| chart.series.iter().flat_map(outline).map(move |point| point[axis]);
+    [Ruler::new(&chart.x.scale, all(0)), Ruler::new(&chart.y.scale, all(1))]
+}
+
+fn label_room(y: &Ruler) -> u32 {
+    36 + CHARACTER as u32 * y.widest_label() as u32
+}
+
+pub fn least_width(chart: &Chart) -> u32 {
+    label_room(&rulers(chart)[1]) + LEAST_PLOT
+}
+
+/// `usual` has room for one row of the legend.
+pub fn height(chart: &Chart, width: u32, usual: u32) -> u32 {
     let names = if let Scale::Names(names) = &chart.y.scale { names.len() } else { 0 };
-    (PANEL.0, 140 + 26 * names as u32)
+    usual.max(106 + 26 * names as u32) + (legend_end(&legend(chart, width)) - LEGEND_ROW).max(0) as u32
 }
 
 pub fn rows(chart: &Chart) -> Vec<[String; 4]> {
@@ -42,19 +62,20 @@ fn outline(series: &Series) -> Vec<[f64; 2]> {
     }
 }
 
-pub fn draw<B: DrawingBackend>(chart: &Chart, area: &Area<B>) -> Drawn<B> {
-    title(area, &chart.title)?;
-    let top = legend(chart, area)?;
-    let all = |axis: usize| chart.series.iter().flat_map(outline).map(move |point| point[axis]);
-    let x = Ruler::new(&chart.x.scale, all(0));
-    let y = Ruler::new(&chart.y.scale, all(1));
+/// Draws the axes and the legend's names, and gives the series and their keys as SVG.
+pub fn draw(chart: &Chart, area: &Area) -> Result<String, Failure> {
+    let (width, height) = area.dim_in_pixel();
+    let legend = legend(chart, width);
+    let [x, y] = rulers(chart);
+    let top = legend_end(&legend) + 6;
+    let x = x.thinned(width.saturating_sub(label_room(&y) + 32) / CHARACTER as u32);
     let mut plot = ChartBuilder::on(area)
         .margin_top(top)
-        .margin_right(24)
-        .margin_left(8)
-        .margin_bottom(8)
+        .margin_right(20)
+        .margin_left(4)
+        .margin_bottom(4)
         .x_label_area_size(44)
-        .y_label_area_size(36 + CHARACTER * y.widest_label() as i32)
+        .y_label_area_size(label_room(&y))
         .build_cartesian_2d(x.clone(), y.clone())?;
     plot.configure_mesh()
         .bold_line_style(GREY.mix(0.18))
@@ -63,61 +84,55 @@ pub fn draw<B: DrawingBackend>(chart: &Chart, area: &Area<B>) -> Drawn<B> {
         .axis_desc_style((FONT, 16, &INK))
         .x_label_formatter(&|&place| x.label(place))
         .y_label_formatter(&|&place| y.label(place))
-        .x_desc(fitted(&chart.x.label, 60))
-        .y_desc(fitted(&chart.y.label, 40))
+        .x_desc(fitted(&chart.x.label, (width / CHARACTER as u32) as usize - 4))
+        .y_desc(fitted(&chart.y.label, (height / CHARACTER as u32) as usize))
         .draw()?;
 
-    for series in &chart.series {
-        let placed = outline(series).into_iter().map(|point| (x.place(point[0]), y.place(point[1])));
-        let points: Vec<(f64, f64)> =
-            placed.filter(|point| point.0.is_finite() && point.1.is_finite()).collect();
-        let line = series.colour.stroke_width(2);
-        let solid = series.colour.filled();
-        let pairs = points.as_chunks::<2>().0.iter();
-        match series.mark {
-            Mark::Line if points.len() > 1 => plot.draw_series(LineSeries::new(points, line))?,
-            Mark::Dashed => plot.draw_series(DashedLineSeries::new(points, 7, 5, line))?,
-            Mark::Dots => plot.draw_series(
-                points.into_iter().map(|point| Circle::new(point, 2, series.colour.mix(0.4).filled())),
-            )?,
-            Mark::Line | Mark::Discs => {
-                plot.draw_series(points.into_iter().map(|point| Circle::new(point, 5, solid)))?
-            }
-            Mark::Bars(_) => plot.draw_series(pairs.map(|&corners| Rectangle::new(corners, solid)))?,
-            Mark::Whiskers => plot.draw_series(pairs.map(|&ends| PathElement::new(ends, line)))?,
-        };
+    let (across, down) = plot.plotting_area().get_pixel_range();
+    let place = |[right, up]: [f64; 2]| {
+        [x.between(right, across.start, across.end - 1), y.between(up, down.end - 1, down.start)]
+    };
+    let pens: Vec<Pen> = Pen::for_each(&chart.series).collect();
+    let mut svg = String::new();
+    for (series, pen) in chart.series.iter().zip(&pens) {
+        svg += &pen.draw(&outline(series).into_iter().map(place).collect::<Vec<_>>());
     }
-    Ok(())
+    for Entry { series, name, x, y } in legend {
+        area.draw_text(&name, &font(15, HPos::Left), (x + 26, y))?;
+        svg += &pens[series].key([x, y + area.get_base_pixel().1].map(f64::from));
+    }
+    Ok(svg)
 }
 
-/// Draws the legend under the title, in as many rows as it takes, and returns where it ends.
-fn legend<B: DrawingBackend>(
-    chart: &Chart,
-    area: &Area<B>,
-) -> Result<i32, DrawingAreaErrorKind<B::ErrorType>> {
-    const LEFT: i32 = 64;
-    let width = area.dim_in_pixel().0 as i32;
-    let mut x = LEFT;
-    let mut y = TITLE_HEIGHT + LEGEND_ROW / 2;
-    for series in chart.series.iter().filter(|series| !series.name.is_empty()).take(16) {
-        let name = fitted(&series.name, 48);
-        let length = 40 + CHARACTER * name.chars().count() as i32;
-        if x > LEFT && x + length > width {
-            x = LEFT;
+/// A series' place in the legend.
+struct Entry {
+    series: usize,
+    name: String,
+    x: i32,
+    y: i32,
+}
+
+/// Every series that has a name, in as many rows as it takes.
+fn legend(chart: &Chart, width: u32) -> Vec<Entry> {
+    let width = width as i32;
+    let mut entries = Vec::new();
+    let mut x = LEGEND_LEFT;
+    let mut y = LEGEND_ROW / 2 + 2;
+    for (series, Series { name, .. }) in
+        chart.series.iter().enumerate().filter(|pair| !pair.1.name.is_empty())
+    {
+        let name = fitted(name, ((width - LEGEND_LEFT - KEY) / CHARACTER) as usize);
+        let length = KEY + CHARACTER * name.chars().count() as i32;
+        if x > LEGEND_LEFT && x + length > width {
+            x = LEGEND_LEFT;
             y += LEGEND_ROW;
         }
-        let line = series.colour.stroke_width(2);
-        let solid = series.colour.filled();
-        match series.mark {
-            Mark::Line | Mark::Whiskers => area.draw(&PathElement::new([(x, y), (x + 20, y)], line))?,
-            Mark::Dashed => [x, x + 12]
-                .into_iter()
-                .try_for_each(|x| area.draw(&PathElement::new([(x, y), (x + 8, y)], line)))?,
-            Mark::Dots | Mark::Discs => area.draw(&Circle::new((x + 12, y), 4, solid))?,
-            Mark::Bars(_) => area.draw(&Rectangle::new([(x + 6, y - 6), (x + 18, y + 6)], solid))?,
-        }
-        area.draw_text(&name, &font(15, HPos::Left), (x + 26, y))?;
+        entries.push(Entry { series, name, x, y });
         x += length;
     }
-    Ok(y + LEGEND_ROW / 2 + 4)
+    entries
+}
+
+fn legend_end(legend: &[Entry]) -> i32 {
+    legend.last().map_or(4, |last| last.y + LEGEND_ROW / 2)
 }

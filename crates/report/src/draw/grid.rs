@@ -3,16 +3,16 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::{Area, Drawn, TITLE_HEIGHT, cell, fitted, font, title};
+use super::{Area, Failure, cell, fitted, font};
 use crate::figure::{Grid, INK};
 
 /// The smallest cell that has room for its text.
-const CELL: (i32, i32) = (56, 36);
+const CELL: (i32, i32) = (60, 38);
 /// Beyond this many rows or columns the cells shrink, and only their shade is left.
 const MOST_WITH_TEXT: usize = 21;
 const NAME_LENGTH: usize = 36;
-/// The room for the title, the columns' axis and their names.
-const TOP: i32 = TITLE_HEIGHT + 52;
+/// The room for the columns' axis and their names.
+const TOP: i32 = 52;
 
 /// The room for the rows' axis and their names.
 fn left(grid: &Grid) -> i32 {
@@ -21,7 +21,7 @@ fn left(grid: &Grid) -> i32 {
 
 pub fn size(grid: &Grid) -> (u32, u32) {
     let count = |names: &[String]| names.len().min(MOST_WITH_TEXT) as i32;
-    ((left(grid) + count(&grid.columns) * CELL.0 + 24) as u32, (TOP + count(&grid.rows) * CELL.1 + 16) as u32)
+    ((left(grid) + count(&grid.columns) * CELL.0 + 8) as u32, (TOP + count(&grid.rows) * CELL.1 + 16) as u32)
 }
 
 pub fn rows(grid: &Grid) -> Vec<[String; 4]> {
@@ -32,17 +32,16 @@ pub fn rows(grid: &Grid) -> Vec<[String; 4]> {
         .collect()
 }
 
-pub fn draw<B: DrawingBackend>(grid: &Grid, area: &Area<B>) -> Drawn<B> {
-    title(area, &grid.title)?;
+pub fn draw(grid: &Grid, area: &Area) -> Result<(), Failure> {
     let size = area.dim_in_pixel();
     let left = left(grid);
-    let across = size.0 as i32 - left - 24;
+    let across = size.0 as i32 - left - 8;
     let down = size.1 as i32 - TOP - 16;
-    let width = across / grid.columns.len() as i32;
+    let width = (across / grid.columns.len() as i32).max(1);
     let height = down / grid.rows.len() as i32;
     let upright = font(16, HPos::Center).transform(FontTransform::Rotate270);
     area.draw_text(&grid.axes[0], &upright, (18, TOP + down / 2))?;
-    area.draw_text(&grid.axes[1], &font(16, HPos::Center), (left + across / 2, TITLE_HEIGHT + 14))?;
+    area.draw_text(&grid.axes[1], &font(16, HPos::Center), (left + across / 2, 14))?;
 
     let has_text = grid.rows.len() <= MOST_WITH_TEXT;
     for (place, name) in (0..).zip(&grid.columns).filter(|_| has_text) {
@@ -68,7 +67,7 @@ pub fn draw<B: DrawingBackend>(grid: &Grid, area: &Area<B>) -> Drawn<B> {
             ))?;
             let lines = cell.text.lines().count() as i32;
             for (line, text) in (0..).zip(cell.text.lines()).filter(|_| has_text) {
-                let style = font(if line == 0 { 18 } else { 14 }, HPos::Center).color(&INK);
+                let style = font(if line == 0 { 18 } else { 15 }, HPos::Center).color(&INK);
                 area.draw_text(
                     text,
                     &style,

@@ -1,7 +1,10 @@
-//! A figure as SVG, PNG and CSV.
+//! A figure as SVG, PNG, PDF and CSV.
 
 mod chart;
 mod grid;
+mod layout;
+mod marks;
+mod print;
 mod ruler;
 mod tree;
 
@@ -12,19 +15,20 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use crate::Style;
 use crate::figure::{Figure, INK, Panel};
+use layout::Layout;
+use print::Drawing;
 
-/// Whatever a backend reports.
+/// Whatever a library reports.
 pub type Failure = Box<dyn std::error::Error>;
-type Area<B> = DrawingArea<B, Shift>;
-type Drawn<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
+type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
+/// The files of a figure.
+pub const ENDINGS: [&str; 4] = ["svg", "png", "pdf", "csv"];
 const FONT: &str = "sans-serif";
-const PANEL: (u32, u32) = (560, 420);
-/// The width of a figure that has a single panel.
-const SINGLE_WIDTH: u32 = 840;
 /// The room for a panel's title.
-const TITLE_HEIGHT: i32 = 34;
+const TITLE_HEIGHT: u32 = 32;
 
 fn font(size: u32, across: HPos) -> TextStyle<'static> {
     (FONT, size).into_font().color(&INK).pos(Pos::new(across, VPos::Center))
@@ -33,7 +37,10 @@ fn font(size: u32, across: HPos) -> TextStyle<'static> {
 /// Text on one line that is no longer than `most` characters. The middle gives way, since names
 /// that are alike tend to differ at an end.
 fn fitted(text: &str, most: usize) -> String {
-    let clean: Vec<char> = text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect();
+    let clean: Vec<char> = text
+        .chars()
+        .map(|c| if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { ' ' } else { c })
+        .collect();
     if clean.len() <= most.max(3) {
         return clean.into_iter().collect();
     }
@@ -41,66 +48,67 @@ fn fitted(text: &str, most: usize) -> String {
     clean[..kept.div_ceil(2)].iter().chain(&['…']).chain(&clean[clean.len() - kept / 2..]).collect()
 }
 
-fn title<B: DrawingBackend>(area: &Area<B>, text: &str) -> Drawn<B> {
-    let width = area.dim_in_pixel().0;
-    area.draw_text(
-        &fitted(text, width as usize / 9),
-        &font(19, HPos::Center),
-        (width as i32 / 2, TITLE_HEIGHT / 2 + 2),
-    )
-}
-
-/// The rows and columns of panels, and the image's size.
-fn layout(figure: &Figure) -> ((usize, usize), (u32, u32)) {
-    let wanted = |panel: &Panel| match panel {
-        Panel::Chart(chart) => chart::size(chart),
-        Panel::Grid(grid) => grid::size(grid),
-        Panel::Tree(tree) => tree::size(tree),
-    };
-    let (width, height) = figure.panels.iter().map(wanted).fold(PANEL, |a, b| (a.0.max(b.0), a.1.max(b.1)));
-    match figure.panels.len() {
-        0 | 1 => ((1, 1), (width.max(SINGLE_WIDTH), height)),
-        count => ((count.div_ceil(2), 2), (2 * width, count.div_ceil(2) as u32 * height)),
-    }
-}
-
-fn draw<B: DrawingBackend>(figure: &Figure, backend: B) -> Drawn<B> {
+/// One panel as SVG elements.
+fn panel(panel: &Panel, layout: &Layout) -> Result<String, Failure> {
     static REGISTER: Once = Once::new();
     REGISTER
         .call_once(|| _ = plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans::regular()));
-    let whole = backend.into_drawing_area();
-    whole.fill(&WHITE)?;
-    for (panel, area) in figure.panels.iter().zip(whole.split_evenly(layout(figure).0)) {
-        match panel {
-            Panel::Chart(chart) => chart::draw(chart, &area)?,
-            Panel::Grid(grid) => grid::draw(grid, &area)?,
-            Panel::Tree(tree) => tree::draw(tree, &area)?,
+    let mut frame = String::new();
+    let marks = {
+        let whole = SVGBackend::with_string(&mut frame, layout.panel).into_drawing_area();
+        let area = whole.margin(u32::from(layout.has_titles) * TITLE_HEIGHT, 0, 0, 0);
+        let (title, marks) = match panel {
+            Panel::Chart(chart) => (chart.title.as_str(), chart::draw(chart, &area)?),
+            Panel::Grid(grid) => (grid.title.as_str(), grid::draw(grid, &area).map(|()| String::new())?),
+            Panel::Tree(root) => (tree::TITLE, tree::draw(root, &area).map(|()| String::new())?),
+        };
+        let width = layout.panel.0;
+        let size = if width < 480 { 16 } else { 19 };
+        if layout.has_titles {
+            let middle = (width as i32 / 2, TITLE_HEIGHT as i32 / 2 + 2);
+            whole.draw_text(
+                &fitted(title, (2 * width / (size - 1)) as usize),
+                &font(size, HPos::Center),
+                middle,
+            )?;
         }
+        whole.present()?;
+        marks
+    };
+    // What plotters wrote is a document, of which only the elements are wanted.
+    let elements = frame.split_once('>').map_or("", |(_, rest)| rest.trim().trim_end_matches("</svg>"));
+    Ok(format!("{elements}{marks}"))
+}
+
+fn svg(panels: &[Panel], layout: &Layout) -> Result<String, Failure> {
+    let Layout { columns, rows, panel: (width, height), points: (wide, high), .. } = *layout;
+    let [across, down] = [columns * width, rows * height];
+    let mut svg = format!(
+        r#"<svg width="{wide:.2}pt" height="{high:.2}pt" viewBox="0 0 {across} {down}" xmlns="http://www.w3.org/2000/svg"><rect width="{across}" height="{down}" fill="white"/>"#
+    );
+    for (place, own) in (0..).zip(panels) {
+        let [x, y] = [place % columns * width, place / columns * height];
+        svg += &format!("\n<g transform=\"translate({x} {y})\">{}</g>", panel(own, layout)?);
     }
-    whole.present()
+    Ok(svg + "</svg>\n")
 }
 
-/// The figure as an SVG document.
-pub fn svg(figure: &Figure) -> Result<String, Failure> {
-    let mut text = String::new();
-    draw(figure, SVGBackend::with_string(&mut text, layout(figure).1))?;
-    Ok(text)
+/// The figure's files, in the order of [`ENDINGS`].
+pub fn files(figure: &Figure, style: &Style) -> Result<[Vec<u8>; 4], Failure> {
+    let svg = svg(&figure.panels, &Layout::new(&figure.panels, style))?;
+    let drawing = Drawing::new(&svg)?;
+    Ok([svg.into_bytes(), drawing.png(style.dots_per_point())?, drawing.pdf()?, csv(figure)?])
 }
 
-/// The figure as a PNG file.
-pub fn png(figure: &Figure) -> Result<Vec<u8>, Failure> {
-    let (width, height) = layout(figure).1;
-    let mut pixels = vec![0; 3 * width as usize * height as usize];
-    let mut file = Vec::new();
-    draw(figure, BitMapBackend::with_buffer(&mut pixels, (width, height)))?;
-    let mut encoder = png::Encoder::new(&mut file, width, height);
-    encoder.set_color(png::ColorType::Rgb);
-    encoder.write_header()?.write_image_data(&pixels)?;
-    Ok(file)
+/// The figure as a page shows it: whole on a wide screen, and on a phone one panel under the other.
+pub fn for_page(figure: &Figure) -> Result<[String; 2], Failure> {
+    let narrow = |panel| svg(std::slice::from_ref(panel), &Layout::for_phone(panel));
+    let wide = svg(&figure.panels, &Layout::new(&figure.panels, &Style::default()))?;
+    Ok([wide, figure.panels.iter().map(narrow).collect::<Result<_, _>>()?])
 }
 
 /// The numbers that the figure shows, a row for each point or cell.
-pub fn csv(figure: &Figure) -> Result<Vec<u8>, Failure> {
+fn csv(figure: &Figure) -> Result<Vec<u8>, Failure> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     let (header, rows): (Vec<_>, Vec<_>) = figure
         .panels
@@ -118,7 +126,7 @@ pub fn csv(figure: &Figure) -> Result<Vec<u8>, Failure> {
     Ok(writer.into_inner()?)
 }
 
-/// Whether the bytes start as those from [`csv()`] do.
+/// Whether the bytes start as a figure's CSV file does.
 pub fn is_csv_of_figure(bytes: &[u8]) -> bool {
     bytes.starts_with(b"panel,") || bytes.starts_with(b"line,depth,")
 }

@@ -66,8 +66,27 @@ impl Ruler {
     }
 
     /// Where a value lies; not finite if it cannot be shown.
-    pub fn place(&self, value: f64) -> f64 {
+    fn place(&self, value: f64) -> f64 {
         if self.scale == Scale::Log { value.log10() } else { value }
+    }
+
+    /// Where a value lies between two pixels; not finite if it cannot be shown.
+    pub fn between(&self, value: f64, first: i32, last: i32) -> f64 {
+        let place = self.place(value);
+        if place.is_finite() { self.pixel(place, first, last) } else { place }
+    }
+
+    fn pixel(&self, place: f64, first: i32, last: i32) -> f64 {
+        let share = (place - self.ends[0]) / (self.ends[1] - self.ends[0]);
+        f64::from(first) + share.clamp(0.0, 1.0) * f64::from(last - first)
+    }
+
+    /// With no more ticks than have room for their labels in that many characters.
+    pub fn thinned(self, characters: u32) -> Ruler {
+        let stride =
+            (self.ticks.len() * (self.widest_label() + 2)).div_ceil(characters.max(1) as usize).max(1);
+        let zero = self.ticks.iter().position(|tick| tick.abs() < self.step / 2.0).unwrap_or(0);
+        Ruler { ticks: self.ticks.iter().copied().skip(zero % stride).step_by(stride).collect(), ..self }
     }
 
     /// The text of a tick.
@@ -108,8 +127,7 @@ impl Ranged for Ruler {
     type ValueType = f64;
 
     fn map(&self, place: &f64, (first, last): (i32, i32)) -> i32 {
-        let share = (place - self.ends[0]) / (self.ends[1] - self.ends[0]);
-        first + (share.clamp(0.0, 1.0) * f64::from(last - first)).round() as i32
+        self.pixel(*place, first, last).round() as i32
     }
 
     fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {

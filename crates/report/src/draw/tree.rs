@@ -4,9 +4,10 @@ use makool_solve::tree::Branch;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::{Area, Drawn, TITLE_HEIGHT, font, title};
+use super::{Area, Failure, font};
 use crate::figure::{GREY, colour};
 
+pub const TITLE: &str = "Alpha-beta: blue maximises, orange minimises, grey is cut";
 const ROW: i32 = 20;
 const COLUMN: i32 = 190;
 const BOX: i32 = 84;
@@ -20,7 +21,7 @@ fn depth(branch: &Branch) -> i32 {
 }
 
 pub fn size(root: &Branch) -> (u32, u32) {
-    ((depth(root) * COLUMN + BOX + 60) as u32, (TITLE_HEIGHT + 20 + height(root)) as u32)
+    ((depth(root) * COLUMN + BOX + 60) as u32, (20 + height(root)) as u32)
 }
 
 pub fn rows(root: &Branch) -> Vec<[String; 4]> {
@@ -34,13 +35,12 @@ pub fn rows(root: &Branch) -> Vec<[String; 4]> {
     rows
 }
 
-pub fn draw<B: DrawingBackend>(root: &Branch, area: &Area<B>) -> Drawn<B> {
-    title(area, "Alpha-beta: blue maximises, orange minimises, grey is cut")?;
-    branch(root, area, 0, TITLE_HEIGHT + 8)
+pub fn draw(root: &Branch, area: &Area) -> Result<(), Failure> {
+    branch(root, area, 0, 8)
 }
 
 /// Draws a position at `ply` and all after it, in the rows from `top` down.
-fn branch<B: DrawingBackend>(own: &Branch, area: &Area<B>, ply: i32, top: i32) -> Drawn<B> {
+fn branch(own: &Branch, area: &Area, ply: i32, top: i32) -> Result<(), Failure> {
     let x = 30 + ply * COLUMN;
     let y = top + height(own) / 2;
     let best = own.children.iter().position(|child| child.score == own.score);
@@ -61,5 +61,5 @@ fn branch<B: DrawingBackend>(own: &Branch, area: &Area<B>, ply: i32, top: i32) -
         None => (format!("{} cut", own.mv), GREY.mix(0.15)),
     };
     area.draw(&Rectangle::new([(x, y - ROW / 2 + 1), (x + BOX, y + ROW / 2 - 1)], shade.filled()))?;
-    area.draw_text(text.trim(), &font(15, HPos::Center), (x + BOX / 2, y))
+    Ok(area.draw_text(text.trim(), &font(15, HPos::Center), (x + BOX / 2, y))?)
 }

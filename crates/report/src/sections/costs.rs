@@ -23,7 +23,7 @@ pub fn blocks(name: &str, cost: &Cost) -> Vec<Block> {
             Chart::panel(
                 format!("{case}: error by depth"),
                 Scale::Whole.axis("depth"),
-                Scale::Linear.axis("mean error of ln(nodes)"),
+                Scale::Linear.axis("mean error of log nodes"),
                 series,
             )
         },
@@ -36,7 +36,7 @@ pub fn blocks(name: &str, cost: &Cost) -> Vec<Block> {
         Chart::panel(
             format!("{case}: R within each depth"),
             Scale::Whole.axis("depth"),
-            Scale::Linear.axis("R"),
+            Scale::Linear.axis("correlation"),
             series,
         )
     });

@@ -10,7 +10,7 @@ use crate::page::Block;
 
 /// Named strengths from the top down, each as its low end, its estimate and its high end.
 /// An infinite end runs to the edge.
-fn intervals(title: &str, baseline: &str, rows: Vec<(String, [f64; 3])>) -> Panel {
+pub fn intervals(title: &str, baseline: &str, rows: Vec<(String, [f64; 3])>) -> Panel {
     let (names, strengths): (Vec<String>, Vec<[f64; 3]>) = rows.into_iter().rev().unzip();
     let edge = 1.1
         * strengths

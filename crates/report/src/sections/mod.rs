@@ -2,12 +2,15 @@
 
 mod classes;
 mod costs;
+pub mod experiment;
+mod importance;
 pub mod listings;
 mod matches;
 mod proofs;
 mod regression;
 pub mod review;
 mod search;
+mod summary;
 mod training;
 
 use std::collections::HashSet;
@@ -30,6 +33,8 @@ fn figure(
 pub(crate) fn all(report: &Report, is_free: &dyn Fn(&str) -> bool) -> Vec<Section> {
     let section = |heading: &str, blocks| Section { heading: heading.into(), blocks };
     let mut sections = vec![
+        section("Summary", summary::blocks(report)),
+        section("Results", report.comparison.as_ref().map(experiment::blocks).unwrap_or_default()),
         section("Matches", matches::results(&report.matches)),
         section("Ratings", report.tournament.as_ref().map(matches::ratings).unwrap_or_default()),
         section("Generations", matches::generations(&report.generations)),
@@ -40,6 +45,14 @@ pub(crate) fn all(report: &Report, is_free: &dyn Fn(&str) -> bool) -> Vec<Sectio
     sections.push(section("Estimates against measurements", search::trials(&report.trials)));
     sections.extend(report.reviews.iter().map(review::section));
     sections.retain(|section| !section.blocks.is_empty());
+
+    for section in sections.iter_mut().filter(|_| report.style.single_panels) {
+        let apart = |block| match block {
+            Block::Figure(figure) => figure.into_single_panels().into_iter().map(Block::Figure).collect(),
+            other => vec![other],
+        };
+        section.blocks = section.blocks.drain(..).flat_map(apart).collect();
+    }
 
     // Figures are named after users' models and columns, which must not decide where a file goes.
     let mut taken = HashSet::new();
@@ -104,6 +117,7 @@ fn model(ModelEntry { name, model, assessment }: &ModelEntry) -> Section {
             model.card.refinement.iter().map(|refinement| Block::Text(listings::refinement(refinement))),
         );
         blocks.extend(assessment.clusters.iter().map(|view| classes::clusters(name, view)));
+        blocks.extend(importance::blocks(name, assessment));
     }
     Section {
         heading: format!(

@@ -19,7 +19,7 @@ pub fn blocks(name: &str, parts: &Parts<Fit>) -> Vec<Block> {
     ];
     let panel = Chart::panel(
         format!("{part}: R = {}", significant(fit.r)),
-        Scale::Log.axis("true size: 1 + positions"),
+        Scale::Log.axis("true size in positions"),
         Scale::Log.axis("predicted size"),
         series,
     );

@@ -74,5 +74,10 @@ fn histogram(regression: &Regression) -> Panel {
         series.insert(0, Mark::Bars(width).series(names.join(" + "), colour(number), bars(&so_far)));
     }
     series.push(Mark::Dashed.series("always the mean", GREY, bars(&trivial)));
-    Chart::panel("Error histogram", Scale::Linear.axis("target - output"), Scale::Whole.axis("rows"), series)
+    Chart::panel(
+        "Error histogram",
+        Scale::Linear.axis("target minus output"),
+        Scale::Whole.axis("rows"),
+        series,
+    )
 }

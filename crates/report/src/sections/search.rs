@@ -25,7 +25,12 @@ pub fn tree(growth: &[Growth], drawing: Option<&Branch>) -> Vec<Block> {
         blocks.push(figure(
             "tree-growth",
             caption,
-            [Chart::panel("Nodes by depth", Scale::Whole.axis("depth l"), Scale::Log.axis("nodes"), series)],
+            [Chart::panel(
+                "Nodes by depth",
+                Scale::Whole.axis("depth in plies"),
+                Scale::Log.axis("nodes"),
+                series,
+            )],
         ));
     }
     let caption = "Each box has the move that leads to it and the value backed up to it, for the side to move at the root. A heavy line is the move that gave the value. Minimax would search the grey moves too.";

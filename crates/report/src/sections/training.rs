@@ -45,8 +45,8 @@ pub fn progress(name: &str, history: &TrainingHistory, assessment: Option<&Asses
         Chart::panel(title, Scale::Whole.axis("epoch"), Scale::Log.axis("mean squared error"), series);
 
     let states: [(&str, Scale, Measure); 4] = [
-        ("gradient", Scale::Log, |epoch| epoch.step.gradient),
-        ("mu", Scale::Log, |epoch| epoch.step.mu),
+        ("length of the gradient", Scale::Log, |epoch| epoch.step.gradient),
+        ("damping", Scale::Log, |epoch| epoch.step.mu),
         ("validation checks", Scale::Whole, |epoch| epoch.validation.map(|_| epoch.failures as f64)),
         ("effective weights", Scale::Linear, |epoch| epoch.step.effective_weights),
     ];
@@ -75,7 +75,7 @@ pub fn progress(name: &str, history: &TrainingHistory, assessment: Option<&Asses
         ),
     ];
     if !states.is_empty() {
-        let caption = "The state of training. A falling gradient means a minimum is near. A small mu means bold Gauss-Newton steps, a large one cautious descent. Validation checks count the epochs since the best; zero is the baseline, and too many stop the run.";
+        let caption = "The state of training. A falling gradient means a minimum is near. A small damping, mu, means bold Gauss-Newton steps, a large one cautious descent. Validation checks count the epochs since the best; zero is the baseline, and too many stop the run.";
         blocks.push(figure(format!("{name}-state"), caption, states));
     }
     blocks

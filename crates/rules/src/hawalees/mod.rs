@@ -9,14 +9,17 @@
 
 #[cfg(feature = "std")]
 mod notation;
+mod sowing;
 #[cfg(target_arch = "x86_64")]
 mod vector;
 
 use core::ops::RangeInclusive;
 
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, Portable};
 use crate::game::mix;
-use crate::{Game, Hole, Holes, Outcome, Side, Sowing};
+use crate::{Game, Hole, Holes, Outcome, Side};
+
+pub use sowing::Direction;
 
 /// The board widths that the rules allow.
 pub const COLUMNS: RangeInclusive<u8> = 4..=8;
@@ -24,8 +27,6 @@ pub const COLUMNS: RangeInclusive<u8> = 4..=8;
 pub const SEEDS: RangeInclusive<u8> = 2..=4;
 /// Holes in the largest ring.
 pub const MAX_HOLES: usize = 16;
-/// A relay that has not ended after this many lifts, the first included, counts as endless.
-const MAX_LIFTS: u16 = 10_000;
 
 /// One player's holes in sowing order, outer row first. Holes beyond the board stay empty.
 pub type Ring = [u8; MAX_HOLES];
@@ -44,12 +45,23 @@ pub enum Rules {
 pub struct Hawalees {
     columns: u8,
     seeds: u8,
-    rules: Rules,
+    /// Which holes may be played.
+    pub rules: Rules,
+    /// Whether the mover may also sow clockwise.
+    pub sows_either_way: bool,
+    /// Whether each side's first move must start from its outer row.
+    pub opens_outer: bool,
 }
 
 impl Default for Hawalees {
     fn default() -> Hawalees {
-        Hawalees { columns: 7, seeds: 2, rules: Rules::Traditional }
+        Hawalees {
+            columns: 7,
+            seeds: 2,
+            rules: Rules::Traditional,
+            sows_either_way: false,
+            opens_outer: false,
+        }
     }
 }
 
@@ -77,9 +89,14 @@ impl Position {
 }
 
 impl Hawalees {
-    /// `None` unless `columns` is in [`COLUMNS`] and `seeds` in [`SEEDS`].
-    pub fn new(columns: u8, seeds: u8, rules: Rules) -> Option<Hawalees> {
-        (COLUMNS.contains(&columns) && SEEDS.contains(&seeds)).then_some(Hawalees { columns, seeds, rules })
+    /// The same rules on another board. `None` unless `columns` is in [`COLUMNS`] and `seeds` in [`SEEDS`].
+    pub fn with_board(self, columns: u8, seeds: u8) -> Option<Hawalees> {
+        (COLUMNS.contains(&columns) && SEEDS.contains(&seeds)).then_some(Hawalees { columns, seeds, ..self })
+    }
+
+    /// The same rules with a free opening.
+    pub fn opening_freely(self) -> Hawalees {
+        Hawalees { opens_outer: false, ..self }
     }
 
     /// Holes in one row.
@@ -98,11 +115,6 @@ impl Hawalees {
     #[inline(always)]
     pub fn seeds_per_side(&self) -> u8 {
         2 * self.columns * self.seeds
-    }
-
-    /// Which holes may be played.
-    pub fn rules(&self) -> Rules {
-        self.rules
     }
 
     /// `rings` starts with the mover's. `None` if a ring has more seeds than it started with, or
@@ -133,55 +145,53 @@ impl Hawalees {
         Holes::filter(ring, |_, count| count > seeds).0
     }
 
-    /// Sows from `hole` until a seed lands in an empty hole, and returns the ring and that hole.
-    /// `None` for an endless relay.
+    /// The holes from which the mover may sow in that direction, whatever the opening allows.
     #[inline(always)]
-    fn relay(&self, _cpu: impl Cpu, start: &Ring, first: usize) -> Option<(Ring, usize)> {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = _cpu.avx2() {
-            return vector::relay(avx2, self.columns(), start, first);
+    fn playable(&self, cpu: impl Cpu, ring: &Ring, direction: Direction) -> u16 {
+        let occupied = Hawalees::above(cpu, ring, 0);
+        if self.rules == Rules::Paper {
+            return occupied;
         }
-        self.watch_relay(start, first, |_| {})
+        let several = Hawalees::above(cpu, ring, 1);
+        let last = self.holes() - 1;
+        let next_occupied = match direction {
+            Direction::Anticlockwise => occupied >> 1 | (occupied & 1) << last,
+            Direction::Clockwise => occupied << 1 | occupied >> last,
+        };
+        if several != 0 { several } else { occupied & !next_occupied }
     }
 
-    /// The relay from hole `first`, with every step shown to `watch`. Gives the ring after it and
-    /// the hole where it ends, unless it is endless.
-    #[inline]
-    pub fn watch_relay(
-        &self,
-        start: &Ring,
-        first: usize,
-        mut watch: impl FnMut(Sowing),
-    ) -> Option<(Ring, usize)> {
-        let mut ring = *start;
-        let mut hole = first;
-        for _ in 0..MAX_LIFTS {
-            watch(Sowing::Lift(hole));
-            for _ in 0..core::mem::take(&mut ring[hole]) {
-                hole = if hole + 1 == self.holes() { 0 } else { hole + 1 };
-                ring[hole] += 1;
-                watch(Sowing::Drop(hole));
-            }
-            if ring[hole] == 1 {
-                return Some((ring, hole));
-            }
-            if hole == first && ring == *start {
-                break;
-            }
+    /// The moves under the options that the paper adds, a bit each.
+    #[inline(never)]
+    fn optional_moves(&self, position: &Position) -> u32 {
+        let rows = if self.keeps_to_outer_row(position) { (1 << self.columns) - 1 } else { u16::MAX };
+        let moves = |direction| u32::from(self.playable(Portable, &position.rings[0], direction) & rows);
+        let clockwise = if self.sows_either_way { moves(Direction::Clockwise) } else { 0 };
+        moves(Direction::Anticlockwise) | clockwise << MAX_HOLES
+    }
+
+    /// Whether the rule of the opening binds the mover: at the start, and in any position one move after it.
+    pub fn keeps_to_outer_row(&self, position: &Position) -> bool {
+        let may_be_unmoved = position.rings[0].iter().all(|&seeds| seeds == 0 || seeds == self.seeds);
+        if !self.opens_outer || !may_be_unmoved {
+            return false;
         }
-        None
+        let start = self.start();
+        let mut openings = self.opening_freely().moves(Portable, &start);
+        *position == start || openings.any(|mv| self.play(Portable, &start, mv) == *position)
     }
 }
 
 impl Game for Hawalees {
     type Position = Position;
+    /// See [`Direction::of`].
     type Move = Hole;
-    type Moves = Holes;
-    type PerMove<T: Copy> = [T; MAX_HOLES];
+    type Moves = Holes<u32>;
+    type PerMove<T: Copy> = [T; 2 * MAX_HOLES];
 
     #[inline(always)]
-    fn per_move<T: Copy>(value: T) -> [T; MAX_HOLES] {
-        [value; MAX_HOLES]
+    fn per_move<T: Copy>(value: T) -> [T; 2 * MAX_HOLES] {
+        [value; 2 * MAX_HOLES]
     }
 
     fn start(&self) -> Position {
@@ -195,25 +205,22 @@ impl Game for Hawalees {
     }
 
     #[inline(always)]
-    fn moves(&self, cpu: impl Cpu, position: &Position) -> Holes {
-        if position.seeds[1] == 0 {
-            return Holes(0);
-        }
-        let occupied = Hawalees::above(cpu, &position.rings[0], 0);
-        if self.rules == Rules::Paper {
-            return Holes(occupied);
-        }
-        let several = Hawalees::above(cpu, &position.rings[0], 1);
-        let next_occupied = occupied >> 1 | (occupied & 1) << (self.holes() - 1);
-        Holes(if several != 0 { several } else { occupied & !next_occupied })
+    fn moves(&self, cpu: impl Cpu, position: &Position) -> Holes<u32> {
+        Holes(if position.seeds[1] == 0 {
+            0
+        } else if self.sows_either_way || self.opens_outer {
+            self.optional_moves(position)
+        } else {
+            self.playable(cpu, &position.rings[0], Direction::Anticlockwise).into()
+        })
     }
 
     #[inline(always)]
-    fn play(&self, cpu: impl Cpu, position: &Position, Hole(hole): Hole) -> Position {
+    fn play(&self, cpu: impl Cpu, position: &Position, mv: Hole) -> Position {
         let [own, other] = &position.rings;
         let [own_seeds, other_seeds] = position.seeds;
         let to_move = !position.to_move;
-        let Some((own, last)) = self.relay(cpu, own, hole.into()) else {
+        let Some((own, last)) = self.relay(cpu, own, mv) else {
             return Position { rings: [*other, [0; MAX_HOLES]], seeds: [other_seeds, 0], to_move };
         };
         match self.facing(last) {
@@ -233,7 +240,7 @@ impl Game for Hawalees {
     fn verdict(&self, position: &Position) -> Outcome {
         if position.seeds[1] == 0 {
             Outcome::Win(position.to_move)
-        } else if self.is_over(crate::cpu::Portable, position) {
+        } else if self.is_over(Portable, position) {
             Outcome::Win(!position.to_move)
         } else {
             Outcome::Draw

@@ -1,11 +1,13 @@
 //! Al-Hawalees as text: South's ring, North's ring and the side to move, joined by `-`.
 
 use std::fmt;
+use std::ops::Range;
 
-use super::{COLUMNS, Hawalees, MAX_HOLES, Position, Rules, SEEDS};
+use super::{COLUMNS, Direction, Hawalees, MAX_HOLES, Position, Rules, SEEDS};
+use crate::cpu::Portable;
 use crate::notation::{counts_line, hole_letter, letters_line, parse_counts, write_counts};
 use crate::spec::{Spec, SpecError};
-use crate::{Hole, Notation, NotationError, Side};
+use crate::{Game, Hole, Notation, NotationError, Side};
 
 impl Hawalees {
     /// South's holes and North's.
@@ -22,6 +24,8 @@ impl fmt::Display for Hawalees {
             (self.columns != standard.columns).then(|| format!("columns={}", self.columns)),
             (self.seeds != standard.seeds).then(|| format!("seeds={}", self.seeds)),
             (self.rules == Rules::Paper).then(|| "rules=paper".to_owned()),
+            self.sows_either_way.then(|| "sowing=either".to_owned()),
+            self.opens_outer.then(|| "opening=outer".to_owned()),
         ];
         let options: Vec<String> = options.into_iter().flatten().collect();
         let colon = if options.is_empty() { "" } else { ":" };
@@ -41,6 +45,10 @@ impl Notation for Hawalees {
             columns: spec.number("columns", COLUMNS)?.unwrap_or(standard.columns),
             seeds: spec.number("seeds", SEEDS)?.unwrap_or(standard.seeds),
             rules: spec.choice("rules", &rules)?.unwrap_or(standard.rules),
+            sows_either_way: spec
+                .choice("sowing", &[("anticlockwise", false), ("either", true)])?
+                .unwrap_or(false),
+            opens_outer: spec.choice("opening", &[("any", false), ("outer", true)])?.unwrap_or(false),
         })
     }
 
@@ -84,7 +92,29 @@ impl Notation for Hawalees {
     }
 
     fn move_text(&self, position: &Position, mv: Hole) -> String {
-        hole_letter(position.to_move, mv.0.into()).into()
+        let (direction, hole) = Direction::of(mv);
+        let mut text = String::from(hole_letter(position.to_move, hole));
+        text.extend((direction == Direction::Clockwise).then_some('\''));
+        text
+    }
+
+    /// A word processor turns the apostrophe of a clockwise move into a quotation mark.
+    fn parse_move(&self, position: &Position, text: &str) -> Option<Hole> {
+        let text = text.replace('’', "'");
+        self.moves(Portable, position).find(|&mv| self.move_text(position, mv) == text)
+    }
+
+    fn split_moves(text: &str) -> Vec<&str> {
+        let letters = text.char_indices().filter(|&(_, letter)| letter != ',' && !letter.is_whitespace());
+        let mut spans: Vec<Range<usize>> = Vec::new();
+        for (start, letter) in letters {
+            let end = start + letter.len_utf8();
+            match spans.last_mut() {
+                Some(span) if span.end == start && matches!(letter, '\'' | '’') => span.end = end,
+                _ => spans.push(start..end),
+            }
+        }
+        spans.into_iter().map(|span| &text[span]).collect()
     }
 
     fn diagram(&self, position: &Position) -> String {

@@ -3,7 +3,8 @@
 use core::arch::x86_64::*;
 use core::mem::transmute;
 
-use super::{COLUMNS, MAX_HOLES, MAX_LIFTS, Ring, SEEDS};
+use super::sowing::MAX_LIFTS;
+use super::{COLUMNS, MAX_HOLES, Ring, SEEDS};
 use crate::cpu::Avx2;
 
 const NARROWEST: usize = *COLUMNS.start() as usize;

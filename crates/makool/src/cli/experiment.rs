@@ -1,0 +1,29 @@
+//! `experiment`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use makool_pipeline::{Context, experiment};
+
+use super::arguments::typed;
+use super::{Output, Result};
+
+#[derive(Args)]
+#[command(after_help = "docs/experiments.md describes the file.")]
+pub struct Experiment {
+    /// The settings, the grid and the seeds, in TOML
+    #[arg(value_name = "FILE")]
+    file: PathBuf,
+    /// The folder for the work, the table and the figure; the same command goes on
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+impl Experiment {
+    pub fn run(&self, context: &Context) -> Result<Output> {
+        let options =
+            experiment::Options { file: self.file.clone(), out: self.out.clone(), command: typed() };
+        let finished = experiment::run(&options, context)?;
+        Ok(Output::new(&finished, format!("{}\nThe report is {}", finished.table, finished.report)))
+    }
+}

@@ -1,0 +1,43 @@
+//! `makool._native`, on which the Python package is built. `python/makool/_native.pyi` describes it.
+#![cfg(feature = "extension")]
+
+mod agents;
+mod columns;
+mod job;
+mod model;
+mod play;
+mod state;
+
+use makool_pipeline::Error;
+use makool_report::ReportError;
+use pyo3::exceptions::{PyOSError, PyValueError};
+use pyo3::prelude::*;
+
+/// The exception for one of Makool's errors.
+fn raise(error: impl Into<Error>) -> PyErr {
+    match error.into() {
+        error @ (Error::File(_) | Error::Report(ReportError::File(_))) => {
+            PyOSError::new_err(error.to_string())
+        }
+        error => refuse(error),
+    }
+}
+
+fn refuse(reason: impl ToString) -> PyErr {
+    PyValueError::new_err(reason.to_string())
+}
+
+/// Options come as JSON, and so are read just as those of an experiment's file are.
+fn parse<T: serde::de::DeserializeOwned>(options: &str) -> PyResult<T> {
+    serde_json::from_value(serde_json::from_str(options).map_err(refuse)?).map_err(refuse)
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::model::{Model, fit, save_value_network};
+    #[pymodule_export]
+    use crate::play::{duel, generate, search};
+    #[pymodule_export]
+    use crate::state::State;
+}

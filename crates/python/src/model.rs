@@ -1,0 +1,177 @@
+//! Fitting models, using them, and taking networks in from elsewhere.
+
+use std::path::PathBuf;
+
+use makool_data::{Column, DataSet, Values};
+use makool_learn::classifier::{ClassifierSettings, Refine};
+use makool_learn::selection::Selection;
+use makool_learn::weighting::Weighting;
+use makool_learned::{feature_set, value};
+use makool_model::{Activation, Body, Network};
+use makool_pipeline::data::{Data, SplitChoice};
+use makool_pipeline::fit::{Task, TrainingChoice};
+use makool_pipeline::jobs::report;
+use makool_rules::{BuiltIn, with_game};
+use pyo3::prelude::*;
+use pyo3::types::PyType;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::columns::{self, Incoming};
+use crate::job::{self, Watch};
+use crate::{parse, raise, refuse};
+
+/// A network or a classifier. It is pickled as the bytes of its file.
+#[pyclass(frozen, module = "makool._native")]
+pub struct Model(makool_model::Model);
+
+#[pymethods]
+impl Model {
+    #[new]
+    fn new(file: &[u8]) -> PyResult<Model> {
+        makool_model::Model::from_bytes(file, "the pickle").map(Model).map_err(raise)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, (Vec<u8>,))> {
+        Ok((py.get_type::<Model>(), (self.0.to_bytes()?,)))
+    }
+
+    /// What its file says besides the weights, as JSON.
+    fn card(&self) -> String {
+        json!(self.0.card).to_string()
+    }
+
+    /// For each output, the factor by which its score counts when a class is chosen.
+    fn sizes(&self) -> Vec<f64> {
+        match &self.0.body {
+            Body::Classifier(classifier) => classifier.clusters.iter().map(|cluster| cluster.size).collect(),
+            Body::Network(_) => vec![1.0; self.0.card.coding.target.outputs().len()],
+        }
+    }
+
+    /// The outputs, row by row.
+    fn predict<'py>(
+        &self,
+        py: Python<'py>,
+        columns: Vec<Incoming>,
+        watch: Watch,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let data_set = columns::incoming(columns)?;
+        let rows: Vec<usize> = (0..data_set.rows()).collect();
+        let outputs =
+            job::run(py, &watch, |_| Ok(makool_learn::assess::predict(&self.0, &data_set, &rows)?))?;
+        Ok(columns::bytes(py, outputs.into_iter().flatten().map(f64::to_ne_bytes)))
+    }
+
+    /// The first output for one row, without the cost of a job.
+    fn predict_one(&self, cells: Vec<f64>) -> PyResult<f64> {
+        let coding = &self.0.card.coding;
+        let named = coding.inputs.iter().zip(cells);
+        let columns = named.map(|(input, cell)| Column::new(&input.name, Values::Real(vec![cell]))).collect();
+        let samples = coding.encode_inputs(&DataSet { columns, schema: None }, &[0]).map_err(raise)?;
+        Ok(self.0.predict(&samples, 0)[0])
+    }
+
+    fn save(&self, path: PathBuf) -> PyResult<()> {
+        self.0.save(&path).map_err(raise)
+    }
+
+    /// Writes the report, and gives its summary as JSON.
+    fn report(
+        &self,
+        py: Python,
+        out: PathBuf,
+        columns: Vec<Incoming>,
+        style: &str,
+        watch: Watch,
+    ) -> PyResult<String> {
+        let data = Data { data_set: columns::incoming(columns)?, ..Data::default() };
+        let data = Some(&data).filter(|data| data.data_set.rows() > 0);
+        let style = parse(style)?;
+        job::run(py, &watch, |_| {
+            Ok(report::of_model("model", &self.0, data, style, &out)?.summary().to_string())
+        })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Fitting {
+    Network(Box<TrainingChoice>),
+    Classifier { shrinkage: Option<f64>, clustering: Refine },
+}
+
+#[derive(Deserialize)]
+struct FitOptions {
+    fitting: Fitting,
+    inputs: Vec<String>,
+    targets: Vec<String>,
+    has_classes: bool,
+    weights: Option<String>,
+    group: Option<String>,
+    balance: bool,
+    split: [f64; 3],
+    split_seed: u64,
+    seed: u64,
+    command: String,
+}
+
+/// The model, and the JSON that `train` or `classify` would print.
+#[pyfunction]
+pub fn fit(py: Python, columns: Vec<Incoming>, options: &str, watch: Watch) -> PyResult<(Model, String)> {
+    let data = Data { data_set: columns::incoming(columns)?, ..Data::default() };
+    let FitOptions {
+        fitting,
+        inputs,
+        targets,
+        has_classes,
+        weights,
+        group,
+        balance,
+        split,
+        split_seed,
+        seed,
+        command,
+    } = parse(options)?;
+    let categories = if has_classes { targets.clone() } else { Vec::new() };
+    let task = Task {
+        selection: Selection {
+            inputs,
+            targets,
+            categories,
+            numbers: !has_classes,
+            is_oriented: true,
+            ..Selection::default()
+        },
+        split: SplitChoice { shares: Some(split), seed: split_seed, group, ..SplitChoice::default() },
+        weighting: Weighting { column: weights, balance },
+        ..Task::new(&data, seed, command)
+    };
+    let fitted = job::run(py, &watch, |job| match fitting {
+        Fitting::Network(choice) => task.train_as(&choice, None, &**job),
+        Fitting::Classifier { shrinkage, clustering } => {
+            task.classify(ClassifierSettings { shrinkage, refine: clustering }, &**job)
+        }
+    })?;
+    let summary = json!(fitted).to_string();
+    Ok((Model(fitted.model), summary))
+}
+
+#[derive(Deserialize)]
+struct Shape {
+    features: Option<String>,
+    sizes: Vec<usize>,
+    activation: Activation,
+    output: Activation,
+    source: String,
+}
+
+#[pyfunction]
+pub fn save_value_network(path: PathBuf, game: &str, shape: &str, weights: Bound<PyAny>) -> PyResult<()> {
+    let Shape { features, sizes, activation, output, source } = parse(shape)?;
+    let network = Network { sizes, activation, output, weights: columns::numbers(&weights)? };
+    let model = with_game!(game.parse::<BuiltIn>().map_err(refuse)?, |game| {
+        feature_set(&game, features.as_deref()).and_then(|set| value::adopt(game, set, network, &source))
+    });
+    model.map_err(raise)?.save(&path).map_err(raise)
+}

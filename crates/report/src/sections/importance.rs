@@ -1,0 +1,37 @@
+//! What each input is worth to a model.
+
+use makool_model::assessment::{Assessment, Importance};
+
+use super::figure;
+use crate::figure::{Chart, GREY, Mark, Scale, colour};
+use crate::page::Block;
+
+/// The inputs that are drawn, at most.
+const SHOWN: usize = 20;
+
+pub fn blocks(name: &str, assessment: &Assessment) -> Vec<Block> {
+    let shown: Vec<&Importance> = assessment.importance.iter().take(SHOWN).rev().collect();
+    if shown.is_empty() {
+        return Vec::new();
+    }
+    let placed = || shown.iter().zip((0..).map(f64::from));
+    let reach =
+        |(own, y): (&&Importance, f64)| [-1.0, 1.0].map(|side| [own.increase + side * own.deviation, y]);
+    let series = vec![
+        Mark::Dashed.series("no effect", GREY, [[0.0, -0.5], [0.0, shown.len() as f64 - 0.5]]),
+        Mark::Whiskers.series("standard deviation", colour(0), placed().flat_map(reach)),
+        Mark::Discs.series("mean", colour(0), placed().map(|(own, y)| [own.increase, y])),
+    ];
+    let error = if assessment.regressions.is_empty() { "error rate" } else { "mean squared error" };
+    let inputs = Scale::Names(shown.iter().map(|own| own.input.clone()).collect());
+    let panel = Chart::panel(
+        "Importance by permutation",
+        Scale::Linear.axis(format!("rise of the {error}")),
+        inputs.axis("input"),
+        series,
+    );
+    let caption = format!(
+        "How much the error on test rows grows when one column is shuffled, for up to {SHOWN} inputs; summary.json has all. Inputs that say the same thing may each look less important than they are."
+    );
+    vec![Block::Subheading("Inputs".into()), figure(format!("{name}-importance"), caption, [panel])]
+}

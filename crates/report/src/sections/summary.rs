@@ -1,0 +1,76 @@
+//! The answer first: each model and each match against its baseline, a sentence each.
+
+use makool_arena::MatchSummary;
+use makool_data::text::{percent, significant};
+use makool_model::assessment::{Assessment, Parts};
+
+use crate::page::Block;
+use crate::{ModelEntry, Report};
+
+/// Beyond this many matches, their own section is the summary.
+const FEW_MATCHES: usize = 3;
+
+pub fn blocks(report: &Report) -> Vec<Block> {
+    let matches = report.matches.iter().filter(|_| report.matches.len() <= FEW_MATCHES).map(result);
+    let leader = report.tournament.iter().flat_map(|tournament| tournament.ratings.first()).map(|best| {
+        format!(
+            "{} leads the ratings, with {:+.0} ± {:.0} Elo over the mean.",
+            best.agent, best.elo, best.elo_error
+        )
+    });
+    report.models.iter().filter_map(model).chain(matches).chain(leader).map(Block::Text).collect()
+}
+
+fn result(MatchSummary { a, b, games, score, elo, .. }: &MatchSummary) -> String {
+    format!("{a} scores {} against {b} in {games} games: Elo {elo}.", percent(*score))
+}
+
+fn model(ModelEntry { name, model, assessment }: &ModelEntry) -> Option<String> {
+    let assessment = assessment.as_ref()?;
+    let subject = model.kind().map_or(name.clone(), |kind| format!("The {} ({name})", kind.model()));
+    let flattered = assessment.trained_share.is_some_and(|share| share > 0.0);
+    let warning = if flattered { " It was trained on some of these rows." } else { "" };
+    Some(format!("{subject} {}.{warning}", findings(assessment).join("; it ")))
+}
+
+/// The test rows' figures, or where there are none those of all rows.
+fn judged<T>(parts: &Parts<T>, rows: fn(&T) -> usize) -> (&'static str, &T) {
+    if rows(&parts.test) > 0 {
+        ("test rows", &parts.test)
+    } else {
+        ("rows that it was fitted to", &parts.all)
+    }
+}
+
+fn findings(assessment: &Assessment) -> Vec<String> {
+    let mut findings = Vec::new();
+    for regression in &assessment.regressions {
+        let (rows, fit) = judged(&regression.parts, |fit| fit.rows);
+        findings.push(match &fit.cost {
+            Some(cost) => {
+                let [own, baseline] = [cost.log_error, cost.baseline_log_error].map(significant);
+                format!("misses the logarithm of a search's nodes by {own} on the {rows}, against {baseline} for a rule of thumb")
+            }
+            None => {
+                let [own, baseline, r] = [fit.mse, fit.baseline_mse, fit.r].map(significant);
+                let target = &regression.target;
+                format!("predicts {target} with a mean squared error of {own} on the {rows} (R = {r}), against {baseline} for always the mean")
+            }
+        });
+    }
+    if let Some(classification) = &assessment.classification {
+        let (rows, verdicts) = judged(&classification.parts, |verdicts| verdicts.rows);
+        let own = percent(verdicts.accuracy);
+        findings.push(match &classification.seed_count {
+            Some(by_material) => {
+                let baseline = percent(judged(by_material, |verdicts| verdicts.rows).1.accuracy);
+                format!("names the winner in {own} of them, against {baseline} for a count of material")
+            }
+            None => {
+                let [baseline, auc] = [percent(verdicts.majority), significant(verdicts.auc)];
+                format!("is right on {own} of the {rows}, against {baseline} for the majority class, with an AUC of {auc} where guessing has 0.5")
+            }
+        });
+    }
+    findings
+}
