@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -31,11 +32,18 @@ def write_table(path: Path, rows: int, columns: int) -> Path:
     return path
 
 
-def read(path: Path) -> None:
+def read(path: Path, threads: int) -> None:
     """`train` reads every cell before it finds that the target is not there."""
-    line = makool_cli.command("train", data=path, target="absent", out=path.with_name("model"), threads=1)
+    line = makool_cli.command(
+        "train", data=path, target="absent", out=path.with_name("model"), threads=threads
+    )
     if "no column" not in (message := subprocess.run(line, capture_output=True, text=True).stderr):
         raise SystemExit(message)
+
+
+def read_by_pandas(path: Path, threads: int) -> None:
+    with pd.option_context("mode.max_threads", threads):
+        pd.read_csv(path)
 
 
 def train(path: Path) -> None:
@@ -50,13 +58,14 @@ def main() -> None:
         long = write_table(Path(name, "long.csv"), 535_000, 20)
         wide, wider = (write_table(Path(name, f"{columns}.csv"), 40, columns) for columns in [4500, 45_000])
         results = {
-            f"reading {long.stat().st_size / 1e6:.0f} MB on one thread, against pandas": best_seconds(
-                [lambda: read(long), lambda: pd.read_csv(long)], repeats
-            ),
-            "training on 45,000 columns, against 4,500": best_seconds(
-                [lambda: train(wider), lambda: train(wide)], repeats
-            ),
+            f"reading {long.stat().st_size / 1e6:.0f} MB against pandas, threads={threads}": best_seconds(
+                [partial(job, long, threads) for job in [read, read_by_pandas]], repeats
+            )
+            for threads in [1, 2]
         }
+        results["training on 45,000 columns, against 4,500"] = best_seconds(
+            [partial(train, wider), partial(train, wide)], repeats
+        )
     rows = [
         [job, f"{own:.2f}", f"{other:.2f}", f"{own / other:.2f}"] for job, (own, other) in results.items()
     ]

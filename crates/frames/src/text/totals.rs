@@ -2,8 +2,6 @@
 
 use makool_data::{Column, Values};
 
-use super::cells::Cells;
-
 const LABELS: [&str; 14] = [
     "total",
     "totals",
@@ -26,14 +24,16 @@ const MIN_ROWS: usize = 4;
 const ROUNDING: f64 = 1e-3;
 
 /// Whether the last of `rows` rows sums the others up, by its label or by its numbers.
-pub fn ends_in_totals(cells: &[Cells], columns: &[Column], rows: usize) -> bool {
+pub fn ends_in_totals(columns: &[Column], rows: usize) -> bool {
     let Some(last) = rows.checked_sub(1).filter(|&last| last >= MIN_ROWS) else { return false };
-    let is_labelled = cells.iter().find(|column| !column.get(last).is_empty()).is_some_and(|column| {
-        let label = column.get(last);
+    let is_empty = |column: &Column| column.values.is_missing(last);
+    let is_labelled = columns.iter().find(|column| !is_empty(column)).is_some_and(|column| {
+        let Values::Text(cells) = &column.values else { return false };
+        let label = &cells[last];
         LABELS.contains(&label.trim_end_matches(':').to_lowercase().as_str())
-            && column.iter().take(last).all(|other| other != label)
+            && !cells[..last].contains(label)
     });
-    let has_gap = cells.iter().any(|column| column.get(last).is_empty());
+    let has_gap = columns.iter().any(is_empty);
     let summaries = columns.iter().filter_map(|column| summary(&column.values, last));
     let sums = summaries
         .map(|summary| (summary != Summary::Neither).then_some(usize::from(summary == Summary::Sum)));
