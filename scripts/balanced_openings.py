@@ -22,7 +22,7 @@ def candidates(game: str, count: int, plies: int, seed: int) -> list[str]:
 
 
 def scores(game: str, openings: list[str], depth: int) -> list[int]:
-    commands = "".join(
+    commands = "setoption name ScoreInSeeds value false\n" + "".join(
         f"ucinewgame\nposition startpos moves {moves}\ngo depth {depth}\n" for moves in openings
     )
     line = makool_cli.command("uci", game=game, agent="net:tables=none,classifier=none,hash=1")

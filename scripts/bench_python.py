@@ -79,8 +79,8 @@ def candidates(seed: int) -> dict[str, dict[str, Any]]:
         "L-BFGS": {f"alpha={alpha}": theirs(solver="lbfgs", alpha=alpha, max_iter=2000) for alpha in alphas},
         "LM": {
             f"decay={decay}, epochs={epochs}": ours(decay=decay, epochs=epochs)
-            for decay in [0.01, 0.03, 0.1, 0.3]
-            for epochs in [10, 20, 40, 80]
+            for decay in [0.03, 0.1, 0.3, 0.6]
+            for epochs in [8, 16, 40, 80]
         },
     }
 

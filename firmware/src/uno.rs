@@ -39,6 +39,8 @@ const BUTTONS_D: u8 = 0b1111_1100;
 const BUTTONS_B: u8 = 0b0000_0111;
 /// The top row's cathodes are on D11, and the other rows' on the next two pins.
 const TOP_ROW_B: u8 = 0b0000_1000;
+/// All three rows.
+const ROWS_B: u8 = 0b0011_1000;
 /// The anodes are on A0 to A5: X's three columns, then O's.
 const COLUMNS_C: u8 = 0b0011_1111;
 
@@ -50,7 +52,8 @@ static ROW: AtomicU8 = AtomicU8::new(0);
 /// Sets the pins up, and starts the tick.
 pub fn start() {
     Register::PortD.write(BUTTONS_D); // Pull-ups.
-    Register::PortB.write(BUTTONS_B);
+    Register::PortB.write(BUTTONS_B | ROWS_B);
+    Register::DdrB.write(ROWS_B);
     Register::DdrC.write(COLUMNS_C);
     Register::Tccr0A.write(0b010); // Count up to OCR0A, again and again,
     Register::Tccr0B.write(0b011); // at 16 MHz / 64,
@@ -79,12 +82,13 @@ pub fn show([x, o]: [u16; 2]) {
     }
 }
 
-/// Timer 0 has come round: lights the next row. The dark rows float.
+/// Timer 0 has come round: lights the next row. The dark rows are driven high: on an older Uno, D13's own LED
+/// would draw current through a floating one.
 #[unsafe(export_name = "__vector_14")]
 extern "avr-interrupt" fn tick() {
     let row = (ROW.load(Relaxed) + 1) % 3;
     ROW.store(row, Relaxed);
-    Register::DdrB.write(0);
+    Register::PortB.write(BUTTONS_B | ROWS_B);
     Register::PortC.write(PICTURE[usize::from(row)].load(Relaxed));
-    Register::DdrB.write(TOP_ROW_B << row);
+    Register::PortB.write(BUTTONS_B | ROWS_B & !(TOP_ROW_B << row));
 }

@@ -33,10 +33,11 @@ int power_on(const char *path) {
     return 0;
 }
 
-/* The LEDs with a high anode and a low cathode: X's nine cells from bit 0, O's from bit 9. */
+/* The LEDs with a high anode and a low cathode: X's nine cells from bit 0, O's from bit 9.
+   As on an older Uno, D13's own LED pulls the bottom row low while it floats. */
 static int lit(void) {
     const uint8_t *io = chip->data;
-    int anodes = io[DDRC] & io[PORTC], cathodes = (io[DDRB] & ~io[PORTB]) >> 3, leds = 0;
+    int anodes = io[DDRC] & io[PORTC], cathodes = ((io[DDRB] & ~io[PORTB]) | (~io[DDRB] & 1 << 5)) >> 3, leds = 0;
     for (int row = 0; row < 3; row++)
         if (cathodes >> row & 1) leds |= ((anodes & 7) | (anodes >> 3 & 7) << 9) << 3 * row;
     return leds;

@@ -1,84 +1,28 @@
-"""The board of `makool serve` in headless Chromium, which is found on PATH or in CHROMIUM."""
+"""Playing on the board of `makool serve`."""
 
-import json
-import os
 import random
 import re
-import shutil
-import subprocess
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from board_page import (
+    PHONE,
+    TITLES,
+    cell,
+    choose,
+    moves,
+    open_record,
+    play,
+    play_any,
+    press,
+    saved,
+    set_up,
+    settle,
+)
+from playwright.sync_api import expect
 
 import makool_cli
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-TITLES = {"hawalees": "Al-Hawalees", "awale": "Awale", "loa": "Lines of Action", "tictactoe": "Tic-tac-toe"}
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def url(tmp_path_factory):
-    command = makool_cli.command("serve", "--json", port=0, seed=1)
-    with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=tmp_path_factory.mktemp("serve")) as server:
-        yield json.loads(server.stdout.readline())["url"]
-        server.kill()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-    assert path, "these tests need Chromium"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
-
-
-@pytest.fixture
-def visit(browser, url):
-    """Opens a game. Afterwards no script may have failed, and nothing may have come from elsewhere."""
-    faults, contexts = [], []
-
-    def open_page(game, opponent="beginner", speed="off", **device):
-        contexts.append(browser.new_context(**device))
-        page = contexts[-1].new_page()
-        page.on("pageerror", faults.append)
-        page.on("request", lambda request: request.url.startswith(url) or faults.append(request.url))
-        page.goto(url)
-        settle(page)
-        page.get_by_role("button", name=TITLES[game], exact=True).click()
-        expect(page).to_have_title(re.compile(TITLES[game]))
-        page.select_option("#speed", label=speed)
-        page.select_option("#opponent", opponent)
-        settle(page)
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
-def settle(page):
-    """Waits for the person's turn or the end of the game, and says whether the game goes on."""
-    page.wait_for_selector("#table[data-state=yours], #table[data-state=over]")
-    return page.get_attribute("#table", "data-state") == "yours"
-
-
-def cell(page, name):
-    return page.locator(f'.cell[data-name="{name}"]')
-
-
-def moves(page):
-    return re.sub(r"\d+\. |\+\d+", "", " ".join(page.locator("#moves span").all_text_contents())).split()
-
-
-def set_up(page, position):
-    page.click("#arrange")
-    page.fill("#position", position)
-    page.click("#done")
-    settle(page)
+WINDOWS = [(1366, 657), (360, 640), (640, 360)]
 
 
 @pytest.mark.parametrize(
@@ -89,9 +33,8 @@ def test_a_whole_game_by_clicking_or_tapping(visit, game, side, device):
     page, chance = visit(game, "medium", **device), random.Random(1)
     page.select_option("#side", index=side)
     while settle(page):
-        for marked in [".cell.open", ".cell.target"][: 2 if game == "loa" else 1]:
-            touched = chance.choice(page.locator(marked).all())
-            touched.tap() if device else touched.click()
+        touched = chance.choice(page.locator(".cell.target").all() or page.locator(".cell.open").all())
+        touched.tap() if device else touched.click()
     shown = makool_cli.run("show", game=game, moves=" ".join(moves(page)))
     assert shown["result"] is not None and len(moves(page)) >= 5
     banner = {"draw": "A draw", ["first", "second"][side]: "You win"}.get(shown["result"], "wins")
@@ -189,3 +132,172 @@ def test_a_saved_game_opens_and_a_records_text_stays_text(visit, tmp_path):
     other.set_input_files("#file", tmp_path / "odd.ogn")
     expect(other.locator("#error")).to_contain_text("<b>x</b> is not legal")
     assert moves(other) == ["5", "1"]
+
+
+@pytest.mark.parametrize(
+    ("finish", "position", "line", "reason", "counts"),
+    [
+        ("majority", "0-0-0-0-1-1-1-3-0-0-0-0-23-19-S", "F", "More than half", (25, 19)),
+        ("majority", "1-0-0-0-0-1-0-0-0-0-0-0-23-23-S", "FaAbBcCdDeEf", "repeated, so each side adds", None),
+        ("majority", "3-1-1-0-0-0-0-0-0-0-0-1-19-23-N", "f", "South cannot sow into the empty row", (25, 23)),
+        (
+            "majority",
+            "0-1-1-0-0-0-0-0-0-0-0-1-21-24-N",
+            "f",
+            "(South 21 + 3, North 24 + 0): a draw",
+            (24, 24),
+        ),
+        ("playout", "1-0-0-0-0-0-0-0-0-0-0-1-19-27-N", "f", "cannot sow", (21, 27)),
+    ],
+)
+def test_the_counters_agree_with_the_result_however_awale_ends(visit, finish, position, line, reason, counts):
+    page = visit("awale", "a friend")
+    choose(page, "select[name=finish]", value=finish)
+    set_up(page, position)
+    for name in line:
+        if settle(page):
+            cell(page, name).click()
+    assert not settle(page)
+    south, north = (
+        int(text.split()[0]) for text in page.locator("#near .tally, #far .tally").all_text_contents()[::-1]
+    )
+    assert [store.locator(".seed").count() for store in page.locator(".store").all()] == [south, north]
+    assert (south, north) == (counts or (south, 48 - south)) and f'[Result "{south}-{north}"]' in saved(page)
+    expect(page.locator("#status")).to_contain_text(reason)
+    expect(page.locator("#banner")).to_have_text(
+        ["A draw", "South wins", "North wins"][(south > north) - (south < north)]
+    )
+
+
+def test_an_endless_relay_is_named_as_the_cause(visit):
+    page = visit("hawalees", "a friend")
+    play(page, *"GhCcE")
+    expect(page.locator("#status")).to_contain_text("South's relay never ends")
+
+
+def test_set_up_counts_its_own_board_and_keeps_its_position(visit):
+    page = visit("hawalees", "a friend")
+    play(page, "L")
+    page.get_by_role("button", name="Awale", exact=True).click()
+    settle(page)
+    play(page, "F")
+    page.click("#arrange")
+    page.get_by_role("button", name="Take one").click()
+    cell(page, "A").click()
+    page.get_by_role("button", name="Add a seed").click()
+    cell(page, "B").click()
+    expect(page.locator("#story")).to_have_text("48 seeds in all.")
+    page.select_option("#side", index=1)
+    page.select_option("#opponent", "easy")
+    page.check("#coach")
+    record = saved(page)
+    assert '[FEN "3-5-4-4-4-0-5-5-5-5-4-4-0-0-N"]' in record and "1. F" not in record
+    page.click("#done")
+    settle(page)
+    play(page, "a")
+    assert re.fullmatch(r"1\.\.\. a 2\. [A-E]", " ".join(page.locator("#moves span").all_text_contents()))
+    assert re.search(r"\n1\.\.\. a 2\. [A-E]\n", saved(page)) and page.input_value("#opponent") == "easy"
+
+
+def test_only_opponents_that_can_play_are_offered(visit):
+    page = visit("hawalees", "hybrid")
+    choose(page, "select[name=columns]", value="5")
+    assert "hybrid" not in page.locator("#opponent option").all_text_contents()
+    expect(page.locator("#note")).to_contain_text("cannot play here")
+    assert page.input_value("#opponent") == "easy" and play_any(page) and len(moves(page)) == 2
+
+
+def test_a_hole_that_cannot_be_played_says_why(visit):
+    page = visit("hawalees", "a friend")
+    set_up(page, "3-3-0-3-3-0-3-3-0-3-2-1-3-0-2-2-2-2-0-2-2-0-3-1-2-2-2-2-S")
+    for name, reason in [
+        ("a", "it is North's"),
+        ("C", "it is empty"),
+        ("L", "a single seed moves only when"),
+    ]:
+        cell(page, name).click()
+        expect(page.locator("#status")).to_contain_text(f"{name} cannot be played: {reason}")
+
+
+def test_the_papers_options_are_played_by_two_touches(visit):
+    page = visit("hawalees", "a friend")
+    choose(page, "select[name=sowing]", value="either")
+    choose(page, "select[name=opening]", value="outer")
+    cell(page, "L").click()
+    expect(page.locator("#status")).to_contain_text("must start from the outer row")
+    play(page, "C", "B", "c", "d")
+    assert moves(page) == ["C'", "c"]
+    other = visit("awale")
+    open_record(other, saved(page))
+    assert moves(other) == ["C'", "c"] and other.input_value("select[name=sowing]") == "either"
+
+
+def test_shortcuts_work_from_a_list_and_a_double_click_skips_nothing(visit):
+    page = visit("awale", "a friend")
+    page.focus("#opponent")
+    for key in "eb":
+        page.keyboard.press(key)
+        settle(page)
+    page.keyboard.press("z")
+    settle(page)
+    assert moves(page) == ["E"] and page.input_value("#opponent") == "a friend"
+    page.select_option("#speed", label="slow")
+    cell(page, "a").dblclick(delay=60)
+    expect(page.locator("#hand")).to_have_text("2")
+
+
+def test_a_game_is_analysed_stepped_through_and_gone_on_with(visit):
+    page = visit("tictactoe", "a friend")
+    open_record(page, "{ intro } 1. 5 2 { mine } ( 1... 1 ) 2. 1 9 3. 4 6 4. 7")
+    page.click("#analyse")
+    expect(page.locator("#legend")).to_have_text("At the top X wins. Faults: X 0, O 1.")
+    press(page, "#moves .blunder")
+    expect(page.locator("#comment")).to_have_text(
+        re.compile(r"2 is a blunder: it gives −1\.00.*mine\s+Or 1\.\.\. 1", re.S)
+    )
+    assert page.locator(".piece").count() == 2 and page.locator("#graph circle").count() == 1
+    page.keyboard.press(",")
+    page.keyboard.press(",")
+    expect(page.locator("#comment")).to_have_text("intro")
+    press(page, "#forth")
+    page.reload()
+    settle(page)
+    assert page.locator(".piece").count() == 1 and "{ mine } { Makool: blunder" in saved(page)
+    play(page, "3")
+    assert moves(page) == ["5", "3"]
+    press(page, "#undo")
+    assert len(moves(page)) == 7 and page.locator("#graph circle").count() == 1
+
+
+@pytest.mark.parametrize(("width", "height"), WINDOWS)
+def test_every_board_fits_the_window_with_its_story_and_its_buttons(visit, width, height):
+    page = visit("hawalees", viewport={"width": width, "height": height})
+    page.check("#coach")
+    for game, columns in [
+        ("hawalees", "4"),
+        ("hawalees", "8"),
+        ("awale", None),
+        ("loa", None),
+        ("tictactoe", None),
+    ]:
+        page.get_by_role("button", name=TITLES[game], exact=True).click()
+        settle(page)
+        if columns:
+            choose(page, "select[name=columns]", value=columns)
+        play_any(page)
+        page.wait_for_selector(".badge")
+        page.evaluate("scrollTo(0, 0)")
+        boxes = [
+            page.locator(part).bounding_box() for part in ["#board", "#far", "#near", "#talk", "#playing"]
+        ]
+        assert all(
+            box["x"] + box["width"] <= width and box["y"] + box["height"] <= height for box in boxes
+        ), game
+        assert (
+            boxes[1]["y"] + boxes[1]["height"] <= boxes[0]["y"] <= boxes[2]["y"] - boxes[0]["height"] + 1
+        ), game
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, game
+        sizes = """[...document.querySelectorAll("body *")]
+            .filter((e) => e.checkVisibility() && e.textContent)
+            .map((e) => parseFloat(getComputedStyle(e).fontSize))"""
+        assert min(page.evaluate(sizes)) >= 12, game

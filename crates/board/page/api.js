@@ -7,10 +7,17 @@
  *   | {kind: "capture", cells: number[], name: string}} Step
  * @typedef {{
  *   game: string, name: string, title: string, look: "seeds" | "pieces" | "marks", sides: string[],
- *   rules: string[], start: string, position: string, cells: Cell[], to_move: number, tally: string[],
- *   legal: {move: string, cells: number[]}[], moves: {move: string, marks: string, side: number}[],
- *   touched: number[], story: ?{steps: Step[], text: string}, ending: ?{winner: ?number, text: string}
- * }} View
+ *   rules: string[], shown: string, cells: Cell[], objections: string[], to_move: number, tally: string[],
+ *   legal: {move: string, cells: number[]}[], touched: number[],
+ *   story: ?{steps: Step[], text: string}, ending: ?{winner: ?number, text: string}
+ * }} View One position.
+ * @typedef {{number: string, move: string, marks: string, side: number, comments: string[], variations: string[]}} Ply
+ * @typedef {{side: number, opponent: ?string}} Seats An opponent of null is a friend.
+ * @typedef {Seats & {
+ *   view: View, record: string, ply: number, title: string, names: (?string)[], opponents: string[],
+ *   comments: string[], line: Ply[], is_set_up: boolean, is_finished: boolean, result: ?string, note: ?string
+ * }} Scene All that there is to see of a record at one ply.
+ * @typedef {{value: number, best: string, best_value: number, fault: ?string}} Judgement Values are the first side's.
  * @typedef {{
  *   move: string, value: number, plies: ?number, proved: ?string, class: string, d: ?number, classifier: ?string
  * }} Weighed
@@ -20,34 +27,41 @@
  *   games: {name: string, title: string, options: GameOption[]}[],
  *   game: ?string, levels: string[], agents: string[], opponent: ?string
  * }} Catalogue
- * @typedef {{game: string, position?: string, moves?: string}} Question
- * @typedef {{
- *   games: Catalogue, view: View, arrange: View, open: View, reply: View, weigh: Weighing, record: {text: string}
- * }} Answers
+ * @typedef {{game: string, position?: string, moves?: string, cells?: number[], second_to_move?: boolean}} Start
+ * @typedef {"reply" | "cut" | {move: string} | {seats: Seats} | {annotate: Judgement[]}} Change
+ * @typedef {{record: string, ply?: number}} Moment
  */
 
+/** The server has understood a request, and will never grant it. */
+export class Refusal extends Error {}
+
 /**
- * @template {keyof Answers} Route
- * @param {Route} route
+ * @param {string} route
  * @param {object} body
- * @returns {Promise<Answers[Route]>}
  */
-export async function ask(route, body) {
+async function ask(route, body) {
   const request = { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
-  const response = await fetch(`api/${route}`, request).catch(() => {
-    throw new Error("The server does not answer. Is makool serve still running?");
-  });
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
+  const response = await fetch(`api/${route}`, request).catch(() => null);
+  const answer = await response?.json().catch(() => null);
+  if (!response || !answer) throw new Error("The server does not answer. Is makool serve still running?");
+  if (!response.ok) throw new (response.status === 400 ? Refusal : Error)(answer.error);
   return answer;
 }
 
-/**
- * The question that gives this view again, or the one after only its first `plies` moves.
- * @param {View} view
- * @returns {Required<Question>}
- */
-export function question(view, plies = view.moves.length) {
-  const moves = view.moves.slice(0, plies).map(({ move }) => move);
-  return { game: view.game, position: view.start, moves: moves.join(" ") };
-}
+/** The largest file that the server reads. */
+const MAX_FILE = 8 << 20;
+
+export const server = {
+  /** @returns {Promise<Catalogue>} */
+  games: () => ask("games", {}),
+  /** @type {(start: Start, seats: Seats) => Promise<Scene>} */
+  begin: (start, seats) => ask("begin", { ...start, seats }),
+  /** @type {(moment: Moment, change?: Change) => Promise<Scene>} */
+  step: ({ record, ply }, change) => ask("step", { record, ply, change }),
+  /** The move after that moment. @type {(moment: Moment) => Promise<Judgement>} */
+  judge: ({ record, ply }) => ask("step", { record, ply, change: "judge" }),
+  /** @type {(moment: Moment) => Promise<Weighing>} */
+  weigh: ({ record, ply }) => ask("step", { record, ply, change: "weigh" }),
+  /** One byte too many is enough for the server to refuse a file. @type {(file: Blob) => Promise<{title: string, record: string}[]>} */
+  contents: (file) => ask("contents", file.slice(0, MAX_FILE + 1)),
+};

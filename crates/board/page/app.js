@@ -1,145 +1,132 @@
-// Starts the page, and ties its controls to the game.
+// Starts the page, and ties its buttons and keys to the game.
 
-/** @import { Catalogue, Question, View } from "./api.js" */
-import { ask, question } from "./api.js";
-import { make, part } from "./dom.js";
-import { FRIEND, Game } from "./game.js";
+/** @import { Catalogue, Scene } from "./api.js" */
+/** @import { Kept } from "./shelf.js" */
+import { Refusal, server } from "./api.js";
+import { FRIEND, chosenSeats, follow, offerChoices } from "./controls.js";
+import { part } from "./dom.js";
+import { open, save } from "./files.js";
+import { Game } from "./game.js";
 import { complain } from "./panel.js";
+import { shelf } from "./shelf.js";
+import { Table } from "./table.js";
 
-/** Where the browser keeps the game and the settings from one visit to the next. */
-const STORE = "makool-1";
-
-const [opponent, side, speed] = ["opponent", "side", "speed"].map((id) => part(id, HTMLSelectElement));
+const speed = part("speed", HTMLSelectElement);
 const coach = part("coach", HTMLInputElement);
+const settings = () => ({ beat: Number(speed.value), coach: coach.checked });
 
-function settings() {
-  return { opponent: opponent.value, side: side.selectedIndex, beat: Number(speed.value), coach: coach.checked };
-}
-
-/** @returns {Partial<ReturnType<typeof settings>> & {question?: Question}} */
-function recall() {
-  try {
-    return JSON.parse(localStorage.getItem(STORE) ?? "{}") ?? {};
-  } catch {
-    return {};
-  }
-}
-
-/** @param {View} view */
-function remember(view) {
-  try {
-    localStorage.setItem(STORE, JSON.stringify({ ...settings(), question: question(view) }));
-  } catch {
-    // A browser without storage starts afresh each time.
-  }
-}
+/** The buttons that keys stand for. @type {Record<string, string>} */
+const KEYS = { z: "undo", "?": "hint", escape: "skip", ",": "back", ".": "forth" };
+/** These keys do so only where they mean nothing else. @type {Record<string, string>} */
+const FREE_KEYS = { arrowleft: "back", arrowright: "forth" };
 
 /**
- * Chooses the first of these values that the list has.
- * @param {HTMLSelectElement} select
- * @param {unknown[]} values
- */
-function choose(select, ...values) {
-  const has = (/** @type {string} */ value) => [...select.options].some((option) => option.value === value);
-  select.value = values.map(String).find(has) ?? select.value;
-}
-
-/**
- * Makes the controls say what game is on the board.
+ * The game to go on with: this browser tab's own, or else the one that `serve` was told to open, or else the last.
+ * Nothing that is kept changes before the server has answered.
  * @param {Catalogue} catalogue
- * @param {View} view
- * @param {(spec: string) => void} start
+ * @returns {Promise<[Scene, Kept | undefined]>}
  */
-function offerChoices(catalogue, view, start) {
-  if (part("options").dataset.game === view.game) return;
-  part("options").dataset.game = view.game;
-  document.title = `${view.title} · Makool`;
-  view.sides.forEach((name, place) => (side.options[place].text = name));
-  catalogue.games.forEach(({ name }, place) => (part("games").children[place].ariaPressed = String(name === view.name)));
+async function firstGame(catalogue) {
+  const offered = (/** @type {string | undefined} */ name) => catalogue.games.find((game) => game.name === name)?.name;
+  const { question, side, opponent } = shelf.firstRelease();
+  if (question) {
+    const seats = { side: side ?? 0, opponent: opponent === FRIEND ? null : (opponent ?? "easy") };
+    const scene = await server.begin(question, seats).catch(unlessRefused);
+    if (scene) return [scene, undefined];
+  }
+  const asked = offered(shelf.current()) ? null : catalogue.game;
+  const name = offered(shelf.current()) ?? asked?.split(":")[0] ?? offered(shelf.last()) ?? catalogue.games[0].name;
+  const kept = shelf.recall(name);
+  const scene = kept && [null, kept.game].includes(asked) && (await server.step(kept).catch(unlessRefused));
+  if (scene) return [scene, kept];
+  return [await server.begin({ game: asked ?? name }, { side: 0, opponent: catalogue.opponent ?? "easy" }), undefined];
+}
 
-  const given = new URLSearchParams(view.game.split(":")[1]?.replaceAll(",", "&"));
-  const options = catalogue.games.find(({ name }) => name === view.name)?.options ?? [];
-  const selects = options.map(({ key, values, default: standard }) => {
-    const select = make("select", "", ...values.map((value) => new Option(value)));
-    select.name = key;
-    select.value = given.get(key) ?? standard;
-    select.onchange = () => start(`${view.name}:${selects.map(({ name, value }) => `${name}=${value}`)}`);
-    return select;
-  });
-  const focused = document.activeElement?.getAttribute("name");
-  part("options").replaceChildren(...options.map(({ label }, place) => make("label", "", label, selects[place])));
-  selects.find(({ name }) => name === focused)?.focus();
+/** @param {unknown} error */
+function unlessRefused(error) {
+  if (!(error instanceof Refusal)) throw error;
+  return null;
 }
 
 /** @param {Game} game */
-async function save(game) {
-  const names = game.names().map((name) => (name === "You" ? "Player" : name));
-  const { text } = await ask("record", { ...question(game.view), names });
-  const link = Object.assign(make("a", ""), { href: URL.createObjectURL(new Blob([text])), download: `${game.view.name}.ogn` });
-  link.click();
-  URL.revokeObjectURL(link.href);
+function setUp(game) {
+  game.interrupt();
+  game.table.arrange(async (start) => {
+    if (!start) return game.resume();
+    complain();
+    const scene = await server.begin(start, chosenSeats()).catch(complain);
+    if (scene) await game.replace(async () => scene);
+  });
 }
 
 /** @param {Game} game */
 function wire(game) {
+  const { table } = game;
   const file = part("file", HTMLInputElement);
-  const resume = () => game.go(game.view);
   /** @type {Record<string, () => unknown>} */
   const actions = {
-    new: () => game.go(ask("view", { game: game.view.game })),
-    undo: () => game.undo(),
-    hint: () => game.weigh(true),
-    skip: () => game.teller.skip(),
-    pass: () => game.play(game.view.legal[0].move),
-    retry: resume,
-    arrange: () => game.arrange(),
+    new: () => game.begin({ game: game.kept.game }, chosenSeats()),
+    undo: () => game.undoing()?.(),
+    hint: () => table.weigh(true),
+    skip: () => table.teller.skip(),
+    pass: () => table.onMove(game.scene.view.legal[0].move),
+    retry: () => game.retry(),
+    "go-on": () => game.goOn("cut"),
+    first: () => game.stepTo(() => 0),
+    back: () => game.stepTo((ply) => ply - 1),
+    forth: () => game.stepTo((ply) => ply + 1),
+    last: () => game.stepTo(() => Infinity),
+    analyse: () => game.analyse(),
+    arrange: () => table.state === "editing" || setUp(game),
     save: () => save(game).catch(complain),
     open: () => file.click(),
   };
   for (const [id, action] of Object.entries(actions)) part(id).onclick = () => void action();
-  opponent.onchange = side.onchange = coach.onchange = resume;
-  speed.onchange = () => remember(game.view);
+  speed.onchange = () => shelf.setSettings(settings());
+  coach.onchange = () => {
+    shelf.setSettings(settings());
+    table.coach();
+  };
   file.onchange = () => {
-    for (const chosen of file.files ?? []) game.go(ask("open", chosen));
+    for (const chosen of file.files ?? []) open(game, chosen).catch(complain);
     file.value = "";
   };
 
-  /** @type {Record<string, string>} */
-  const keys = { z: "undo", "?": "hint", escape: "skip" };
-  document.addEventListener("keydown", ({ key, target, ctrlKey, altKey, metaKey }) => {
-    const isTyping = target instanceof HTMLSelectElement || target === part("position");
-    if (isTyping || ctrlKey || altKey || metaKey) return;
-    (actions[keys[key.toLowerCase()]] ?? (() => game.play(key)))();
+  document.addEventListener("keydown", (event) => {
+    const { target, ctrlKey, altKey, metaKey, defaultPrevented } = event;
+    if (table.state === "editing" || ctrlKey || altKey || metaKey || defaultPrevented) return;
+    const key = event.key.toLowerCase();
+    const action = actions[KEYS[key] ?? (target instanceof HTMLSelectElement ? "" : FREE_KEYS[key])];
+    action?.();
+    // A letter would otherwise also choose an entry of a list that has the focus.
+    if ((Boolean(action) || table.type(key) || /^\w$/.test(key)) && key !== "escape") event.preventDefault();
   });
 }
 
 async function main() {
-  const [catalogue, kept] = [await ask("games", {}), recall()];
-  const group = (/** @type {string} */ label, /** @type {string[]} */ names) =>
-    Object.assign(make("optgroup", "", ...names.map((name) => new Option(name))), { label });
-  opponent.append(group("Levels", catalogue.levels), group("Agents", catalogue.agents), new Option(FRIEND));
-  side.append(new Option(), new Option());
-  choose(opponent, catalogue.opponent, kept.opponent, "easy");
-  choose(speed, kept.beat, matchMedia("(prefers-reduced-motion: reduce)").matches && 0);
-  side.selectedIndex = kept.side === 1 ? 1 : 0;
-  coach.checked = kept.coach === true;
+  complain();
+  part("retry").hidden = true;
+  const catalogue = await server.games();
+  const [scene, kept] = await firstGame(catalogue);
+  const { beat, coach: isCoached } = shelf.settings();
+  const wanted = String(beat ?? (matchMedia("(prefers-reduced-motion: reduce)").matches && 0));
+  if ([...speed.options].some(({ value }) => value === wanted)) speed.value = wanted;
+  coach.checked = isCoached === true;
 
-  const fresh = { game: catalogue.game ?? catalogue.games[0].name };
-  const goesOn = kept.question && [null, kept.question.game].includes(catalogue.game);
-  const view = await ask("view", (goesOn && kept.question) || fresh).catch(() => ask("view", fresh));
-
-  const start = (/** @type {string} */ spec) => void game.go(ask("view", { game: spec }));
+  const table = new Table(scene, settings, (move) => void game.goOn({ move }));
   /** @type {Game} */
-  const game = new Game(view, settings, (view) => {
-    offerChoices(catalogue, view, start);
-    remember(view);
-  });
-  for (const { name, title } of catalogue.games) {
-    const onclick = () => void (name === game.view.name || start(name));
-    part("games").append(Object.assign(make("button", "", title), { onclick }));
-  }
+  const game = new Game(table, scene, kept, () => follow(catalogue, game));
+  offerChoices(catalogue, game);
   wire(game);
-  await game.go(view);
+  await (kept ? game.resume() : game.replace(async () => scene));
 }
 
-main().catch(complain);
+function start() {
+  main().catch((error) => {
+    complain(error);
+    part("table").dataset.state = "failed";
+    Object.assign(part("retry"), { hidden: false, onclick: start });
+  });
+}
+
+start();

@@ -3,6 +3,8 @@
 /** @import { View } from "./api.js" */
 import { make, part } from "./dom.js";
 
+/** How much lower a store is than a row of holes. */
+const STORE_SAVING = 0.28;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -33,7 +35,7 @@ export class Board {
 
   /**
    * @param {View} view
-   * @param {(cell: number) => void} onTouch
+   * @param {(cell: number, event: MouseEvent) => void} onTouch
    */
   constructor(view, onTouch) {
     this.view = view;
@@ -60,6 +62,7 @@ export class Board {
     const { cells, look } = this.view;
     const [lastRow, lastColumn] = [Math.max(...cells.map((c) => c.row)), Math.max(...cells.map((c) => c.column))];
     this.#places = cells.map(({ row, column }) => (turned ? [lastRow - row, lastColumn - column] : [row, column]));
+    this.values = [];
     this.buttons = cells.map(({ name }, cell) => {
       const [row, column] = this.#places[cell];
       const button = make("button", "cell");
@@ -70,13 +73,17 @@ export class Board {
       Object.assign(button.style, { gridRow: row + 1, gridColumn: name === "" ? "" : column + 1 });
       Object.assign(button.dataset, { name });
       button.tabIndex = -1;
-      button.onclick = () => this.onTouch(cell);
+      button.onclick = (event) => this.onTouch(cell, event);
       button.onfocus = () => this.#enterAt(cell);
       return button;
     });
     this.#enterAt(this.view.legal[0]?.cells[0] ?? 0);
     part("frame").className = look;
     part("board").style.setProperty("--columns", String(lastColumn + 1));
+    // As in board.css: in hundredths of the frame's width, a rim of 3 all round, and 3 more between the sides' holes.
+    const rows = lastRow + 1 - STORE_SAVING * cells.filter(({ name }) => name === "").length;
+    const height = 6 + (look === "seeds" ? 3 : 0) + (94 * rows) / (lastColumn + 1);
+    part("stage").style.setProperty("--ratio", String(100 / height));
     part("board").replaceChildren(...this.buttons);
   }
 

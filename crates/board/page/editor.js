@@ -1,10 +1,8 @@
 // Setting up a position. The server says whether it is one.
 
-/** @import { View } from "./api.js" */
+/** @import { Start, View } from "./api.js" */
 /** @import { Board } from "./board.js" */
-import { ask } from "./api.js";
 import { make, part } from "./dom.js";
-import { complain } from "./panel.js";
 
 /** No board holds more seeds in one place. */
 const MOST_SEEDS = 64;
@@ -21,10 +19,9 @@ function brushes({ look, sides }) {
 }
 
 /**
- * Starts to edit what the board shows. Gives what a touch on a cell now does.
+ * Starts to edit what the board shows. Gives what a touch on a cell now does, and the position so far.
  * @param {Board} board
- * @param {(view: View) => void} onEnd Is given the new game, or the old one if the editing is cancelled.
- * @returns {(cell: number) => void}
+ * @param {(start: ?Start) => void} onEnd Is given the position, or null if the editing is cancelled.
  */
 export function edit(board, onEnd) {
   const [{ view }, text, toMove] = [board, part("position", HTMLInputElement), part("to-move", HTMLSelectElement)];
@@ -42,7 +39,7 @@ export function edit(board, onEnd) {
   toMove.replaceChildren(...view.sides.map((side) => new Option(side)));
   toMove.selectedIndex = view.to_move;
   toMove.disabled = view.look === "marks";
-  text.value = view.position;
+  text.value = view.shown;
 
   // The text counts until the board is changed, and again once something is typed.
   const changed = () => {
@@ -55,21 +52,23 @@ export function edit(board, onEnd) {
     view.cells.forEach((_, cell) => board.set(cell, 0));
     changed();
   };
-  part("cancel").onclick = () => onEnd(view);
-  part("done").onclick = () => {
-    const [{ game }, position] = [view, text.value.trim()];
-    const cells = board.values.slice(0, view.cells.length);
-    const asked = position ? ask("view", { game, position }) : ask("arrange", { game, cells, second_to_move: toMove.selectedIndex === 1 });
-    asked.then(onEnd, complain);
+  /** @returns {Start} */
+  const start = () => {
+    const position = text.value.trim();
+    const cells = { cells: board.values, second_to_move: toMove.selectedIndex === 1 };
+    return { game: view.game, ...(position ? { position } : cells) };
   };
+  part("cancel").onclick = () => onEnd(null);
+  part("done").onclick = () => onEnd(start());
   text.onkeydown = (event) => {
     if (event.key === "Enter") part("done").click();
   };
 
-  part("status").textContent = "Set up a position: choose what a click does, and click on the board.";
+  part("status").textContent = "Choose what a click does, and click on the board.";
   part("story").textContent = "";
-  return (cell) => {
+  const touch = (/** @type {number} */ cell) => {
     board.set(cell, brush(board.values[cell]));
     changed();
   };
+  return { touch, start };
 }

@@ -1,210 +1,206 @@
-// The course of a game: whose turn it is, and what a touch on the board means.
+// The course of a game: every change to it goes through the server, and then to the shelf and the screen.
 
-/** @import { View, Weighing } from "./api.js" */
-import { ask, question } from "./api.js";
-import { Board } from "./board.js";
-import { part, signed } from "./dom.js";
-import { edit } from "./editor.js";
-import { advise, complain, describe } from "./panel.js";
-import { Storyteller } from "./story.js";
+/** @import { Change, Scene, Seats, Start } from "./api.js" */
+/** @import { Kept } from "./shelf.js" */
+/** @import { Table } from "./table.js" */
+import { Refusal, server } from "./api.js";
+import { complain, remark } from "./panel.js";
+import { shelf } from "./shelf.js";
 
 /**
- * @typedef {{opponent: string, side: number, beat: number, coach: boolean}} Settings
- * @typedef {"busy" | "yours" | "over" | "editing" | "failed"} State
+ * How a new scene stands to the game before it. By default it is that game, some plies on or back.
+ * @typedef {object} Succession
+ * @property {Kept} [kept] It is this other game, which was kept.
+ * @property {boolean} [isOther] It is another game, which is new.
+ * @property {boolean} [replaces] The game that had its tab goes among the earlier ones.
+ * @property {number} [shares] Only that many of its plies are those of the game before.
  */
 
-/** The opponent that is no agent. */
-export const FRIEND = "a friend";
-const HOW = { seeds: "choose a hole with a ring", pieces: "choose a piece, then its square", marks: "choose a cell" };
+/** Taking back this many plies loses nothing that is worth a place among the earlier games. */
+const ONE_TURN = 2;
+
+/** @param {Scene} scene @param {number} side */
+export const isPersons = (scene, side) => scene.opponent === null || scene.side === side;
 
 export class Game {
   /** Goes up with whatever makes work under way pointless. */
   #era = 0;
-  /** @type {State} */
-  #state = "busy";
-  /** The piece that is about to move. @type {?number} */
-  #chosen = null;
-  /** @type {?Weighing} */
-  #weighing = null;
-  /** The stories of the last two moves. @type {string[]} */
-  #told = [];
-  /** @type {(cell: number) => void} */
-  #paint = () => {};
+  /** The ply that is shown, or on its way. */
+  #wanted = 0;
+  #isAnalysing = false;
+  /** Does again what has failed. */
+  retry = () => {};
 
   /**
-   * @param {View} view
-   * @param {() => Settings} settings
-   * @param {(view: View) => void} onChange
+   * @param {Table} table
+   * @param {Scene} scene
+   * @param {Kept | undefined} kept
+   * @param {() => void} onChange Is called whenever the controls may have to follow the game.
    */
-  constructor(view, settings, onChange) {
-    this.view = view;
-    this.settings = settings;
+  constructor(table, scene, kept, onChange) {
+    this.table = table;
     this.onChange = onChange;
-    this.board = new Board(view, (cell) => this.touch(cell));
-    this.teller = new Storyteller(this.board);
-  }
-
-  /** Who has each side. */
-  names() {
-    const { opponent, side } = this.settings();
-    return [0, 1].map((own) => (own === side ? "You" : opponent === FRIEND ? "Friend" : `Makool (${opponent})`));
-  }
-
-  /** @param {number} side */
-  #isPerson(side) {
-    return this.settings().opponent === FRIEND || this.settings().side === side;
+    this.scene = scene;
+    this.kept = modelOf(scene, kept);
   }
 
   /**
-   * @param {State} state
-   * @param {string} status
+   * Drops what is under way and goes on from a scene, until a person must move or the game is over.
+   * @param {() => Promise<Scene>} next
+   * @param {Succession} [how]
    */
-  #enter(state, status) {
-    this.#state = part("table").dataset.state = state;
-    part("status").textContent = status;
-    part("playing").hidden = state === "editing";
-    part("editing").hidden = state !== "editing";
-    part("retry").hidden = state !== "failed";
-    part("pass").hidden = state !== "yours" || this.view.legal[0].cells.length > 0;
-    part("hint", HTMLButtonElement).disabled = state !== "yours";
-    part("undo", HTMLButtonElement).disabled = !this.view.moves.some(({ side }) => this.#isPerson(side));
-  }
-
-  /**
-   * Drops what is under way and goes on from a view, until a person must move or the game is over.
-   * @param {View | Promise<View>} next
-   * @param {boolean} isMove Whether the view is one move on from the one that is shown.
-   */
-  async go(next, isMove = false) {
-    const era = ++this.#era;
-    this.teller.skip();
-    this.#enter("busy", "…");
-    complain();
+  async #go(next, how = {}) {
+    const era = this.interrupt();
+    this.table.wait(this.scene);
     try {
-      for (let [coming, acted] = [next, isMove]; ; acted = true) {
-        const view = await coming;
-        if (era !== this.#era) return;
-        this.#told = [...(acted ? this.#told.slice(-1) : []), view.story?.text ?? ""];
-        part("story").textContent = this.#told.join("\n").trim();
-        this.view = view;
-        this.onChange(view);
-        if (acted) await this.#act(view);
-        if (era !== this.#era) return;
-        this.#draw();
-        if (view.ending || this.#isPerson(view.to_move)) break;
-        this.#enter("busy", `${view.sides[view.to_move]} is thinking…`);
-        coming = ask("reply", { ...question(view), opponent: this.settings().opponent });
-      }
-      this.#rest();
+      const scene = await next();
+      if (era !== this.#era) return;
+      const before = this.scene;
+      this.#adopt(scene, how);
+      const isNextPly = !how.kept && !how.isOther && scene.ply === before.ply + 1;
+      await this.table.show(scene, isNextPly ? before : null);
+      if (era !== this.#era) return;
+      const isOver = scene.is_finished || scene.ply < scene.line.length;
+      if (isOver || isPersons(scene, scene.view.to_move)) return this.table.rest(scene);
+      void this.#go(() => server.step(scene, "reply"));
+      this.table.think(scene);
     } catch (error) {
       if (era !== this.#era) return;
-      this.#draw();
-      if (this.view.ending || this.#isPerson(this.view.to_move)) this.#rest();
-      else this.#enter("failed", "The game is waiting.");
+      this.#wanted = this.scene.ply;
+      this.retry = () => void this.#go(next, how);
+      this.onChange();
+      await this.table.show(this.scene, null);
+      this.table.rest(this.scene, !(error instanceof Refusal));
       complain(error);
     }
   }
 
-  /** @param {View} view */
-  async #act(view) {
-    this.board.draw({ ...this.board.view, touched: view.touched }, this.settings().side);
-    this.#enter("busy", `${view.sides[1 - view.to_move]} plays ${view.moves.at(-1)?.move}.`);
-    await this.teller.tell(view.story?.steps ?? [], this.settings().beat);
+  /**
+   * @param {Scene} scene
+   * @param {Succession} how
+   */
+  #adopt(scene, { kept, replaces, shares }) {
+    const old = shelf.recall(scene.view.name);
+    const judgements = (kept ?? this.kept).judgements.slice(0, shares);
+    if (replaces && old) shelf.putAside(old);
+    if (replaces && kept) shelf.takeBack(kept);
+    const fresh = { id: crypto.randomUUID(), replaces: old?.isBlank ? old.replaces : (old?.id ?? null), ownFrom: scene.line.length };
+    this.kept = modelOf(scene, { ...(kept ?? this.kept), ...(replaces && !kept && fresh), judgements });
+    this.scene = scene;
+    this.#wanted = scene.ply;
+    this.#isAnalysing &&= !kept && shares === undefined;
+    const isStored = shelf.keep(this.kept);
+    remark(scene.note ?? (isStored ? null : "this browser cannot keep the game, so save it before you leave"));
+    this.onChange();
   }
 
-  #draw() {
-    [this.#chosen, this.#weighing] = [null, null];
-    this.board.draw(this.view, this.settings().side);
-    describe(this.view, this.settings().side, this.names());
-    advise(null);
-    part("advice").hidden = !this.settings().coach;
-    part("banner").hidden = true;
+  /** Ends any animation, and lets no answer that is still to come count. */
+  interrupt() {
+    this.table.teller.skip();
+    complain();
+    return ++this.#era;
   }
 
-  /** Waits for a person. */
-  #rest() {
-    const { ending, sides, to_move, look } = this.view;
-    const isAlone = this.settings().opponent !== FRIEND;
-    if (ending) {
-      const cheer = ending.winner === null ? "A draw" : isAlone && this.#isPerson(ending.winner) ? "You win" : `${sides[ending.winner]} wins`;
-      Object.assign(part("banner"), { hidden: false, textContent: cheer });
-      return this.#enter("over", ending.text);
+  /** Shows the game as it is, and lets the opponent move if it is its turn. */
+  resume() {
+    return this.#go(async () => this.scene);
+  }
+
+  /** Puts another game in place of the one that its tab has. @param {() => Promise<Scene>} next */
+  replace(next) {
+    return this.#go(next, { replaces: true, isOther: true, shares: 0 });
+  }
+
+  /** @param {Start} start @param {Seats} seats */
+  begin(start, seats) {
+    return this.replace(() => server.begin(start, seats));
+  }
+
+  /** Goes to the tab of that game. @param {string} name @param {Seats} seats */
+  visit(name, seats) {
+    const kept = shelf.recall(name);
+    if (!kept) return this.begin({ game: name }, seats);
+    return this.#go(() => server.step(kept), { kept });
+  }
+
+  /** Brings an earlier game back. @param {Kept} kept */
+  restore(kept) {
+    return this.#go(() => server.step(kept), { kept, replaces: true });
+  }
+
+  /** Shows the game after that many plies. @param {(now: number) => number} choose */
+  stepTo(choose) {
+    const ply = Math.max(0, Math.min(this.scene.line.length, choose(this.#wanted)));
+    if (ply === this.#wanted) return;
+    this.#wanted = ply;
+    const { record } = this.scene;
+    void this.#go(() => server.step({ record, ply }));
+  }
+
+  /**
+   * Goes on from the position that is shown, in place of any later moves.
+   * @param {Change} change
+   */
+  goOn(change) {
+    const { scene } = this;
+    const replaces = scene.ply < scene.line.length || scene.is_finished;
+    return this.#go(() => server.step(scene, change), { replaces, shares: scene.ply });
+  }
+
+  /** A finished game keeps its players, so other seats are for another game. @param {Seats} seats */
+  reseat(seats) {
+    const { scene } = this;
+    if (!scene.is_finished) return this.#go(() => server.step(scene, { seats }));
+    if (scene.ply === scene.line.length) return this.begin({ game: scene.view.game }, seats);
+    const cut = async () => server.step(await server.step(scene, "cut"), { seats });
+    return this.#go(cut, { replaces: true, shares: scene.ply });
+  }
+
+  /** What Undo would do now, if anything: bring back the game that this one has just replaced, or take back a move. */
+  undoing() {
+    const { scene, kept } = this;
+    const earlier = shelf.earlier().find(({ id }) => id === kept.replaces);
+    const ply = scene.line.slice(0, scene.ply).findLastIndex(({ side }) => isPersons(scene, side));
+    if (earlier && ply < kept.ownFrom) return () => this.restore(earlier);
+    if (ply < 0) return null;
+    const lost = scene.line.slice(ply);
+    const replaces = lost.length > ONE_TURN || lost.some(({ comments, variations }) => comments.length + variations.length > 0);
+    return () => this.#go(() => server.step({ record: scene.record, ply }, "cut"), { replaces, shares: ply });
+  }
+
+  /** Has the moves judged one by one, for as long as they stay the game's. */
+  async analyse() {
+    if (this.#isAnalysing) return;
+    this.#isAnalysing = true;
+    complain();
+    try {
+      while (this.#isAnalysing && this.kept.judgements.length < this.scene.line.length) {
+        const { id, record, judgements } = this.kept;
+        const judgement = await server.judge({ record, ply: judgements.length });
+        if (!this.#isAnalysing || id !== this.kept.id || judgements.length !== this.kept.judgements.length) break;
+        this.kept.judgements.push(judgement);
+        shelf.keep(this.kept);
+        this.onChange();
+      }
+    } catch (error) {
+      complain(error);
     }
-    this.#enter("yours", `${isAlone ? "Your" : `${sides[to_move]}'s`} move: ${HOW[look]}.`);
-    this.#offer();
-    if (this.settings().coach) this.weigh(false);
+    this.#isAnalysing = false;
   }
 
-  /** Marks what may be touched next, and what each such move is worth if that is known. */
-  #offer() {
-    const [{ board }, { legal }, chosen] = [this, this.view, this.#chosen];
-    const targets = legal.filter(({ cells }) => cells[0] === chosen).map(({ cells }) => cells[1]);
-    board.draw(this.view, this.settings().side);
-    board.mark("open", [...legal.map(({ cells }) => cells[0]), ...targets]);
-    board.mark("chosen", chosen === null ? [] : [chosen]);
-    board.mark("target", targets);
-    // The moves come from the best down, so a piece gets the value of its best one.
-    const badged = new Set();
-    for (const { move, value, class: className } of this.#weighing?.moves ?? []) {
-      const [first, second] = legal.find((other) => other.move === move)?.cells ?? [];
-      const cell = chosen === null ? first : first === chosen ? second : undefined;
-      if (cell === undefined || badged.has(cell)) continue;
-      if (badged.size === 0 && chosen === null) board.mark("best", [first, second]);
-      badged.add(cell);
-      board.badge(cell, signed(value), className);
-    }
+  /** The record, with the faults that analysis has found. */
+  async annotated() {
+    const { judgements, record } = this.kept;
+    return judgements.length === 0 ? record : (await server.step({ record }, { annotate: judgements })).record;
   }
+}
 
-  /** Has every move weighed. @param {boolean} aloud Whether to name the best. */
-  async weigh(aloud) {
-    if (this.#state !== "yours") return;
-    const era = this.#era;
-    const weighing = this.#weighing ?? (await ask("weigh", question(this.view)).catch(complain));
-    if (!weighing || era !== this.#era) return;
-    this.#weighing = weighing;
-    part("advice").hidden = false;
-    advise(weighing);
-    this.#offer();
-    if (aloud) part("status").textContent = `Your move. Makool would play ${weighing.moves[0].move}.`;
-  }
-
-  /** @param {number} cell */
-  touch(cell) {
-    if (this.#state === "editing") return this.#paint(cell);
-    if (this.#state !== "yours") return this.teller.skip();
-    const touched = String(this.#chosen === null ? [cell] : [this.#chosen, cell]);
-    const found = this.view.legal.find(({ cells }) => String(cells) === touched);
-    if (found) return void this.play(found.move);
-    this.#chosen = cell !== this.#chosen && this.view.legal.some(({ cells }) => cells[0] === cell) ? cell : null;
-    this.#offer();
-  }
-
-  /** Plays the legal move of this name, in either letter case, if there is one. @param {string} name */
-  play(name) {
-    const found = this.view.legal.find(({ move }) => move.toLowerCase() === name.toLowerCase());
-    if (this.#state !== "yours" || !found) return;
-    const asked = question(this.view);
-    this.go(ask("view", { ...asked, moves: `${asked.moves} ${found.move}` }), true);
-  }
-
-  /** Takes back a person's last move, and any reply to it. */
-  undo() {
-    const ply = this.view.moves.findLastIndex(({ side }) => this.#isPerson(side));
-    if (ply >= 0 && this.#state !== "editing") this.go(ask("view", question(this.view, ply)));
-  }
-
-  /** Lets a person set up a position. */
-  arrange() {
-    const era = ++this.#era;
-    this.teller.skip();
-    // A move that was being shown takes its last step first.
-    setTimeout(() => {
-      if (era !== this.#era) return;
-      this.#draw();
-      this.#enter("editing", "");
-      this.#paint = edit(this.board, (view) => this.go(view));
-      this.board.mark("touched", []);
-      part("table").scrollIntoView({ block: "nearest" });
-    });
-  }
+/**
+ * @param {Scene} scene
+ * @param {Partial<Kept>} [own] What the scene does not say.
+ * @returns {Kept}
+ */
+function modelOf({ view, title, record, ply, line, is_set_up }, own) {
+  const said = { name: view.name, game: view.game, title: `${view.title}: ${title}`, record, ply };
+  return { id: crypto.randomUUID(), judgements: [], replaces: null, ownFrom: 0, ...own, ...said, isBlank: line.length === 0 && !is_set_up };
 }

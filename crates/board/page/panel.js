@@ -1,25 +1,17 @@
-// The words round the board: the players, the rules, the moves and their evaluation.
+// The words round the board: the players, the rules, the evaluation, notes and errors.
 
-/** @import { View, Weighing } from "./api.js" */
+/** @import { Scene, Weighing } from "./api.js" */
 import { make, part, signed } from "./dom.js";
 
-/**
- * @param {View} view
- * @param {number} near The side that sits at the bottom.
- * @param {string[]} names Who has each side.
- */
-export function describe(view, near, names) {
+/** @param {Scene} scene */
+export function describe({ view, side: near, names }) {
   for (const side of [0, 1]) {
     const bar = part(side === near ? "near" : "far");
-    bar.replaceChildren(make("b", "", view.sides[side]), make("span", "", names[side]), make("span", "", view.tally[side]));
+    const name = names[side] === "Player" ? "You" : (names[side] ?? "");
+    bar.replaceChildren(make("b", "", view.sides[side]), make("span", "who", name), make("span", "tally", view.tally[side]));
     bar.classList.toggle("turn", !view.ending && view.to_move === side);
   }
   part("instructions").replaceChildren(...view.rules.map((rule) => make("li", "", rule)));
-
-  const words = view.moves.map(({ move, marks }) => move + marks);
-  const pairs = words.flatMap((word, ply) => (ply % 2 ? [] : [`${ply / 2 + 1}. ${word} ${words[ply + 1] ?? ""}`]));
-  part("moves").replaceChildren(...pairs.map((pair) => make("span", "", pair)));
-  part("moves").scrollTop = part("moves").scrollHeight;
 }
 
 /** What a move is worth. @param {{value: number, plies: ?number, proved: ?string}} worth */
@@ -44,8 +36,15 @@ export function advise(weighing) {
   part("depth").textContent = String(weighing?.depth ?? "some");
 }
 
+/** @param {string} text */
+const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
 /** Shows why something failed, or nothing. @param {unknown} [error] */
 export function complain(error) {
-  const text = error instanceof Error ? error.message : String(error ?? "");
-  part("error").textContent = text.charAt(0).toUpperCase() + text.slice(1);
+  part("error").textContent = capitalised(error instanceof Error ? error.message : String(error ?? ""));
+}
+
+/** Shows a note, or nothing. @param {?string} note */
+export function remark(note) {
+  part("note").textContent = note ? `${capitalised(note)}.` : "";
 }

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use makool_players::{AgentSpec, PlayerError, Roster};
-use makool_rules::Catalogue;
+use makool_rules::{Catalogue, History, NotationError};
 use serde_json::Value;
 
 use crate::BoardError;
@@ -13,7 +13,7 @@ use crate::analysis::Analyst;
 use crate::in_progress::{GameInProgress, Setup, TextGame};
 use crate::record::Record;
 use crate::review::Review;
-use crate::server::{Api, Question, Refusal, state};
+use crate::server::{Api, Question, Refusal, Step, state};
 use crate::view::BoardView;
 
 /// The games that records and the page may name.
@@ -61,6 +61,15 @@ pub trait Board: Display + Send + Sync {
     /// What the page's list of games says of it, if it has a board to draw.
     fn listing(&self) -> Option<Value>;
 
+    /// See [`Record::players`].
+    fn players(&self, record: &Record) -> [Option<String>; 2];
+
+    /// The record of these moves from the start, between players of these names.
+    fn record(&self, moves: &str, names: [&str; 2]) -> Result<Record, NotationError>;
+
+    /// The scene of the page's game after a step.
+    fn step(&self, api: &mut Api, record: Record, step: Step) -> Result<Value, Refusal>;
+
     /// The page's view at the end of a record.
     fn open(&self, record: &Record) -> Result<Value, String>;
 
@@ -99,6 +108,18 @@ impl<G: BoardView> Board for G {
 
     fn listing(&self) -> Option<Value> {
         state::listing(self)
+    }
+
+    fn players(&self, record: &Record) -> [Option<String>; 2] {
+        record.players::<G>()
+    }
+
+    fn record(&self, moves: &str, names: [&str; 2]) -> Result<Record, NotationError> {
+        Ok(Record::of(&History::parse(*self, None, moves)?, names))
+    }
+
+    fn step(&self, api: &mut Api, record: Record, step: Step) -> Result<Value, Refusal> {
+        api.step(*self, record, step)
     }
 
     fn open(&self, record: &Record) -> Result<Value, String> {

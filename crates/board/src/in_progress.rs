@@ -7,14 +7,10 @@ use makool_rules::{History, Outcome, Side};
 use serde::Serialize;
 
 use crate::analysis::MoveScores;
-use crate::record::Record;
+use crate::record::{Record, Seats};
 use crate::view::BoardView;
 use crate::{BoardError, Level};
 
-/// The tag of a record that says which side the person has.
-const PERSON_TAG: &str = "Person";
-/// The tag that names the opponent's level. No tag names an agent, since a spec can name a command.
-const LEVEL_TAG: &str = "Level";
 /// The time for a hint.
 const HINT_MS: f64 = 500.0;
 
@@ -96,7 +92,6 @@ pub struct GameInProgress<G: BoardView> {
     opponent: Box<dyn Agent<G>>,
     limits: Limits,
     opponent_name: String,
-    level: Option<Level>,
 }
 
 impl<G: BoardView> GameInProgress<G> {
@@ -109,13 +104,13 @@ impl<G: BoardView> GameInProgress<G> {
             }
             None => History::parse(game, setup.position, setup.moves)?,
         };
-        let tag = |name| setup.resumed.and_then(|record| record.tag(name));
+        let seats = setup.resumed.and_then(Record::seats::<G>);
         let person = match setup.side {
             Some(name) => G::side_named(name).ok_or(BoardError::Side(G::SIDES))?,
             None if setup.resumed.is_none() => Side::First,
-            None => tag(PERSON_TAG).and_then(G::side_named).unwrap_or(game.to_move(history.position())),
+            None => seats.as_ref().map_or(game.to_move(history.position()), |seats| seats.side),
         };
-        let saved_level = tag(LEVEL_TAG).and_then(|name| name.parse().ok());
+        let saved_level = seats.and_then(|seats| seats.opponent?.parse().ok());
         let level = setup.agent.is_none().then(|| setup.level.or(saved_level).unwrap_or(Level::Medium));
         let factory = match level {
             Some(level) => level.opponent(game, roster)?,
@@ -123,8 +118,8 @@ impl<G: BoardView> GameInProgress<G> {
         };
         let mut opponent = factory.agent()?;
         opponent.new_game(!person, setup.seed);
-        let opponent_name = format!("Makool ({})", level.map_or(factory.spec.label(), |level| level.name()));
-        Ok(GameInProgress { history, person, opponent, limits: factory.limits(), opponent_name, level })
+        let opponent_name = level.map_or(factory.spec.label(), |level| level.name()).into();
+        Ok(GameInProgress { history, person, opponent, limits: factory.limits(), opponent_name })
     }
 
     fn is_persons(&self, position: &G::Position) -> bool {
@@ -142,7 +137,12 @@ impl<G: BoardView> TextGame for GameInProgress<G> {
     }
 
     fn heading(&self) -> String {
-        format!("{}: you have {} against {}.", G::TITLE, G::SIDES[self.person as usize], self.opponent_name)
+        format!(
+            "{}: you have {} against Makool ({}).",
+            G::TITLE,
+            G::SIDES[self.person as usize],
+            self.opponent_name
+        )
     }
 
     fn instructions(&self) -> Vec<&'static str> {
@@ -150,7 +150,7 @@ impl<G: BoardView> TextGame for GameInProgress<G> {
     }
 
     fn diagram(&self) -> String {
-        self.history.game().diagram(self.history.position())
+        self.history.game().diagram(&G::shown(&self.history))
     }
 
     fn legal(&self) -> Vec<String> {
@@ -204,13 +204,8 @@ impl<G: BoardView> TextGame for GameInProgress<G> {
     }
 
     fn record(&self) -> Record {
-        let mut names = ["Player", &self.opponent_name];
-        names.swap(0, self.person as usize);
-        let mut record = Record::of(&self.history, names);
-        record.set_tag(PERSON_TAG, G::SIDES[self.person as usize]);
-        if let Some(level) = self.level {
-            record.set_tag(LEVEL_TAG, level.name());
-        }
+        let mut record = Record::of(&self.history, ["?"; 2]);
+        record.seat::<G>(&Seats { side: self.person, opponent: Some(self.opponent_name.clone()) });
         record
     }
 

@@ -1,6 +1,8 @@
 //! What the analysis of a recorded game found, as `analyse` prints it and reports draw it.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+
+use crate::view::{Cell, Look};
 
 /// How much of the expected result a move gave away.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::IntoStaticStr)]
@@ -29,7 +31,38 @@ impl Fault {
     }
 }
 
-/// One move of the game. Values are expected results for the first player.
+/// A move beside the best one. Values are expected results for the first player.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Weighed {
+    /// The value after it.
+    pub value: f32,
+    /// The best move, which is this one if none is better.
+    pub best: String,
+    /// The value after that.
+    pub best_value: f32,
+}
+
+impl Weighed {
+    /// What the move gave away.
+    pub fn loss(&self) -> f32 {
+        (self.best_value - self.value).abs()
+    }
+}
+
+/// The board before a fault. Moves are the cells that a person would touch.
+#[derive(Clone, Debug)]
+pub struct Picture {
+    /// What is on it.
+    pub look: Look,
+    /// None in a game that has no board to draw.
+    pub cells: Vec<Cell>,
+    /// The move that was played.
+    pub played: Vec<usize>,
+    /// The best move.
+    pub better: Vec<usize>,
+}
+
+/// One move of the game.
 #[derive(Clone, Debug, Serialize)]
 pub struct Judgement {
     /// As in the record: `3.`, or `3...` for a reply.
@@ -39,18 +72,20 @@ pub struct Judgement {
     /// The move.
     #[serde(rename = "move")]
     pub mv: String,
-    /// The value after it.
-    pub value: f32,
-    /// The best move, which is this one if none is better.
-    pub best: String,
-    /// The value after that.
-    pub best_value: f32,
+    /// How it compares.
+    #[serde(flatten)]
+    pub weighed: Weighed,
     /// The depth of the search.
     pub depth: u8,
     /// What the difference counts as.
     pub fault: Option<Fault>,
     /// The side that is proved to win after it.
     pub proved: Option<&'static str>,
+    /// The position before it.
+    pub position: String,
+    /// The same as a board, if the move is a fault.
+    #[serde(skip)]
+    pub picture: Option<Picture>,
 }
 
 /// One game of a file.
@@ -72,6 +107,8 @@ pub struct Review {
     pub moves: Vec<Judgement>,
     /// What is wrong with the record.
     pub error: Option<String>,
+    /// What else there is to know of it.
+    pub note: Option<String>,
     /// The annotated moves.
     pub text: String,
 }
@@ -80,6 +117,15 @@ impl Review {
     /// The moves that have a fault, with it.
     pub fn faults(&self) -> impl Iterator<Item = (&Judgement, Fault)> {
         self.moves.iter().filter_map(|judged| Some((judged, judged.fault?)))
+    }
+
+    /// The ply of a side's worst move, if any gave something away.
+    pub fn worst(&self, side: usize) -> Option<usize> {
+        let loss = |ply: &usize| self.moves[*ply].weighed.loss();
+        let own = (0..self.moves.len())
+            .rev()
+            .filter(|ply| self.moves[*ply].side == self.sides[side] && loss(ply) >= 0.005);
+        own.max_by(|a, b| loss(a).total_cmp(&loss(b)))
     }
 
     /// A sentence on the stretch of the game that a proof covers, if there is one.

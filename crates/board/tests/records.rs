@@ -48,6 +48,7 @@ fn every_game_is_written_and_read_again() {
         "awale:finish=playout",
         "hawalees",
         "hawalees:columns=8,seeds=3",
+        "hawalees:sowing=either",
         "loa",
         "loa:rules=olympiad",
         "tictactoe",
@@ -156,4 +157,44 @@ fn a_file_past_the_limits_is_refused() {
     }
     assert_eq!(records("F * ".repeat(MAX_GAMES)).len(), MAX_GAMES);
     record(format!("1. F {}{}", "( A ".repeat(MAX_NESTING), ")".repeat(MAX_NESTING)));
+}
+
+#[test]
+fn a_sites_notation_and_players_are_read() {
+    let oware = record("[P1 \"One\"]\n[P2 \"Two\"]\n[Variant \"Oware\"]\n\n1. a1e1 f2b2 2. f1c2 a2e1 *");
+    assert_eq!(replayed(&oware).unwrap(), "awale A a F f");
+    assert_eq!(oware.players::<makool_rules::Awale>(), [Some("One".into()), Some("Two".into())]);
+    let loa = |moves| replayed(&record(format!("[Variant \"Lines Of Action\"]\n1. {moves}")));
+    assert_eq!(loa("Lh1 L2c2 2. Lxa3").unwrap(), "loa b1-h1 a2-c2 c1xa3");
+    assert!(loa("Ld3").unwrap_err().contains("not legal"), "three pieces can go there");
+    assert!(read(b"(;FF[4]GM[9];B[b1-b3];W[a2-c2])").unwrap_err().contains("SGF"));
+}
+
+#[test]
+fn a_game_may_go_on_past_a_repetition() {
+    let circle =
+        record("[FEN \"1-0-0-0-0-1-0-0-0-0-0-0-23-23-S\"] 1. F a 2. A b 3. B c 4. C d 5. D e 6. E f 7. F");
+    let replay = circle.replay(makool_rules::Awale::default()).unwrap();
+    assert_eq!((replay.history.moves().len(), replay.flaw), (13, None));
+    assert!(replay.note.unwrap().contains("a repetition ends the game before move"));
+}
+
+#[test]
+fn moves_are_numbered_by_side_when_the_second_starts() {
+    let start = "4-4-4-4-4-4-4-4-4-4-4-4-0-0-N";
+    let history = History::parse(makool_rules::Awale::default(), Some(start), "a B c").unwrap();
+    assert_eq!(Record::of(&history, ["?"; 2]).words().join(" "), "1... a 2. B c");
+    let flaw = replayed(&record(format!("[FEN \"{start}\"] 1. a a"))).unwrap_err();
+    assert!(flaw.starts_with("move 2. a is not legal"), "{flaw}");
+}
+
+#[test]
+fn auale_gets_every_comment_and_line_in_a_form_that_it_reads() {
+    let rich =
+        record("{ a } 1. F { b (c) } { d } ( 1. A { e (f) } a ( { g } 1... b 2. B ( 2. C ) ) ) 1... f");
+    let plain = rich.for_auale();
+    let expected =
+        "1. F { a b (c) d } ( 1. A { e [f] } 1... a ) ( 1. A { g } 1... b 2. B ) ( 1. A b 2. C ) 1... f";
+    assert_eq!(plain.words().join(" "), expected);
+    assert_eq!(replayed(&plain).unwrap(), "awale F f");
 }

@@ -43,6 +43,11 @@ pub trait Learnable: Heuristics + Notation {
         vec![self.base_rules()]
     }
 
+    /// By how many seeds the mover can expect to be ahead at the end, if the game is won by a count of them.
+    fn seed_margin(&self, _position: &Self::Position, _score: crate::Score) -> Option<f32> {
+        None
+    }
+
     /// Does the work, if the game has endgame tables.
     fn with_endgame<W: WithEndgame<Self>>(self, _work: W) -> Option<W::Output> {
         None

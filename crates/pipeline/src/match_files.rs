@@ -1,9 +1,13 @@
-//! The games of matches in files: JSON, CSV or Parquet, with a row for each game.
+//! The games of matches in files: JSON, CSV or Parquet with a row for each game, or OGN.
 
 use std::path::Path;
 
 use makool_arena::{GameRow, elo, saved};
+use makool_board::Boards;
+use makool_board::record::{Record, RecordText};
+use makool_board::view::BoardView;
 use makool_data::{Dialect, files};
+use makool_rules::{History, NotationError};
 use serde_json::{Value, json};
 
 use crate::Error;
@@ -11,8 +15,8 @@ use crate::Error;
 /// Fails now if [`save`] would fail for the file's name or place.
 pub fn check_writable(path: &Path) -> Result<(), Error> {
     match files::extension(path).as_str() {
-        "json" | "csv" | "parquet" => Ok(files::check_writable(path)?),
-        _ => Err(Error::Extension { path: path.into(), endings: ".json, .csv or .parquet" }),
+        "json" | "csv" | "parquet" | "ogn" => Ok(files::check_writable(path)?),
+        _ => Err(Error::Extension { path: path.into(), endings: ".json, .csv, .parquet or .ogn" }),
     }
 }
 
@@ -25,8 +29,66 @@ pub fn save(games: &[GameRow], path: &Path) -> Result<(), Error> {
     Ok(files::write(path, format!("{:#}\n", json!({ "matches": results, "games": games })))?)
 }
 
-/// Reads what [`save`] wrote.
+/// As [`save`], or as records if the file's name asks for that.
+pub fn save_any<G: BoardView>(game: G, games: &[GameRow], path: &Path) -> Result<(), Error> {
+    if files::extension(path) != "ogn" {
+        return save(games, path);
+    }
+    let text = |row| {
+        Ok(record(row, |moves, names| Ok(Record::of(&History::parse(game, None, moves)?, names)))?
+            .to_string())
+    };
+    Ok(files::write(path, games.iter().map(text).collect::<Result<Vec<_>, NotationError>>()?.join("\n"))?)
+}
+
+/// The games of a file that [`save`] wrote, as records.
+pub fn load_records(path: &Path, boards: &Boards) -> Result<Vec<RecordText>, Error> {
+    let entry = |row: &GameRow| {
+        let board = boards.parse(&row.game).map_err(|error| error.to_string());
+        let record = board.and_then(|board| {
+            record(row, |moves, names| board.record(moves, names)).map_err(|error| error.to_string())
+        });
+        RecordText { source: row.moves.clone(), record }
+    };
+    Ok(read_rows(path)?.iter().map(entry).collect())
+}
+
+/// `plain` makes a record of moves and of the names of the first and the second player.
+fn record(
+    row: &GameRow,
+    plain: impl FnOnce(&str, [&str; 2]) -> Result<Record, NotationError>,
+) -> Result<Record, NotationError> {
+    let a_starts = row.first == "a";
+    let mut record = plain(&row.moves, if a_starts { [&row.a, &row.b] } else { [&row.b, &row.a] })?;
+    record.set_tag("Date", "?");
+    record.set_tag("Round", &row.pair.to_string());
+    if !row.forfeit.is_empty() {
+        record.set_tag("Result", if a_starts == (row.score == 1.0) { "1-0" } else { "0-1" });
+        record.set_tag("Termination", &row.forfeit);
+    }
+    Ok(record)
+}
+
+/// Reads what [`save`] wrote, in whole pairs.
 pub fn load(path: &Path) -> Result<Vec<GameRow>, Error> {
+    let games = read_rows(path)?;
+    let paired = |games: &[GameRow]| {
+        games.chunks(2).all(|pair| matches!(pair, [first, second] if first.pair == second.pair))
+    };
+    if !elo::by_match(&games).all(paired) {
+        let reason =
+            "its games are not in pairs; it is cut off, filtered or sorted, or an agent's name was edited";
+        return Err(Error::BadGames { path: path.into(), reason: reason.into() });
+    }
+    Ok(games)
+}
+
+fn read_rows(path: &Path) -> Result<Vec<GameRow>, Error> {
+    if files::extension(path) == "ogn" {
+        let reason =
+            "records do not hold a match's pairs and agents; save it as .json, .csv or .parquet".into();
+        return Err(Error::BadGames { path: path.into(), reason });
+    }
     let games = if files::extension(path) == "json" {
         let bytes = files::read(path)?;
         let text = files::decode(&bytes).unwrap_or_default();
@@ -42,16 +104,5 @@ pub fn load(path: &Path) -> Result<Vec<GameRow>, Error> {
     } else {
         saved::from_data_set(&makool_frames::read(path, &Dialect::default())?.data_set)
     };
-    let paired = |games: &[GameRow]| {
-        games.chunks(2).all(|pair| matches!(pair, [first, second] if first.pair == second.pair))
-    };
-    let refuse = |reason| Error::BadGames { path: path.into(), reason };
-    let games = games.map_err(refuse)?;
-    if !elo::by_match(&games).all(paired) {
-        return Err(refuse(
-            "its games are not in pairs; it is cut off, filtered or sorted, or an agent's name was edited"
-                .into(),
-        ));
-    }
-    Ok(games)
+    games.map_err(|reason| Error::BadGames { path: path.into(), reason })
 }

@@ -48,9 +48,15 @@ impl Destination {
             if Some(owner) != command(title) {
                 return Err(ReportError::Taken { path, owner: format!("the page of the command `{owner}`") });
             }
-            let links =
-                page.split("<a href=\"").filter_map(|link| Some(folder.join(link.split_once('"')?.0)));
-            destination.older = links.filter(|link| link.parent() == Some(folder) && is_plot(link)).collect();
+            let is_page = |link: &PathBuf| files::extension(link) == "html";
+            let pages: Vec<PathBuf> = links(&path).into_iter().filter(is_page).collect();
+            destination.older = [&path]
+                .into_iter()
+                .chain(&pages)
+                .flat_map(|page| links(page))
+                .filter(|link| is_plot(link))
+                .collect();
+            destination.older.extend(pages);
             destination.older.push(path.clone());
         }
         [PAGE, SUMMARY].into_iter().try_for_each(|name| destination.reserve(name))?;
@@ -102,6 +108,13 @@ impl Destination {
         self.write(report, &staging.path())?;
         Ok(staging.commit(self.older())?)
     }
+}
+
+/// The files of its own folder that a page links to.
+fn links(page: &Path) -> Vec<PathBuf> {
+    let text = fs::read_to_string(page).unwrap_or_default();
+    let names = text.split("<a href=\"").skip(1).filter_map(|link| Some(link.split_once('"')?.0));
+    names.filter(|name| !name.contains(['/', '\\', '#'])).map(|name| page.with_file_name(name)).collect()
 }
 
 /// Whether a file that a page links to is still the plot. Saved games may have taken the name of its CSV file.

@@ -23,6 +23,7 @@ use makool_model::Model;
 use makool_model::assessment::Assessment;
 use makool_solve::tree::{Branch, Growth};
 use makool_work::{Advice, Remedy};
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
 pub use destination::Destination;
@@ -120,7 +121,7 @@ impl Report {
 
     /// Writes `index.html`, `summary.json`, and each plot as SVG, PNG, PDF and CSV, under a name that `is_free`.
     fn write(&self, folder: &Path, is_free: &dyn Fn(&str) -> bool) -> Result<(), ReportError> {
-        let html = page::render(&self.title, &sections::all(self, is_free), &|figure| {
+        let draw = |figure: &figure::Figure| {
             let failed = |cause: draw::Failure| ReportError::Drawing {
                 figure: figure.name.clone(),
                 cause: cause.to_string(),
@@ -130,8 +131,13 @@ impl Report {
                 files::write(&folder.join(format!("{}.{ending}", figure.name)), bytes)?;
             }
             draw::for_page(figure).map_err(failed)
+        };
+        sections::all(self, is_free).par_iter().try_for_each(|page| {
+            Ok::<_, ReportError>(files::write(
+                &folder.join(&page.file),
+                page::render(&self.title, &page.sections, &draw)?,
+            )?)
         })?;
-        files::write(&folder.join("summary.json"), format!("{:#}\n", self.summary()))?;
-        Ok(files::write(&folder.join("index.html"), html)?)
+        Ok(files::write(&folder.join("summary.json"), format!("{:#}\n", self.summary()))?)
     }
 }

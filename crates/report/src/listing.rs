@@ -2,12 +2,14 @@
 
 use std::fmt;
 
-use html_escape::encode_text as escaped;
+use html_escape::{encode_double_quoted_attribute as attribute, encode_text as escaped};
 
 /// A small table of text. `Display` lines it up for a terminal.
 #[derive(Clone, Debug)]
 pub struct Listing {
     rows: Vec<Vec<String>>,
+    /// On a page, where the first cell of each row leads.
+    links: Vec<String>,
 }
 
 impl Listing {
@@ -17,7 +19,14 @@ impl Listing {
         rows: impl IntoIterator<Item = R>,
     ) -> Listing {
         let header = header.into_iter().map(Into::into).collect();
-        Listing { rows: std::iter::once(header).chain(rows.into_iter().map(Into::into)).collect() }
+        Listing {
+            rows: std::iter::once(header).chain(rows.into_iter().map(Into::into)).collect(),
+            links: Vec::new(),
+        }
+    }
+
+    pub(crate) fn linked(self, links: impl IntoIterator<Item = String>) -> Listing {
+        Listing { links: links.into_iter().collect(), ..self }
     }
 
     /// A Markdown table, in which every cell stays text.
@@ -58,10 +67,12 @@ impl Listing {
     pub(crate) fn html(&self) -> String {
         let row = |(place, cells): (usize, &Vec<String>)| {
             let tag = if place == 0 { "th" } else { "td" };
-            format!(
-                "<tr>{}</tr>\n",
-                cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", escaped(cell))).collect::<String>()
-            )
+            let link = place.checked_sub(1).and_then(|row| self.links.get(row));
+            let cell = |(column, cell): (usize, &String)| match link.filter(|_| column == 0) {
+                Some(link) => format!("<td><a href=\"{}\">{}</a></td>", attribute(link), escaped(cell)),
+                None => format!("<{tag}>{}</{tag}>", escaped(cell)),
+            };
+            format!("<tr>{}</tr>\n", cells.iter().enumerate().map(cell).collect::<String>())
         };
         format!(
             "<div class=\"wide\"><table>\n{}</table></div>\n",

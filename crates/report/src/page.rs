@@ -1,11 +1,18 @@
 //! The HTML page. Every text that goes into it is escaped here, or by the block that holds it.
 
 use html_escape::{encode_double_quoted_attribute as attribute, encode_text as escaped};
+use makool_board::review::Picture;
 use rayon::prelude::*;
 
-use crate::draw::ENDINGS;
+use crate::draw::{ENDINGS, board};
 use crate::figure::Figure;
 use crate::{Listing, ReportError};
+
+/// One HTML file.
+pub struct Page {
+    pub file: String,
+    pub sections: Vec<Section>,
+}
 
 /// A heading and what stands under it.
 pub struct Section {
@@ -18,6 +25,25 @@ pub enum Block {
     Text(String),
     Listing(Listing),
     Figure(Figure),
+    /// A text, and the page that it leads to.
+    Link(String, String),
+    Positions(Vec<Position>),
+}
+
+/// A board that links can lead to.
+pub struct Position {
+    pub id: String,
+    pub picture: Picture,
+    /// A line each.
+    pub caption: Vec<String>,
+}
+
+impl Position {
+    fn html(&self) -> String {
+        let caption = self.caption.iter().map(escaped).collect::<Vec<_>>().join("<br>");
+        let board = board::svg(&self.picture);
+        format!("<figure id=\"{}\">{board}<figcaption>{caption}</figcaption></figure>\n", attribute(&self.id))
+    }
 }
 
 /// Gives a figure's SVG for a wide screen and for a phone, and puts its files beside the page.
@@ -29,6 +55,13 @@ impl Block {
             Block::Subheading(text) => format!("<h3>{}</h3>\n", escaped(text)),
             Block::Text(text) => format!("<p>{}</p>\n", escaped(text)),
             Block::Listing(listing) => listing.html(),
+            Block::Link(text, page) => {
+                format!("<p><a href=\"{}\">{}</a></p>\n", attribute(page), escaped(text))
+            }
+            Block::Positions(all) => format!(
+                "<div class=\"positions\">\n{}</div>\n",
+                all.iter().map(Position::html).collect::<String>()
+            ),
             Block::Figure(figure) => {
                 let name = attribute(&figure.name);
                 let links = ENDINGS
@@ -49,7 +82,9 @@ pub fn render(title: &str, sections: &[Section], draw: Draw) -> Result<String, R
     let mut body = String::new();
     for (number, section) in (1..).zip(sections) {
         let heading = escaped(&section.heading);
-        contents += &format!("<a href=\"#part{number}\">{heading}</a>\n");
+        if sections.len() > 1 {
+            contents += &format!("<a href=\"#part{number}\">{heading}</a>\n");
+        }
         body += &format!("<h2 id=\"part{number}\">{heading}</h2>\n");
         body += &section.blocks.par_iter().map(|block| block.html(draw)).collect::<Result<String, _>>()?;
     }

@@ -79,8 +79,20 @@ impl<G: Game> History<G> {
     /// The game as it stood after its first `plies` moves.
     pub fn until(&self, plies: usize) -> Self {
         let mut earlier = History::new(self.game, self.positions[0]);
-        self.moves[..plies].iter().for_each(|&mv| earlier.play(mv));
+        for &mv in &self.moves[..plies] {
+            earlier.go_on();
+            earlier.play(mv);
+        }
         earlier
+    }
+
+    /// Lets a game go on that a repetition has ended, as other rules may, and says whether it had.
+    pub fn go_on(&mut self) -> bool {
+        let is_repeated = self.would_end(self.position());
+        if is_repeated {
+            self.reversible_from = self.moves.len();
+        }
+        is_repeated
     }
 
     /// The game after a move that leads to `next`, without the part of its past that cannot come again.

@@ -3,15 +3,20 @@
 //! A [`Record`] is only text in order. Its moves are checked when it is replayed, so one that
 //! cannot be played can still be written again as it was.
 
+mod auale;
 mod read;
 mod replay;
 mod saving;
+mod seats;
 mod tokens;
 mod write;
 
 pub use read::{MAX_BYTES, MAX_GAMES, MAX_NESTING, RecordText, load, load_single, read};
 pub use replay::Replay;
 pub use saving::Saving;
+pub use seats::Seats;
+
+use makool_rules::{Game, History};
 
 /// The version of the format, which a record states in the tag [`FORMAT_TAG`].
 const FORMAT: u32 = 1;
@@ -24,6 +29,8 @@ pub struct Record {
     pub tags: Vec<(String, String)>,
     /// The moves that were played.
     pub line: Line,
+    /// Whether the first of them is the second side's, and so is numbered `1...`.
+    pub second_starts: bool,
 }
 
 /// Moves in a row.
@@ -64,7 +71,12 @@ impl Record {
     }
 }
 
-/// The number that the move `ply` plies from the start has in a record: `3.`, or `3...` for a reply.
-pub fn move_number(ply: usize) -> String {
+/// The number that the move after `ply` plies of a game has in a record: `3.`, or `3...` for the second side.
+pub fn move_number<G: Game>(history: &History<G>, ply: usize) -> String {
+    label(ply + history.game().to_move(&history.positions()[0]) as usize)
+}
+
+/// The same by the plies since the first side's first move.
+fn label(ply: usize) -> String {
     format!("{}{}", ply / 2 + 1, [".", "..."][ply % 2])
 }

@@ -54,6 +54,9 @@ pub fn read(bytes: &[u8]) -> Result<Vec<RecordText>, String> {
     let is_wide = bytes.contains(&0);
     let lines = bytes.split_inclusive(|&byte| byte == b'\n' && !is_wide).map(files::decode);
     let text: String = lines.collect::<Option<_>>().ok_or("it is not text")?;
+    if text.trim_start().strip_prefix('(').is_some_and(|rest| rest.trim_start().starts_with(';')) {
+        return Err("it is SGF, which Makool does not read; save the game as PGN or OGN".into());
+    }
 
     let mut entries = Vec::new();
     let mut draft = Draft::default();
@@ -104,7 +107,7 @@ impl Draft {
             Token::Tag(name, _) => self.has_begun || self.record.tags.iter().any(|tag| tag.0 == *name),
             Token::BadTag => self.has_begun,
             Token::Number("1") if self.open.is_empty() && self.record.line.plies.len() > 1 => true,
-            Token::Number(_) | Token::Move(_) => self.has_result,
+            Token::Number(_) | Token::Ellipsis | Token::Move(_) => self.has_result,
             _ => false,
         }
     }
@@ -122,6 +125,7 @@ impl Draft {
             Token::Tag(name, value) => self.record.tags.push((name.into(), value)),
             Token::Comment(text) => line.remark(text),
             Token::Number(_) => {}
+            Token::Ellipsis => self.record.second_starts |= self.plies == 0,
             Token::Move(_) | Token::Open if self.plies == MAX_PLIES => {
                 return Err(format!("it has more than {MAX_PLIES} moves and variations"));
             }

@@ -3,7 +3,7 @@
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use chrono::DateTime;
-use makool_rules::{Awale, History, Notation, NotationError};
+use makool_rules::{Awale, History, Notation, NotationError, Side};
 
 use super::{FORMAT, FORMAT_TAG, Line, Ply, Record, move_number};
 use crate::view::BoardView;
@@ -13,11 +13,13 @@ use crate::{AnyBoard, Boards};
 const RULES_TAG: &str = "MakoolRules";
 
 /// A record's main line, as far as it is legal.
-pub struct Replay<G: Notation> {
+pub struct Replay<G: BoardView> {
     /// The game.
     pub history: History<G>,
     /// What is wrong with the move after it, if there is one.
     pub flaw: Option<String>,
+    /// Says so if the record goes on past a repetition that ends the game by our rules.
+    pub note: Option<String>,
 }
 
 impl Ply {
@@ -27,31 +29,60 @@ impl Ply {
     }
 }
 
-impl Line {
-    /// Plays the moves until one is illegal, and says what is wrong with that.
-    fn play<G: Notation>(&self, history: &mut History<G>) -> Result<(), String> {
-        for ply in &self.plies {
-            let Err(error) = history.play_text(&ply.text) else { continue };
-            let shown: String = ply.text.chars().take(40).collect();
-            let name = format!("move {} {shown}", move_number(history.moves().len()));
-            return Err(match error {
+impl Ply {
+    /// The legal move that it names, in our notation or in a site's.
+    fn named<G: BoardView>(&self, history: &History<G>) -> Result<G::Move, String> {
+        let foreign = |error| history.game().foreign_move(history.position(), &self.text).ok_or(error);
+        history.move_named(&self.text).or_else(foreign).map_err(|error| {
+            let shown: String = self.text.chars().take(40).collect();
+            let name = format!("move {} {shown}", move_number(history, history.moves().len()));
+            match error {
                 NotationError::IllegalMove { position, legal, .. } => {
                     format!("{name} is not legal in {position}; the legal moves are {}", legal.join(" "))
                 }
                 _ => format!("{name} comes after the end of the game"),
-            });
+            }
+        })
+    }
+}
+
+impl Line {
+    /// Plays the moves after `history` until one is illegal.
+    fn play<G: BoardView>(&self, history: History<G>) -> Replay<G> {
+        let mut replay = Replay { history, flaw: None, note: None };
+        for ply in &self.plies {
+            let history = &mut replay.history;
+            if history.go_on() {
+                let number = move_number(history, history.moves().len());
+                let note =
+                    format!("by Makool's rules a repetition ends the game before move {number} {}", ply.text);
+                replay.note.get_or_insert(note);
+            }
+            match ply.named(history) {
+                Ok(mv) => history.play(mv),
+                Err(flaw) => return Replay { flaw: Some(flaw), ..replay },
+            }
         }
-        Ok(())
+        replay
+    }
+
+    /// Writes its legal moves after `start` in our own notation, and those of its variations.
+    pub(crate) fn respell<G: BoardView>(&mut self, start: &History<G>) {
+        let played = self.play(start.clone()).history;
+        for (number, ply) in (start.moves().len()..played.moves().len()).zip(&mut self.plies) {
+            ply.text = played.game().move_text(&played.positions()[number], played.moves()[number]);
+            ply.variations.iter_mut().for_each(|variation| variation.respell(&played.until(number)));
+        }
     }
 
     /// The first illegal move in any variation of this line. `history` has played all of the line
     /// that is legal, from `first` plies after the start.
-    pub fn flaw_in_variations<G: Notation>(&self, history: &History<G>, first: usize) -> Option<String> {
+    pub fn flaw_in_variations<G: BoardView>(&self, history: &History<G>, first: usize) -> Option<String> {
         let forks = (first..=history.moves().len()).zip(&self.plies);
         forks.flat_map(|(ply, at)| at.variations.iter().map(move |line| (ply, line))).find_map(
             |(ply, line)| {
-                let mut branch = history.until(ply);
-                let flaw = line.play(&mut branch).err().map(|flaw| format!("in a variation, {flaw}"));
+                let Replay { history: branch, flaw, .. } = line.play(history.until(ply));
+                let flaw = flaw.map(|flaw| format!("in a variation, {flaw}"));
                 flaw.or_else(|| line.flaw_in_variations(&branch, ply))
             },
         )
@@ -73,17 +104,14 @@ impl Record {
             ("Round", "?"),
             (G::SIDES[0], names[0]),
             (G::SIDES[1], names[1]),
-            (
-                "Result",
-                &history.outcome().map_or("*".into(), |outcome| game.result(history.position(), outcome)),
-            ),
+            ("Result", &result(history)),
         ] {
             record.set_tag(name, value);
         }
         if history.positions()[0] != game.start() {
             record.set_tag("FEN", &game.position_text(&history.positions()[0]));
         }
-        record.state_rules(game);
+        record.state_rules(history);
         record.line.plies = history
             .positions()
             .iter()
@@ -93,8 +121,25 @@ impl Record {
         record
     }
 
-    /// Adds the tags that tell a reader the rules and the format.
-    pub fn state_rules<G: BoardView>(&mut self, game: &G) {
+    /// Makes it the record of `history`, which has its first `plies` moves and may have others after them.
+    pub fn follow<G: BoardView>(&mut self, history: &History<G>, plies: usize) {
+        let later = history.positions().iter().zip(history.moves()).skip(plies);
+        self.line.plies.truncate(plies);
+        self.line.plies.extend(later.map(|(position, &mv)| Ply::of(history.game(), position, mv)));
+        self.tags.retain(|(name, _)| name != "Termination");
+        self.set_tag("Result", &result(history));
+        self.state_rules(history);
+    }
+
+    /// Adds what tells a reader the rules, the players, the side that starts, and the format.
+    pub fn state_rules<G: BoardView>(&mut self, history: &History<G>) {
+        let game = history.game();
+        self.second_starts = game.to_move(&history.positions()[0]) == Side::Second;
+        for (side, player) in G::SIDES.into_iter().zip(self.players::<G>()) {
+            if let Some(player) = player.filter(|_| self.tag(side).is_none()) {
+                self.set_tag(side, &player);
+            }
+        }
         if self.tag("Variant").is_none() {
             self.set_tag("Variant", G::VARIANT);
         }
@@ -105,11 +150,10 @@ impl Record {
     }
 
     /// Plays the main line. Fails if the position that it starts from is none of this game.
-    pub fn replay<G: Notation>(&self, game: G) -> Result<Replay<G>, String> {
-        let mut history =
+    pub fn replay<G: BoardView>(&self, game: G) -> Result<Replay<G>, String> {
+        let start =
             History::parse(game, self.tag("FEN"), "").map_err(|error| format!("its FEN tag: {error}"))?;
-        let flaw = self.line.play(&mut history).err();
-        Ok(Replay { history, flaw })
+        Ok(self.line.play(start))
     }
 
     /// The rules that the record is played by. `assumed` fills in what its tags leave open. Without
@@ -145,4 +189,9 @@ impl Record {
         let opens = |game: &AnyBoard| game.legal_plies(self) >= Some(self.line.plies.len().min(1));
         Ok([awale.clone()].into_iter().chain(boards.all()).find(opens).unwrap_or(awale))
     }
+}
+
+/// The `Result` tag of a game.
+fn result<G: BoardView>(history: &History<G>) -> String {
+    history.outcome().map_or("*".into(), |outcome| history.game().result(history.position(), outcome))
 }

@@ -12,6 +12,8 @@ pub enum Token<'a> {
     Close,
     /// The number of a pair of moves, with one dot.
     Number(&'a str),
+    /// The dots before a move of the second side.
+    Ellipsis,
     Move(&'a str),
     /// Belongs to the move before it.
     Mark(&'a str),
@@ -90,7 +92,10 @@ impl<'a> Tokens<'a> {
         let digits = self.rest.bytes().take_while(u8::is_ascii_digit).count();
         if self.rest[digits..].starts_with(is_dot) {
             let number = self.take(digits);
-            return (self.take_while(is_dot) == "." && digits > 0).then_some(Token::Number(number));
+            return match self.take_while(is_dot) {
+                "." => (digits > 0).then_some(Token::Number(number)),
+                _ => Some(Token::Ellipsis),
+            };
         }
         let ends = |c: char| is_gap(c) || "{}()[;+!?$".contains(c);
         let word = &self.rest[..self

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Line, Record, move_number};
+use super::{Line, Record, label};
 
 /// Lines are broken before they pass this many characters.
 const WIDTH: usize = 79;
@@ -15,9 +15,9 @@ impl Line {
         words.extend(self.comments.iter().flat_map(comment));
         let mut is_interrupted = true;
         for (number, ply) in (first..).zip(&self.plies) {
-            let label =
-                if is_interrupted || number % 2 == 0 { move_number(number) + " " } else { String::new() };
-            words.push(format!("{label}{}{}", ply.text, ply.marks));
+            let numbered =
+                if is_interrupted || number % 2 == 0 { label(number) + " " } else { String::new() };
+            words.push(format!("{numbered}{}{}", ply.text, ply.marks));
             words.extend(ply.comments.iter().flat_map(comment));
             for variation in &ply.variations {
                 words.push("(".into());
@@ -33,8 +33,18 @@ impl Record {
     /// The moves, comments and variations, a word each.
     pub fn words(&self) -> Vec<String> {
         let mut words = Vec::new();
-        self.line.words(0, &mut words);
+        self.line.words(self.second_starts.into(), &mut words);
         words
+    }
+
+    /// The variations at that ply of the main line, as text.
+    pub fn variations_at(&self, ply: usize) -> Vec<String> {
+        let text = |variation: &Line| {
+            let mut words = Vec::new();
+            variation.words(ply + usize::from(self.second_starts), &mut words);
+            words.join(" ")
+        };
+        self.line.plies[ply].variations.iter().map(text).collect()
     }
 }
 

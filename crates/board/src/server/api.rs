@@ -1,32 +1,29 @@
 //! What the page may ask. A request names games, positions, moves and opponents from a list:
 //! never a file, a command or an agent's spec.
 
+use std::collections::HashMap;
 use std::fmt::Display;
 
 use hyper::StatusCode;
 use makool_data::Kind;
 use makool_engine::move_features::GOOD_MARGIN;
 use makool_engine::score::{expected_result, plies_to_end};
-use makool_players::{AgentFactory, AgentSpec, GameModel, Limits, PlayerError, Roster};
+use makool_players::{AgentSpec, GameModel, Limits, PlayerError, Roster};
 use makool_rules::cpu::Portable;
 use makool_rules::{History, Side};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::opponents::{KINDS, OWN_AGENT};
+use super::scene::{Seating, Step, title};
 use super::state::view;
 use crate::analysis::MoveScores;
-use crate::record::{self, Record};
+use crate::record::{self, Record, RecordText};
 use crate::view::BoardView;
-use crate::{AnyBoard, Boards, Level};
+use crate::{AnyBoard, Boards};
 
-/// The longest search for one request.
-const MAX_MS: f64 = 5000.0;
-/// The time for scores all moves.
+/// The time for scoring all moves.
 const HINT_MS: f64 = 300.0;
-/// The agents that the page offers besides the levels.
-const KINDS: [&str; 7] = ["random", "greedy", "minimax", "expectimax", "hybrid", "mcts", "alphabeta"];
-/// What the page calls the agent of the command line.
-const OWN_AGENT: &str = "custom";
 
 /// A game, and what some routes need besides.
 #[derive(Deserialize)]
@@ -39,7 +36,7 @@ pub struct Question {
     /// For `reply`.
     #[serde(default)]
     opponent: String,
-    /// For `arrange`: each cell's value, and whether the second side is to move.
+    /// For `arrange`, and in place of a position for `begin`: each cell's value, and whether the second side is to move.
     #[serde(default)]
     cells: Vec<u8>,
     #[serde(default)]
@@ -47,6 +44,9 @@ pub struct Question {
     /// For `record`.
     #[serde(default)]
     names: [String; 2],
+    /// For `begin`.
+    #[serde(default)]
+    seats: Seating,
 }
 
 /// Answers the page.
@@ -61,13 +61,19 @@ pub struct Api<'a> {
     pub game: Option<AnyBoard>,
     /// Goes up with every reply.
     pub seed: u64,
+    /// For each game that has come up, the opponents that can play it. Empty at first.
+    pub able: HashMap<String, Vec<&'static str>>,
 }
 
 /// Why a request is turned away, with its status.
 pub type Refusal = (StatusCode, String);
 
-fn bad(cause: impl Display) -> Refusal {
+pub fn bad(cause: impl Display) -> Refusal {
     (StatusCode::BAD_REQUEST, cause.to_string())
+}
+
+fn unopened(reason: String) -> Refusal {
+    bad(format!("cannot open the record: {reason}"))
 }
 
 impl Api<'_> {
@@ -85,18 +91,21 @@ impl Api<'_> {
     /// The answer to a request for `/api/ROUTE`.
     pub fn answer(&mut self, route: &str, body: &[u8]) -> Result<Value, Refusal> {
         match route {
-            "games" => {
-                let levels = self.agent.map(|_| OWN_AGENT).into_iter().chain(Level::NAMES.iter().copied());
-                Ok(json!({
-                    "games": self.boards.all().filter_map(|game| game.listing()).collect::<Vec<_>>(),
-                    "game": self.game.as_ref().map(|game| game.to_string()),
-                    "levels": levels.collect::<Vec<_>>(),
-                    "agents": KINDS,
-                    "opponent": self.agent.map(|_| OWN_AGENT),
-                }))
+            "games" => Ok(json!({
+                "games": self.boards.all().filter_map(|game| game.listing()).collect::<Vec<_>>(),
+                "game": self.game.as_ref().map(|game| game.to_string()),
+                "levels": self.levels(),
+                "agents": KINDS,
+                "opponent": self.agent.map(|_| OWN_AGENT),
+            })),
+            "contents" => self.contents(body).map_err(unopened),
+            "open" => self.open(body).map_err(unopened),
+            "step" => {
+                let step: Step = serde_json::from_slice(body).map_err(bad)?;
+                let (game, record) = self.first_game(step.record.as_bytes()).map_err(unopened)?;
+                game.step(self, record, step)
             }
-            "open" => self.open(body).map_err(|reason| bad(format!("cannot open the record: {reason}"))),
-            "view" | "arrange" | "reply" | "weigh" | "record" => {
+            "begin" | "view" | "arrange" | "reply" | "weigh" | "record" => {
                 let question: Question = serde_json::from_slice(body).map_err(bad)?;
                 self.boards.parse(&question.game).map_err(bad)?.answer(self, route, &question)
             }
@@ -104,10 +113,28 @@ impl Api<'_> {
         }
     }
 
+    fn first_game(&self, bytes: &[u8]) -> Result<(AnyBoard, Record), String> {
+        let record = record::read(bytes)?.swap_remove(0).record?;
+        let game = record.game(self.boards, None)?;
+        game.listing().ok_or("that game has no board to draw")?;
+        Ok((game, record))
+    }
+
     /// The view at the end of a record's first game.
     fn open(&self, bytes: &[u8]) -> Result<Value, String> {
-        let record = record::read(bytes)?.swap_remove(0).record?;
-        record.game(self.boards, None)?.open(&record)
+        let (game, record) = self.first_game(bytes)?;
+        game.open(&record)
+    }
+
+    /// The games of a file, each with its text.
+    fn contents(&self, bytes: &[u8]) -> Result<Value, String> {
+        let entry = |RecordText { source, record }| {
+            let named = |record: Record| {
+                Ok::<_, String>(title(&record, record.game(self.boards, None)?.players(&record)))
+            };
+            json!({ "title": record.and_then(named).unwrap_or("cannot be read".into()), "record": source + "\n" })
+        };
+        Ok(record::read(bytes)?.into_iter().map(entry).collect())
     }
 
     pub(crate) fn about<G: BoardView>(
@@ -121,46 +148,28 @@ impl Api<'_> {
             G::arranged(&question.cells, to_move)
                 .ok_or_else(|| bad("this game is set up by a position's text"))
         };
-        let arranged = (route == "arrange").then(by_cells).transpose()?;
+        let arranged = (route == "arrange" || !question.cells.is_empty()).then(by_cells).transpose()?;
         let position = arranged.as_deref().or(question.position.as_deref());
         let mut history = History::parse(game, position, &question.moves).map_err(bad)?;
         match route {
             "record" => Ok(
                 json!({ "text": Record::of(&history, question.names.each_ref().map(String::as_str)).to_string() }),
             ),
-            "reply" | "weigh" if history.outcome().is_some() => Err(bad("the game is over")),
+            "begin" => Ok(self.begin(&history, question.seats.clone())),
             "weigh" => self.weigh(&history),
             "reply" => {
-                let opponent = self.opponent(game, &question.opponent)?;
-                let mut agent = opponent.agent().map_err(bad)?;
-                let own = opponent.limits();
-                self.seed = self.seed.wrapping_add(1);
-                agent.new_game(game.to_move(history.position()), self.seed);
-                let limits = Limits { ms: Some(own.ms.unwrap_or(MAX_MS).min(MAX_MS)), ..own };
-                history.play(
-                    agent
-                        .choose(&history, limits)
-                        .map_err(|forfeit| bad(format!("the engine has failed: {forfeit}")))?
-                        .best,
-                );
+                history.play(self.reply(&history, &question.opponent)?);
                 Ok(view(&history))
             }
             _ => Ok(view(&history)),
         }
     }
 
-    fn opponent<G: BoardView>(&self, game: G, name: &str) -> Result<AgentFactory<G>, Refusal> {
-        match (name.parse::<Level>().ok(), KINDS.into_iter().find(|&kind| kind == name)) {
-            (Some(level), _) => level.opponent(game, self.roster),
-            (_, Some(kind)) => self.roster.load(game, Some(&kind.parse().map_err(bad)?)),
-            _ if name == OWN_AGENT && self.agent.is_some() => self.roster.load(game, self.agent),
-            _ => return Err(bad(format!("there is no opponent {name:?}"))),
-        }
-        .map_err(bad)
-    }
-
     /// Each move's value and class by a search, and its class by the classifier if one covers the game.
-    fn weigh<G: BoardView>(&self, history: &History<G>) -> Result<Value, Refusal> {
+    pub(super) fn weigh<G: BoardView>(&self, history: &History<G>) -> Result<Value, Refusal> {
+        if history.outcome().is_some() {
+            return Err(bad("the game is over"));
+        }
         let game = history.game();
         let position = history.position();
         let limits = Limits::ms(HINT_MS);

@@ -21,6 +21,8 @@ use super::Refusal;
 
 /// The largest body of a request.
 const MAX_BODY: usize = 128 << 10;
+/// That of one that holds records: the largest file of them, with room for JSON's escapes.
+const MAX_RECORDS: usize = 2 * crate::record::MAX_BYTES;
 /// The largest head of one. Browsers send the cookies of every other server on this machine.
 const MAX_HEAD: usize = 32 << 10;
 /// The most connections at once.
@@ -42,11 +44,16 @@ const FILES: &[(&str, &str)] = &page!(
     "api.js",
     "app.js",
     "board.js",
+    "controls.js",
     "dom.js",
     "editor.js",
+    "files.js",
     "game.js",
+    "moves.js",
     "panel.js",
-    "story.js"
+    "shelf.js",
+    "story.js",
+    "table.js"
 );
 
 /// A request to the API, which may be trusted to come from the page.
@@ -112,8 +119,9 @@ async fn route(
     let path = request.uri().path().to_owned();
     match (request.method(), path.strip_prefix("/api/")) {
         (&Method::POST, Some(route)) => {
+            let most = if matches!(route, "contents" | "open" | "step") { MAX_RECORDS } else { MAX_BODY };
             let (answer, answered) = oneshot::channel();
-            let call = Call { route: route.into(), body: body(request).await?, answer };
+            let call = Call { route: route.into(), body: body(request, most).await?, answer };
             let busy = || (StatusCode::SERVICE_UNAVAILABLE, "the server is busy; try again".to_owned());
             calls.try_send(call).map_err(|_| busy())?;
             Ok(("application/json", answered.await.map_err(|_| busy())??.to_string()))
@@ -143,13 +151,13 @@ fn check_sender(request: &Request<Incoming>, port: u16) -> Result<(), Refusal> {
     }
 }
 
-async fn body(request: Request<Incoming>) -> Result<Bytes, Refusal> {
+async fn body(request: Request<Incoming>, most: usize) -> Result<Bytes, Refusal> {
     let too_large =
-        || (StatusCode::PAYLOAD_TOO_LARGE, format!("a request may have {} KiB at most", MAX_BODY >> 10));
-    if request.body().size_hint().lower() > MAX_BODY as u64 {
+        || (StatusCode::PAYLOAD_TOO_LARGE, format!("a request may have {} KiB at most", most >> 10));
+    if request.body().size_hint().lower() > most as u64 {
         return Err(too_large());
     }
-    match timeout(PATIENCE, Limited::new(request.into_body(), MAX_BODY).collect()).await {
+    match timeout(PATIENCE, Limited::new(request.into_body(), most).collect()).await {
         Ok(collected) => collected.map(|body| body.to_bytes()).map_err(|_| too_large()),
         Err(_) => Err((StatusCode::REQUEST_TIMEOUT, "the request did not arrive in time".into())),
     }

@@ -5,6 +5,8 @@
 
 mod api;
 mod http;
+mod opponents;
+mod scene;
 pub(crate) mod state;
 
 use std::io;
@@ -12,6 +14,7 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::sync::mpsc::sync_channel;
 
 pub use api::{Api, Question, Refusal};
+pub use scene::Step;
 
 /// The most requests that wait for their turn.
 const QUEUE: usize = 16;

@@ -18,7 +18,8 @@ pub fn view<G: BoardView>(history: &History<G>) -> Value {
     let game = history.game();
     let position = history.position();
     let mover = game.to_move(position) as usize;
-    let mut tally = game.tally(position);
+    let shown = &G::shown(history);
+    let mut tally = game.tally(shown);
     tally.swap(0, mover);
     let legal = history
         .legal()
@@ -39,7 +40,9 @@ pub fn view<G: BoardView>(history: &History<G>) -> Value {
         "rules": game.instructions(),
         "start": game.position_text(&history.positions()[0]),
         "position": game.position_text(position),
-        "cells": game.cells(position),
+        "shown": game.position_text(shown),
+        "cells": game.cells(shown),
+        "objections": game.objections(position),
         "to_move": mover,
         "tally": tally,
         "legal": legal.collect::<Vec<_>>(),

@@ -1,6 +1,7 @@
 //! Awale for people. The cells are the pits from A, then South's store and North's.
 
-use makool_rules::awale::{MAJORITY, PITS, Position, ROW};
+use makool_rules::awale::{PITS, Position, ROW};
+use makool_rules::cpu::Portable;
 use makool_rules::{Awale, Game, Hole, Notation, Outcome, Side, hole_letter, write_counts};
 
 use super::{BoardView, Cell, Look, MoveStep, RuleOption, Story, counted, gain_mark};
@@ -102,13 +103,41 @@ impl BoardView for Awale {
     }
 
     fn reason(&self, position: &Position) -> String {
-        let has_majority = position.stores().iter().any(|&seeds| seeds >= MAJORITY) && !self.playout;
-        if has_majority {
-            "More than half the seeds are in one store"
-        } else {
-            "No move is left, so each side takes its row"
+        let mover = Self::SIDES[self.to_move(position) as usize];
+        match position.pits().split_at(ROW) {
+            _ if self.is_won_by_majority(position) => "More than half the seeds are in one store".into(),
+            _ if position.seeds_on_board() == 0 => "The board is empty".into(),
+            (own, _) if own.iter().all(|&seeds| seeds == 0) => format!("{mover} has no seeds to sow"),
+            _ => format!("{mover} cannot sow into the empty row"),
         }
-        .into()
+    }
+
+    fn swept(&self, position: &Position) -> Option<(Position, String)> {
+        if self.is_won_by_majority(position) || position.seeds_on_board() == 0 {
+            return None;
+        }
+        let mover = self.to_move(position);
+        let by_side = |counts: [u8; 2]| [counts[mover as usize], counts[!mover as usize]];
+        let before = by_side(position.stores());
+        let after = by_side(self.final_seeds(position));
+        let swept = self.parse_position(&write_counts(&[&[0; PITS][..], &after].concat(), mover)).ok()?;
+        let [south, north] = [0, 1]
+            .map(|side| format!("{} {} + {}", Self::SIDES[side], before[side], after[side] - before[side]));
+        Some((swept, format!("each side adds its row to its store ({south}, {north})")))
+    }
+
+    fn hindrance(&self, _: &Position, _: usize) -> &'static str {
+        "the other row is empty, and its seeds would not reach it"
+    }
+
+    /// Two squares, of which the first is the pit: `a1` to `f1` are A to F, and `f2` to `a2` are a to f.
+    fn foreign_move(&self, position: &Position, text: &str) -> Option<Hole> {
+        let pit = match (self.to_move(position), text.as_bytes()) {
+            (Side::First, [file @ b'a'..=b'f', b'1', b'a'..=b'f', b'1' | b'2', ..]) => file - b'a',
+            (Side::Second, [file @ b'a'..=b'f', b'2', b'a'..=b'f', b'1' | b'2', ..]) => b'f' - file,
+            _ => return None,
+        };
+        self.moves(Portable, position).find(|&mv| mv == Hole(pit))
     }
 
     fn marks(&self, position: &Position, mv: Hole) -> String {

@@ -132,6 +132,22 @@ impl BoardView for Hawalees {
         format!("{loser} has no {} left", if own.min(other) == 0 { "seeds" } else { "move" })
     }
 
+    fn fatal_move(&self, position: &Position, mv: Hole) -> Option<String> {
+        let mover = Self::SIDES[self.to_move(position) as usize];
+        let is_endless = self.watch_relay(&position.rings()[0], mv, |_| {}).is_none();
+        is_endless.then(|| format!("{mover}'s relay never ends, which forfeits its seeds and the game"))
+    }
+
+    fn hindrance(&self, position: &Position, cell: usize) -> &'static str {
+        if self.keeps_to_outer_row(position) && cell % self.holes() >= self.columns() {
+            "the first move must start from the outer row"
+        } else if position.rings()[0].iter().any(|&seeds| seeds > 1) {
+            "a single seed moves only when no hole has two or more"
+        } else {
+            "a single seed moves only into an empty hole"
+        }
+    }
+
     fn marks(&self, position: &Position, mv: Hole) -> String {
         gain_mark(self, position, mv)
     }

@@ -1,5 +1,6 @@
 //! Lines of Action for people. The cells are the squares from a1 along the ranks.
 
+use makool_rules::cpu::Portable;
 use makool_rules::loa::squares::is_connected;
 use makool_rules::loa::{Move, Position};
 use makool_rules::{Game, Loa, Notation, Side};
@@ -69,6 +70,17 @@ impl BoardView for Loa {
 
     fn tally(&self, position: &Position) -> [String; 2] {
         position.pieces().map(|set| counted(set.count_ones(), "piece"))
+    }
+
+    /// As in chess: `L`, any file or rank of the piece, any `x`, and the square. It must fit one move only.
+    fn foreign_move(&self, position: &Position, text: &str) -> Option<Move> {
+        let squares = text.strip_prefix('L')?.trim_end_matches('#').replace('x', "");
+        let (from, to) = squares.split_at_checked(squares.len().checked_sub(2)?)?;
+        let fits = |mv: &Move| {
+            *mv != Move::PASS && Loa::square_name(mv.to) == to && Loa::square_name(mv.from).contains(from)
+        };
+        let mut fitting = self.moves(Portable, position).filter(fits);
+        fitting.next().filter(|_| fitting.next().is_none())
     }
 
     fn reason(&self, position: &Position) -> String {

@@ -144,6 +144,29 @@ pub trait BoardView: Learnable {
     /// Why the game is over in a position that has no move.
     fn reason(&self, position: &Self::Position) -> String;
 
+    /// Why it is over instead, if that lies in the last move, which was played from `position`.
+    fn fatal_move(&self, _position: &Self::Position, _mv: Self::Move) -> Option<String> {
+        None
+    }
+
+    /// If seeds are still shared out when the game stops here: the position after that, and a clause that tells of it.
+    fn swept(&self, _position: &Self::Position) -> Option<(Self::Position, String)> {
+        None
+    }
+
+    /// Why no move starts from this cell, though it holds something of the mover's.
+    fn hindrance(&self, _position: &Self::Position, _cell: usize) -> &'static str {
+        match Self::LOOK {
+            Look::Marks => "it is taken",
+            _ => "it has no legal move",
+        }
+    }
+
+    /// The legal move that a text names in the notation of PlayStrategy's records.
+    fn foreign_move(&self, _position: &Self::Position, _text: &str) -> Option<Self::Move> {
+        None
+    }
+
     /// What a record has after a move.
     fn marks(&self, _position: &Self::Position, _mv: Self::Move) -> String {
         String::new()
@@ -165,11 +188,44 @@ pub trait BoardView: Learnable {
         let game = history.game();
         let position = history.position();
         let outcome = history.outcome()?;
-        let reason = match game.is_over(Portable, position) {
+        let last = history.moves().len().checked_sub(1);
+        let fatal = last.and_then(|ply| game.fatal_move(&history.positions()[ply], history.moves()[ply]));
+        let reason = fatal.unwrap_or_else(|| match game.is_over(Portable, position) {
             true => game.reason(position),
             false => "The position has been repeated".into(),
+        });
+        let sweep = game.swept(position).map(|(_, clause)| format!(", so {clause}")).unwrap_or_default();
+        Some(format!(
+            "{reason}{sweep}: {} ({}).",
+            Self::outcome_text(outcome),
+            game.result(position, outcome)
+        ))
+    }
+
+    /// The position that people see: at the end of the game, with any last seeds shared out.
+    fn shown(history: &History<Self>) -> Self::Position {
+        let swept = history.outcome().and_then(|_| history.game().swept(history.position()));
+        swept.map_or(*history.position(), |(position, _)| position)
+    }
+
+    /// For each cell, what to tell a person who touches it in vain.
+    fn objections(&self, position: &Self::Position) -> Vec<String> {
+        let mover = self.to_move(position) as usize;
+        let objection = |(place, cell): (usize, Cell)| {
+            let owner =
+                if let Look::Seeds = Self::LOOK { cell.side } else { usize::from(cell.value).checked_sub(1) };
+            let reason = match Self::LOOK {
+                _ if cell.name.is_empty() => return "A store only holds the seeds that are captured.".into(),
+                Look::Seeds | Look::Pieces if owner == Some(1 - mover) => {
+                    &format!("it is {}'s", Self::SIDES[1 - mover])
+                }
+                Look::Seeds | Look::Pieces if cell.value == 0 => "it is empty",
+                Look::Marks if cell.value == 0 => "no move leads there",
+                _ => self.hindrance(position, place),
+            };
+            format!("{} cannot be played: {reason}.", cell.name)
         };
-        Some(format!("{reason}: {} ({}).", Self::outcome_text(outcome), game.result(position, outcome)))
+        self.cells(position).into_iter().enumerate().map(objection).collect()
     }
 }
 

@@ -130,6 +130,16 @@ mod features {
             PITS as u32
         }
 
+        /// The numbers are the least-squares fit of `scripts/seed_margin.py` to games that were played out.
+        fn seed_margin(&self, position: &Position, score: Score) -> Option<f32> {
+            const FIT: [f32; 3] = [6.59, 0.21, 0.45];
+            let value = crate::score::expected_result(score);
+            let lead = self.lead(position) as f32;
+            let left = f32::from(position.seeds_on_board());
+            let of_a_win = FIT[0] + FIT[1] * left + FIT[2] * (lead * value.signum()).max(0.0);
+            Some((value * of_a_win).clamp(lead - left, lead + left))
+        }
+
         fn base_rules(&self) -> Awale {
             Awale::default()
         }

@@ -7,14 +7,14 @@ use makool_board::review::Review;
 use makool_pipeline::Context;
 use makool_pipeline::jobs::analyse::{self, Analysed};
 use makool_players::AgentSpec;
-use makool_report::sections::review::faults;
+use makool_report::sections::review::{faults, worst_moves};
 
 use super::arguments::game;
 use super::{Output, Result};
 
 #[derive(Args)]
 pub struct Analyse {
-    /// Game records in OGN, with any number of games each
+    /// Game records in OGN or PGN, or games that `match` or `tournament` saved
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// The game of records that do not name one [default: told from the first move]
@@ -56,6 +56,11 @@ fn describe(review: &Review) -> String {
     match review.faults().count() {
         _ if review.game.is_empty() => format!("{title} cannot be read.\n\n"),
         0 => format!("{title}\n{moves} plies of {}, none clearly worse than the best\n\n", review.game),
-        _ => format!("{title}\n{moves} plies of {}\n{}\n", review.game, faults(review)),
+        _ => format!(
+            "{title}\n{moves} plies of {}\n{}{}\n\n",
+            review.game,
+            faults(review),
+            worst_moves(review).join("\n")
+        ),
     }
 }

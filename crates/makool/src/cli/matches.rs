@@ -35,7 +35,7 @@ pub struct ScheduleFlags {
     /// The seed of the openings and of agents that use chance
     #[arg(long, default_value_t = 1)]
     seed: u32,
-    /// Save every game with its moves: .json, .csv or .parquet
+    /// Save every game with its moves: .json, .csv, .parquet, or .ogn for game records
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
 }

@@ -36,6 +36,7 @@ impl Serve {
             agent: self.agent.as_ref(),
             game: self.game.as_ref().map(|spec| game(spec, context)).transpose()?.map(|game| game.board()),
             seed: self.seed.unwrap_or_else(fresh_seed),
+            able: Default::default(),
         };
         if api.game.as_ref().is_some_and(|game| game.listing().is_none()) {
             return wrong_call("that game has no board to draw; `play` has it in the terminal");

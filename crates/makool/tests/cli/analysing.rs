@@ -52,6 +52,9 @@ fn mistakes_are_marked_and_a_bad_game_stops_no_other() {
             && page.contains("&lt;script&gt;hi")
     );
     assert!(page.contains(&desk.read("analysis/game-4.svg")));
+    assert!(page.contains("was 1... 2, which cost 1.00: it gives -1.00, and 1 gives +0.00"));
+    assert!(desk.read("analysis/game-1.svg").contains("<a href=\"#game-1-ply-2\">"));
+    assert!(page.contains("<figure id=\"game-1-ply-2\"><svg") && page.contains("Better, solid: 1 (+0.00)"));
 }
 
 #[test]
@@ -64,4 +67,30 @@ fn a_second_analysis_replaces_the_first_and_never_its_own_input() {
     desk.refuses("analyse analysis/annotated.ogn", 2, "would be overwritten");
     desk.refuses("analyse game.ogn --agent random", 1, "gives moves no scores");
     desk.refuses("analyse gone.ogn", 1, "cannot read gone.ogn");
+}
+
+#[test]
+fn saved_matches_are_analysed_in_any_format_and_many_games_get_an_index() {
+    let desk = Desk::new();
+    let analysed = |file: &str| {
+        desk.text(&format!("match --game tictactoe random:name=Ann greedy:name=Bo --games 6 --out {file}"));
+        let games = desk.json(&format!("analyse {file} --agent alphabeta:depth=9"))["games"].clone();
+        Vec::from_iter(
+            games.as_array().unwrap().iter().map(|game| [game["players"].clone(), game["moves"].clone()]),
+        )
+    };
+    let games = analysed("games.ogn");
+    assert!(games.len() == 6 && games[1][0] == json!(["Bo", "Ann"]));
+    assert!(analysed("games.json") == games && analysed("games.csv") == games);
+    let index = desk.read("analysis/index.html");
+    assert!(index.contains("<a href=\"game-6.html\">Game 6: Bo against Ann") && !index.contains("<svg"));
+    assert!(desk.read("analysis/game-6.html").contains(&desk.read("analysis/game-6.svg")));
+
+    desk.write("one.pgn", "[P1 \"One\"]\n[Variant \"Oware\"]\n\n{ hi } 1. a1e1 f2b2 *");
+    desk.text("analyse one.pgn --agent alphabeta:depth=1");
+    assert!(
+        ["html", "svg", "ogn"].iter().all(|ending| !desk.path(&format!("analysis/game-6.{ending}")).exists())
+    );
+    let alone = desk.read("analysis/game-1.ogn");
+    assert!(alone.contains("[South \"One\"]") && alone.contains("\n1. A { hi"), "{alone}");
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use makool_arena::sprt::{Sprt, SprtStatus};
 use makool_arena::{GameRow, Match, MatchSummary, Pace, Tournament, elo, openings, ratings};
-use makool_engine::features::Learnable;
+use makool_board::view::BoardView;
 use makool_players::{AgentFactory, AgentSpec};
 use makool_rules::History;
 use makool_work::Observer;
@@ -40,7 +40,7 @@ impl Schedule {
     pub const OPENING_PLIES: RangeInclusive<usize> = 0..=200;
 
     /// Checks that the games can be saved, and gives the openings.
-    pub(crate) fn prepare<G: Learnable>(
+    pub(crate) fn prepare<G: BoardView>(
         &self,
         game: G,
         observer: &dyn Observer,
@@ -62,11 +62,16 @@ impl Schedule {
     }
 
     /// Saves the games, and tells of the first forfeits.
-    fn finish(&self, games: &[GameRow], observer: &dyn Observer) -> Result<Ending, Error> {
+    fn finish<G: BoardView>(
+        &self,
+        game: G,
+        games: &[GameRow],
+        observer: &dyn Observer,
+    ) -> Result<Ending, Error> {
         if games.is_empty() {
             return Err(Error::Interrupted);
         }
-        let saved = self.out.iter().try_for_each(|out| match_files::save(games, out));
+        let saved = self.out.iter().try_for_each(|out| match_files::save_any(game, games, out));
         for game in games.iter().filter(|game| !game.forfeit.is_empty()).take(NOTED_FORFEITS) {
             let loser = if game.score == 0.0 { &game.a } else { &game.b };
             observer.note(format!("{loser} forfeits a game of pair {}: {}", game.pair, game.forfeit).into());
@@ -119,7 +124,7 @@ pub struct DuelResult {
 }
 
 /// Plays a match.
-pub fn duel<G: Learnable>(game: G, options: &Duel, context: &Context) -> Result<DuelResult, Error> {
+pub fn duel<G: BoardView>(game: G, options: &Duel, context: &Context) -> Result<DuelResult, Error> {
     let Duel { agents: [a, b], schedule, sprt } = options;
     let observer = context.observer;
     let agents = [&AgentFactory::noting(game, a, observer)?, &AgentFactory::noting(game, b, observer)?];
@@ -127,7 +132,7 @@ pub fn duel<G: Learnable>(game: G, options: &Duel, context: &Context) -> Result<
 }
 
 /// The same between agents that are loaded.
-pub fn duel_of<G: Learnable>(
+pub fn duel_of<G: BoardView>(
     agents: [&AgentFactory<G>; 2],
     schedule: &Schedule,
     sprt: Option<Sprt>,
@@ -136,7 +141,7 @@ pub fn duel_of<G: Learnable>(
     let openings = &schedule.prepare(agents[0].game, observer)?;
     observer.begin("match", 2 * openings.len());
     let played = Match { agents, openings, seed: schedule.seed, sprt }.play(observer)?;
-    let ending = schedule.finish(&played.games, observer)?;
+    let ending = schedule.finish(agents[0].game, &played.games, observer)?;
 
     let summary = elo::summary(&played.games);
     Ok(DuelResult {
@@ -169,7 +174,7 @@ pub struct Rated {
 }
 
 /// Plays a round robin, and rates the agents.
-pub fn tournament<G: Learnable>(game: G, options: &RoundRobin, context: &Context) -> Result<Rated, Error> {
+pub fn tournament<G: BoardView>(game: G, options: &RoundRobin, context: &Context) -> Result<Rated, Error> {
     let RoundRobin { agents: specs, schedule } = options;
     let observer = context.observer;
     let mut agents = Vec::new();
@@ -191,6 +196,6 @@ pub fn tournament<G: Learnable>(game: G, options: &RoundRobin, context: &Context
             games.extend(meeting.play(observer)?.games);
         }
     }
-    let ending = schedule.finish(&games, observer)?;
+    let ending = schedule.finish(game, &games, observer)?;
     Ok(Rated { tournament: ratings::rate(elo::by_match(&games).map(elo::summary).collect()), ending })
 }

@@ -4,6 +4,7 @@ mod command;
 mod engine;
 mod pipes;
 mod serve;
+mod worker;
 
 pub(crate) use engine::{Launch, UciEngine};
 pub use serve::{Say, serve};

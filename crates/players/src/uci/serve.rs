@@ -1,17 +1,17 @@
 //! Being an engine.
 //!
-//! A search runs on a thread of its own, so that `stop`, `ponderhit` and `isready` are heard.
+//! The thread that reads commands never waits: whatever takes time goes to the [worker](super::worker).
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::sync::mpsc::{Sender, channel};
-use std::thread::{Scope, ScopedJoinHandle};
 
 use makool_engine::features::Learnable;
 use makool_rules::{History, Side};
 
 use super::command::{self, Go};
-use crate::{Agent, AgentFactory, Choice, MoveTimer, PlayerError, SearchOptions};
+use super::worker::{self, Search, Task};
+use crate::{AgentFactory, MoveTimer, PlayerError, SearchOptions};
 
 /// The hash table's size in MiB, unless the agent's spec or the controller gives one.
 const DEFAULT_HASH: f64 = 16.0;
@@ -19,24 +19,22 @@ const DEFAULT_HASH: f64 = 16.0;
 /// Takes one line for the controller, from any thread.
 pub type Say<'a> = &'a (dyn Fn(&str) + Sync);
 
-/// A search that is under way.
-struct Thinking<'scope, G> {
-    thread: ScopedJoinHandle<'scope, Box<dyn Agent<G>>>,
+/// A search that is under way, or waits its turn.
+struct Pending {
     timer: Arc<MoveTimer>,
-
     /// An open-ended search keeps its answer until this is dropped.
     hold: Option<Sender<()>>,
 }
 
-struct Engine<'scope, 'env, G: Learnable> {
-    scope: &'scope Scope<'scope, 'env>,
-    say: Say<'env>,
+struct Engine<'a, G: Learnable> {
+    say: Say<'a>,
     factory: AgentFactory<G>,
     history: History<G>,
-    /// Lent to the thread while it searches, and made anew after an option has changed.
-    agent: Option<Box<dyn Agent<G>>>,
-    thinking: Option<Thinking<'scope, G>>,
+    tasks: Sender<Task<G>>,
+    pending: Vec<Pending>,
     seed: u64,
+    uses_book: bool,
+    in_seeds: bool,
 }
 
 /// Answers commands until `quit` or the last line. A bad one gets an `info string` and changes nothing.
@@ -53,8 +51,18 @@ pub fn serve<G: Learnable>(
     let history = History::start(factory.game);
     agent.new_game(Side::First, seed.into());
     std::thread::scope(|scope| {
-        let mut engine =
-            Engine { scope, say, factory, history, agent: Some(agent), thinking: None, seed: seed.into() };
+        let (tasks, queue) = channel();
+        scope.spawn(move || worker::work(agent, queue, say));
+        let mut engine = Engine {
+            say,
+            factory,
+            history,
+            tasks,
+            pending: Vec::new(),
+            seed: seed.into(),
+            uses_book: true,
+            in_seeds: true,
+        };
         for line in lines {
             match line.trim_start_matches('\u{feff}').split_whitespace().collect::<Vec<_>>()[..] {
                 [] => {}
@@ -64,12 +72,12 @@ pub fn serve<G: Learnable>(
                 }
             }
         }
-        engine.finish();
+        engine.stop_open_ended();
     });
     Ok(())
 }
 
-impl<'scope, G: Learnable> Engine<'scope, '_, G> {
+impl<G: Learnable> Engine<'_, G> {
     fn obey(&mut self, command: &str, words: &[&str]) -> Result<(), String> {
         match command {
             "uci" => self.introduce(),
@@ -77,26 +85,18 @@ impl<'scope, G: Learnable> Engine<'scope, '_, G> {
             "debug" => {}
             "setoption" => self.set_option(words)?,
             "ucinewgame" => {
-                self.finish();
                 self.history = History::start(self.factory.game);
                 self.seed += 1;
-                self.agent.iter_mut().for_each(|agent| agent.new_game(Side::First, self.seed));
+                self.assign(Task::NewGame(self.seed));
             }
             "position" => self.history = command::position(self.factory.game, words)?,
-            "go" => self.go(Go::parse(
-                words,
-                self.factory.game.to_move(self.history.position()),
-                self.factory.limits(),
-            )?)?,
+            "go" => self.go(words),
             "stop" => self.stop(),
             "ponderhit" => {
-                let thinking = self
-                    .thinking
-                    .as_mut()
-                    .filter(|thinking| thinking.hold.is_some())
-                    .ok_or("nothing is being pondered")?;
-                thinking.timer.resume();
-                thinking.hold = None;
+                let pondered = self.pending.iter_mut().find(|search| search.hold.is_some());
+                let pondered = pondered.ok_or("nothing is being pondered")?;
+                pondered.timer.resume();
+                pondered.hold = None;
             }
             _ => return Err(format!("unknown command {command:?}")),
         }
@@ -118,6 +118,10 @@ impl<'scope, G: Learnable> Engine<'scope, '_, G> {
             ));
         }
         (self.say)("option name Ponder type check default false");
+        (self.say)("option name OwnBook type check default true");
+        if self.factory.game.seed_margin(self.history.position(), 0).is_some() {
+            (self.say)("option name ScoreInSeeds type check default true");
+        }
         (self.say)("uciok");
     }
 
@@ -132,80 +136,62 @@ impl<'scope, G: Learnable> Engine<'scope, '_, G> {
                 .filter(|number| range.contains(number))
                 .ok_or_else(|| format!("{name} must be from 1 to {}", range.end()))
         };
+        let switch = || value.to_lowercase().parse().map_err(|_| format!("{name} must be true or false"));
         match (name.to_lowercase().as_str(), self.factory.spec.search_options()) {
             ("hash", Some(options)) => {
                 options.hash = Some(within(1..=SearchOptions::MAX_HASH as usize)? as f64)
             }
             ("threads", Some(options)) => options.threads = within(1..=SearchOptions::MAX_THREADS)?,
+            ("ownbook", _) if switch()? == self.uses_book => return Ok(()),
+            ("ownbook", _) => self.uses_book = !self.uses_book,
+            ("scoreinseeds", _) => return switch().map(|in_seeds| self.in_seeds = in_seeds),
             // The controller decides when to ponder, and no side is treated differently.
             ("ponder" | "engineturn", _) => return Ok(()),
             _ => return Err(format!("unknown option {name:?}")),
         }
-        self.finish();
-        self.agent = Some(self.factory.agent().map_err(|error| error.to_string())?);
+        let mut factory = Box::new(self.factory.clone());
+        factory.book.take_if(|_| !self.uses_book);
+        self.assign(Task::NewAgent(factory));
         Ok(())
     }
 
-    fn go(&mut self, go: Go) -> Result<(), String> {
-        self.finish();
-        let mut agent =
-            self.agent.take().map_or_else(|| self.factory.agent(), Ok).map_err(|error| error.to_string())?;
-        let timer = Arc::new(if go.open_ended {
-            MoveTimer::pondering(go.limits)
-        } else {
-            MoveTimer::start(go.limits)
-        });
-        let (hold, held) = channel();
-        let history = self.history.clone();
-        let say = self.say;
-        let shared = timer.clone();
-        let thread = self.scope.spawn(move || {
-            let mut report = |choice: &Choice<G>| say(&info(&history, choice, &shared));
-            let choice = history
-                .outcome()
-                .is_none()
-                .then(|| agent.think(&history, &shared, &mut report).ok())
-                .flatten();
-            choice.iter().for_each(&mut report);
-            let _ = held.recv();
-            say(&match choice.map(|choice| line(&history, &choice)).as_deref() {
-                Some([best, reply, ..]) => format!("bestmove {best} ponder {reply}"),
-                Some([best]) => format!("bestmove {best}"),
-                _ => "bestmove 0000".into(),
-            });
-            agent
-        });
-        self.thinking = Some(Thinking { thread, timer, hold: go.open_ended.then_some(hold) });
-        Ok(())
+    /// A `go` that cannot be understood is answered too, by the agent's own limits, since the controller waits for a move.
+    fn go(&mut self, words: &[&str]) {
+        let own = self.factory.limits();
+        let go = Go::parse(words, self.factory.game.to_move(self.history.position()), own).unwrap_or_else(
+            |reason| {
+                (self.say)(&format!("info string {reason}"));
+                Go {
+                    limits: own,
+                    open_ended: words.iter().any(|word| matches!(*word, "infinite" | "ponder")),
+                }
+            },
+        );
+        let timer = Arc::new(MoveTimer::pondering(go.limits));
+        let (hold, held) = go.open_ended.then(channel).unzip();
+        self.assign(Task::Go(Search {
+            history: self.history.clone(),
+            timer: timer.clone(),
+            held,
+            in_seeds: self.in_seeds,
+        }));
+        self.pending.push(Pending { timer, hold });
     }
 
-    /// Ends any search now.
+    /// The task comes after any search that will end by itself, and ends any other.
+    fn assign(&mut self, task: Task<G>) {
+        self.stop_open_ended();
+        self.pending.retain(|search| Arc::strong_count(&search.timer) > 1);
+        // The worker lives as long as it is given tasks.
+        let _ = self.tasks.send(task);
+    }
+
+    /// Ends every search now. Each still gives its move.
     fn stop(&mut self) {
-        if let Some(Thinking { thread, timer, hold, .. }) = self.thinking.take() {
-            timer.stop();
-            drop(hold);
-            self.agent = thread.join().ok();
-        }
+        self.pending.drain(..).for_each(|search| search.timer.stop());
     }
 
-    /// Waits for a search that will end by itself, and stops one that will not.
-    fn finish(&mut self) {
-        match self.thinking.take_if(|thinking| thinking.hold.is_none()) {
-            Some(thinking) => self.agent = thinking.thread.join().ok(),
-            None => self.stop(),
-        }
+    fn stop_open_ended(&mut self) {
+        self.pending.extract_if(.., |search| search.hold.is_some()).for_each(|search| search.timer.stop());
     }
-}
-
-fn line<G: Learnable>(history: &History<G>, choice: &Choice<G>) -> Vec<String> {
-    history.game().line_text(history.position(), &choice.line(history))
-}
-
-fn info<G: Learnable>(history: &History<G>, choice: &Choice<G>, timer: &MoveTimer) -> String {
-    let score = choice.score.map_or(String::new(), |score| format!(" score cp {score}"));
-    let depth = choice.depth;
-    let nodes = choice.counts.nodes;
-    let ms = timer.elapsed_ms();
-    let line = G::join_moves(&line(history, choice));
-    format!("info depth {depth}{score} nodes {nodes} time {ms:.0} pv {line}")
 }

@@ -1,5 +1,6 @@
 //! A figure as SVG, PNG, PDF and CSV.
 
+pub mod board;
 mod chart;
 mod grid;
 mod layout;

@@ -19,7 +19,7 @@ use makool_data::text::grouped;
 use makool_model::Body;
 
 use crate::figure::{Figure, Panel};
-use crate::page::{Block, Section};
+use crate::page::{Block, Page, Section};
 use crate::{ModelEntry, Report};
 
 fn figure(
@@ -30,7 +30,7 @@ fn figure(
     Block::Figure(Figure { name: name.into(), caption: caption.into(), panels: panels.into_iter().collect() })
 }
 
-pub(crate) fn all(report: &Report, is_free: &dyn Fn(&str) -> bool) -> Vec<Section> {
+pub(crate) fn all(report: &Report, is_free: &dyn Fn(&str) -> bool) -> Vec<Page> {
     let section = |heading: &str, blocks| Section { heading: heading.into(), blocks };
     let mut sections = vec![
         section("Summary", summary::blocks(report)),
@@ -43,8 +43,12 @@ pub(crate) fn all(report: &Report, is_free: &dyn Fn(&str) -> bool) -> Vec<Sectio
     sections.extend(report.models.iter().map(model));
     sections.push(section("The game tree", search::tree(&report.growth, report.tree.as_ref())));
     sections.push(section("Estimates against measurements", search::trials(&report.trials)));
-    sections.extend(report.reviews.iter().map(review::section));
+    let (games, game_pages) = review::games(&report.reviews);
+    sections.extend(games);
     sections.retain(|section| !section.blocks.is_empty());
+    let mut pages = vec![Page { file: "index.html".into(), sections }];
+    pages.extend(game_pages);
+    let mut sections: Vec<&mut Section> = pages.iter_mut().flat_map(|page| &mut page.sections).collect();
 
     for section in sections.iter_mut().filter(|_| report.style.single_panels) {
         let apart = |block| match block {
@@ -67,7 +71,7 @@ pub(crate) fn all(report: &Report, is_free: &dyn Fn(&str) -> bool) -> Vec<Sectio
             .find(|name: &String| is_free(name) && taken.insert(name.clone()))
             .unwrap_or_default();
     }
-    sections
+    pages
 }
 
 fn model(ModelEntry { name, model, assessment }: &ModelEntry) -> Section {

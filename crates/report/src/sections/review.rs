@@ -1,37 +1,127 @@
-//! An analysed game: its evaluation graph, its faults and its moves.
+//! Analysed games: their evaluation graphs, their faults with the boards, and their moves.
 
-use makool_board::review::{Fault, Review};
+use makool_board::review::{Fault, Judgement, Review};
 
 use super::figure;
 use crate::Listing;
-use crate::figure::{Chart, GREY, Mark, Scale, colour};
-use crate::page::{Block, Section};
+use crate::figure::{Chart, GREY, Mark, Scale, Series, colour};
+use crate::page::{Block, Page, Position, Section};
+
+/// More games than this get a page each, and an index.
+const GAMES_ON_ONE_PAGE: usize = 5;
+
+/// The file of a game that has a page of its own.
+pub fn page_of(number: usize) -> String {
+    format!("game-{number}.html")
+}
+
+/// The sections of the first page, and any further pages.
+pub(super) fn games(reviews: &[Review]) -> (Vec<Section>, Vec<Page>) {
+    if reviews.len() <= GAMES_ON_ONE_PAGE {
+        return (reviews.iter().map(section).collect(), Vec::new());
+    }
+    let page = |review: &Review| {
+        let mut section = section(review);
+        section.blocks.insert(0, Block::Link("All games".into(), "index.html".into()));
+        Page { file: page_of(review.number), sections: vec![section] }
+    };
+    (
+        vec![Section { heading: "Games".into(), blocks: vec![Block::Listing(index(reviews))] }],
+        reviews.iter().map(page).collect(),
+    )
+}
+
+fn index(reviews: &[Review]) -> Listing {
+    let row = |review: &Review| {
+        let stated =
+            review.tags.iter().find(|tag| tag.0.eq_ignore_ascii_case("Result")).map_or("", |tag| &tag.1);
+        let [first, second] = [0, 1].map(|side| {
+            let worst = review.worst(side).map(|ply| &review.moves[ply]);
+            worst.map_or(String::new(), |judged| format!("{}, {:.2}", played(judged), judged.weighed.loss()))
+        });
+        let result = if review.error.is_some() { "has an error" } else { stated };
+        [
+            review.title(),
+            result.into(),
+            review.moves.len().to_string(),
+            review.faults().count().to_string(),
+            first,
+            second,
+        ]
+    };
+    let header = ["game", "result", "plies", "faults", "first side's worst, and its cost", "second side's"];
+    Listing::new(header, reviews.iter().map(row)).linked(reviews.iter().map(|review| page_of(review.number)))
+}
+
+fn played(judged: &Judgement) -> String {
+    format!("{} {}", judged.number, judged.mv)
+}
+
+/// The values after a move and after the best one, for the side that made it.
+fn own_values(review: &Review, judged: &Judgement) -> [String; 2] {
+    let own =
+        |value: f32| format!("{:+.2}", if judged.side == review.sides[0] { value } else { -value + 0.0 });
+    [judged.weighed.value, judged.weighed.best_value].map(own)
+}
+
+fn position_id(review: &Review, ply: usize) -> String {
+    format!("game-{}-ply-{}", review.number, ply + 1)
+}
+
+fn links(review: &Review, test: impl Fn(Fault) -> bool) -> Vec<String> {
+    let plies = (0..review.moves.len()).filter(|&ply| review.moves[ply].fault.is_some_and(&test));
+    plies.map(|ply| format!("#{}", position_id(review, ply))).collect()
+}
 
 /// The faults of a game, with values for the side that made them.
 pub fn faults(review: &Review) -> Listing {
     let rows = review.faults().map(|(judged, fault)| {
-        let own =
-            |value: f32| format!("{:+.2}", if judged.side == review.sides[0] { value } else { -value + 0.0 });
-        let played = format!("{} {}", judged.number, judged.mv);
+        let [value, best_value] = own_values(review, judged);
         [
-            played,
+            played(judged),
             judged.side.into(),
             fault.name().into(),
-            own(judged.value),
-            judged.best.clone(),
-            own(judged.best_value),
+            value,
+            judged.weighed.best.clone(),
+            best_value,
         ]
     });
     Listing::new(["move", "by", "fault", "its value", "better", "its value"], rows)
+        .linked(links(review, |_| true))
+}
+
+/// For each player, a sentence on their worst move.
+pub fn worst_moves(review: &Review) -> [String; 2] {
+    [0, 1].map(|side| {
+        let player = &review.players[side];
+        let Some(judged) = review.worst(side).map(|ply| &review.moves[ply]) else {
+            return format!("{player} gave nothing away.");
+        };
+        let [value, best_value] = own_values(review, judged);
+        let [cost, best] = [&format!("{:.2}", judged.weighed.loss()), &judged.weighed.best];
+        format!("The worst move of {player} was {}, which cost {cost}: it gives {value}, and {best} gives {best_value}.", played(judged))
+    })
+}
+
+fn positions(review: &Review) -> Block {
+    let position = |(ply, judged): (usize, &Judgement)| {
+        let [value, best_value] = own_values(review, judged);
+        let caption = vec![
+            format!("{}: {}'s {}", played(judged), judged.side, judged.fault?.name()),
+            format!("Played, dashed: {} ({value})", judged.mv),
+            format!("Better, solid: {} ({best_value})", judged.weighed.best),
+        ];
+        Some(Position { id: position_id(review, ply), picture: judged.picture.clone()?, caption })
+    };
+    Block::Positions(review.moves.iter().enumerate().filter_map(position).collect())
 }
 
 fn graph(review: &Review) -> Block {
+    let first_ply = review.moves.iter().take(1).filter(|first| first.side == review.sides[1]).count();
     let points = || {
-        review
-            .moves
-            .iter()
-            .enumerate()
-            .map(|(ply, judged)| (judged, [1.0 + ply as f64 / 2.0, judged.value.into()]))
+        review.moves.iter().enumerate().map(|(ply, judged)| {
+            (judged, [1.0 + (first_ply + ply) as f64 / 2.0, judged.weighed.value.into()])
+        })
     };
     let end = 1.0 + review.moves.len() as f64 / 2.0;
     let mut series =
@@ -39,14 +129,17 @@ fn graph(review: &Review) -> Block {
     series.push(Mark::Line.series("after each move", colour(0), points().map(|pair| pair.1)));
     for (fault, shade) in [(Fault::Inaccuracy, 5), (Fault::Mistake, 4), (Fault::Blunder, 2)] {
         let marked = points().filter(|pair| pair.0.fault == Some(fault)).map(|pair| pair.1);
-        series.push(Mark::Discs.series(fault.name(), colour(shade), marked));
+        series.push(Series {
+            links: links(review, |own| own == fault),
+            ..Mark::Discs.series(fault.name(), colour(shade), marked)
+        });
     }
     series.retain(|series| !series.points.is_empty());
     let [first, second] = review.sides;
     figure(
         format!("game-{}", review.number),
         format!(
-            "At 1 {first} wins, and at -1 {second}. A disc is a move that was clearly worse than the best."
+            "At 1 {first} wins, and at -1 {second}. A mark is a move that was clearly worse than the best; a click on it leads to its position."
         ),
         [Chart::panel(
             "Evaluation",
@@ -57,7 +150,7 @@ fn graph(review: &Review) -> Block {
     )
 }
 
-pub(super) fn section(review: &Review) -> Section {
+fn section(review: &Review) -> Section {
     let known = review
         .tags
         .iter()
@@ -65,14 +158,20 @@ pub(super) fn section(review: &Review) -> Section {
     let tags = known.map(|(name, value)| format!(" · {name}: {value}")).collect::<String>();
     let mut blocks = vec![Block::Text(format!("{}{tags}", review.source))];
     blocks.extend(review.error.iter().map(|error| Block::Text(format!("Error: {error}."))));
+    blocks.extend(review.note.iter().map(|note| Block::Text(format!("Note: {note}."))));
     if !review.moves.is_empty() {
+        blocks.extend(worst_moves(review).map(Block::Text));
         blocks.push(graph(review));
         blocks.extend(review.proof().map(Block::Text));
         blocks.push(match review.faults().next() {
             Some(_) => Block::Listing(faults(review)),
             None => Block::Text("No move was clearly worse than the best.".into()),
         });
-        blocks.extend([Block::Subheading("Moves".into()), Block::Text(review.text.clone())]);
+        blocks.extend([
+            positions(review),
+            Block::Subheading("Moves".into()),
+            Block::Text(review.text.clone()),
+        ]);
     }
     Section { heading: review.title(), blocks }
 }

@@ -116,8 +116,9 @@ impl Position {
 const TURN: [u8; 16] = [6, 7, 8, 9, 10, 11, 0, 1, 2, 3, 4, 5, 13, 12, 14, 15];
 
 impl Awale {
+    /// Whether a store has more than half the seeds, and these rules end the game at that.
     #[inline(always)]
-    fn won_by_majority(&self, position: &Position) -> bool {
+    pub fn is_won_by_majority(&self, position: &Position) -> bool {
         let [own, other] = position.stores();
         own.max(other) >= MAJORITY && !self.playout
     }
@@ -125,7 +126,7 @@ impl Awale {
     /// The mover's and the opponent's seeds if the game stops here. A majority in a store leaves
     /// the board as it is; at any other ending each side takes its own row.
     pub fn final_seeds(&self, position: &Position) -> [u8; 2] {
-        if self.won_by_majority(position) { position.stores() } else { position.harvest() }
+        if self.is_won_by_majority(position) { position.stores() } else { position.harvest() }
     }
 }
 
@@ -153,7 +154,7 @@ impl Game for Awale {
 
     #[inline(always)]
     fn moves(&self, _cpu: impl Cpu, position: &Position) -> Holes {
-        if self.won_by_majority(position) {
+        if self.is_won_by_majority(position) {
             return Holes(0);
         }
         #[cfg(target_arch = "x86_64")]

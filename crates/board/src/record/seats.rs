@@ -1,0 +1,64 @@
+//! Who has each side of a record.
+
+use makool_rules::{Notation, Side};
+
+use super::Record;
+
+/// The tag that says which side the person has.
+const PERSON_TAG: &str = "Person";
+/// The tag that names the opponent: a level, or an agent of the page's list. It never holds a spec, which can name a command.
+const OPPONENT_TAG: &str = "Level";
+/// PlayStrategy's tags for the two sides.
+const SITE_TAGS: [&str; 2] = ["P1", "P2"];
+const PERSON: &str = "Player";
+const FRIEND: &str = "Friend";
+
+/// A person's place in a game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Seats {
+    /// Their side.
+    pub side: Side,
+    /// What Makool plays as, unless people have both sides.
+    pub opponent: Option<String>,
+}
+
+/// The opponent in a name that Makool has given itself.
+fn opponent_in(name: &str) -> Option<&str> {
+    name.strip_prefix("Makool (")?.strip_suffix(')')
+}
+
+impl Record {
+    /// The names of the first and the second player, where it has them.
+    pub fn players<G: Notation>(&self) -> [Option<String>; 2] {
+        [0, 1].map(|side| self.tag(G::SIDES[side]).or(self.tag(SITE_TAGS[side])).map(String::from))
+    }
+
+    /// The seats of a game that was saved while it was played. The first release's page said them by the names alone.
+    pub fn seats<G: Notation>(&self) -> Option<Seats> {
+        let players = self.players::<G>();
+        let is_person = |side: &Side| players[*side as usize].as_deref() == Some(PERSON);
+        let side = self
+            .tag(PERSON_TAG)
+            .and_then(G::side_named)
+            .or([Side::First, Side::Second].into_iter().find(is_person))?;
+        let opponent = self.tag(OPPONENT_TAG).or(players[!side as usize].as_deref().and_then(opponent_in));
+        Some(Seats { side, opponent: opponent.map(String::from) })
+    }
+
+    /// Says who sits where. A name that people have given stays.
+    pub fn seat<G: Notation>(&mut self, Seats { side, opponent }: &Seats) {
+        let other = opponent.as_ref().map_or(FRIEND.into(), |opponent| format!("Makool ({opponent})"));
+        let is_ours = |name: &str| [PERSON, FRIEND].contains(&name) || opponent_in(name).is_some();
+        let players = self.players::<G>();
+        for (own, name) in [(*side, PERSON), (!*side, &other)] {
+            if players[own as usize].as_deref().is_none_or(is_ours) {
+                self.set_tag(G::SIDES[own as usize], name);
+            }
+        }
+        self.set_tag(PERSON_TAG, G::SIDES[*side as usize]);
+        match opponent.as_ref().filter(|opponent| opponent.chars().all(char::is_alphabetic)) {
+            Some(opponent) => self.set_tag(OPPONENT_TAG, opponent),
+            None => self.tags.retain(|(name, _)| !name.eq_ignore_ascii_case(OPPONENT_TAG)),
+        }
+    }
+}

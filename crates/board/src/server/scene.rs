@@ -1,0 +1,195 @@
+//! The page's game is a record and the ply that is shown. A step changes those, and a scene is all that there is to see of them.
+
+use makool_rules::{History, Side};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::api::{Api, Refusal, bad};
+use super::state::view;
+use crate::Level;
+use crate::analysis::{judge, judging, write_fault};
+use crate::record::{Record, Replay, Seats, move_number};
+use crate::review::Weighed;
+use crate::view::BoardView;
+
+/// A game, and what is to happen to it.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Step {
+    /// The record's text, which comes back as it is unless it changes.
+    pub(super) record: String,
+    /// The plies that are shown: by default all.
+    ply: Option<usize>,
+    change: Option<Change>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Change {
+    /// This move comes next, in place of any later ones.
+    Move(String),
+    /// So does the opponent's.
+    Reply,
+    /// The later moves go.
+    Cut,
+    Seats(Seating),
+    /// The faults among these moves are written into the record.
+    Annotate(Vec<Option<Weighed>>),
+    /// Nothing changes, and the answer is the judgement of the next move in place of a scene.
+    Judge,
+    /// The same for the values of all moves.
+    Weigh,
+}
+
+/// The seats as the page has them. An opponent of `None` is a friend.
+#[derive(Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Seating {
+    side: u8,
+    opponent: Option<String>,
+}
+
+impl Api<'_> {
+    /// An opponent that cannot play by these rules gives way to an easy one, with a note.
+    fn able_seats<G: BoardView>(&mut self, game: G, mut seats: Seats) -> (Seats, Option<String>) {
+        let is_able = seats.opponent.as_deref().is_none_or(|name| self.able_opponents(game).contains(&name));
+        let unable = (!is_able).then(|| seats.opponent.replace(Level::Easy.name().into())).flatten();
+        (
+            seats,
+            unable.map(|name| format!("{name} cannot play here, so the opponent is {}", Level::Easy.name())),
+        )
+    }
+
+    fn seat<G: BoardView>(
+        &mut self,
+        game: G,
+        record: &mut Record,
+        Seating { side, opponent }: Seating,
+    ) -> Option<String> {
+        let (seats, note) = self
+            .able_seats(game, Seats { side: if side == 0 { Side::First } else { Side::Second }, opponent });
+        record.seat::<G>(&seats);
+        note
+    }
+
+    /// The scene of a game that starts here, or has come this far.
+    pub(super) fn begin<G: BoardView>(&mut self, history: &History<G>, seating: Seating) -> Value {
+        let mut record = Record::of(history, ["?"; 2]);
+        let note = self.seat(*history.game(), &mut record, seating);
+        self.scene(&record, record.to_string(), history, history.moves().len(), note)
+    }
+
+    pub(crate) fn step<G: BoardView>(
+        &mut self,
+        game: G,
+        mut record: Record,
+        step: Step,
+    ) -> Result<Value, Refusal> {
+        let Replay { mut history, flaw, mut note } = record.replay(game).map_err(bad)?;
+        flaw.map_or(Ok(()), |flaw| Err(bad(format!("cannot open the record: {flaw}"))))?;
+        let plies = history.moves().len();
+        let ply = step.ply.map_or(plies, |ply| ply.min(plies));
+        let Some(change) = step.change else {
+            return Ok(self.scene(&record, step.record, &history, ply, note));
+        };
+        match change {
+            Change::Judge if ply == plies => return Err(bad("there is no move to judge")),
+            Change::Judge => {
+                let factory = judging(game, self.roster, None).map_err(bad)?;
+                return Ok(json!(
+                    judge(&history, ply, &mut *factory.agent().map_err(bad)?, &factory).map_err(bad)?
+                ));
+            }
+            Change::Weigh => return self.weigh(&shown(&history, ply)),
+            Change::Seats(seating) => note = self.seat(game, &mut record, seating),
+            Change::Annotate(moves) => {
+                for ((ply, weighed), written) in moves.iter().enumerate().zip(&mut record.line.plies) {
+                    weighed.iter().for_each(|weighed| write_fault(&history, ply, weighed, written));
+                }
+            }
+            Change::Move(_) | Change::Reply | Change::Cut => {
+                history = shown(&history, ply);
+                match (change, self.seats_in(game, &record).0.opponent) {
+                    (Change::Move(text), _) => history.play_text(&text).map_err(bad)?,
+                    (Change::Reply, opponent) => {
+                        history.play(self.reply(&history, &opponent.unwrap_or_default())?)
+                    }
+                    _ => {}
+                }
+                record.follow(&history, ply);
+                return Ok(self.scene(&record, record.to_string(), &history, history.moves().len(), None));
+            }
+        }
+        record.state_rules(&history);
+        Ok(self.scene(&record, record.to_string(), &history, ply, note))
+    }
+
+    /// In a record from elsewhere people have both sides, so that opening it adds no move.
+    fn seats_in<G: BoardView>(&mut self, game: G, record: &Record) -> (Seats, Option<String>) {
+        self.able_seats(game, record.seats::<G>().unwrap_or(Seats { side: Side::First, opponent: None }))
+    }
+
+    fn scene<G: BoardView>(
+        &mut self,
+        record: &Record,
+        text: String,
+        history: &History<G>,
+        ply: usize,
+        note: Option<String>,
+    ) -> Value {
+        let game = *history.game();
+        let (seats, unable) = self.seats_in(game, record);
+        let played = history.positions().iter().zip(history.moves()).zip(&record.line.plies).enumerate();
+        let line = played.map(|(number, ((position, &mv), written))| {
+            json!({
+                "number": move_number(history, number),
+                "move": game.move_text(position, mv),
+                "marks": written.marks,
+                "side": game.to_move(position) as usize,
+                "comments": written.comments,
+                "variations": record.variations_at(number),
+            })
+        });
+        json!({
+            "view": view(&shown(history, ply)),
+            "record": text,
+            "ply": ply,
+            "title": title(record, record.players::<G>()),
+            "names": record.players::<G>(),
+            "side": seats.side as usize,
+            "opponent": seats.opponent,
+            "opponents": self.able_opponents(game),
+            "comments": record.line.comments,
+            "line": line.collect::<Vec<_>>(),
+            "is_set_up": history.positions()[0] != game.start(),
+            "is_finished": history.outcome().is_some() || stated_result(record).is_some(),
+            "result": stated_result(record),
+            "note": note.or(unable),
+        })
+    }
+}
+
+/// The game after that many plies. A repetition does not end it where the record goes on.
+fn shown<G: BoardView>(history: &History<G>, ply: usize) -> History<G> {
+    let mut shown = history.until(ply);
+    if ply < history.moves().len() {
+        shown.go_on();
+    }
+    shown
+}
+
+fn stated_result(record: &Record) -> Option<&str> {
+    record.tag("Result").filter(|&result| result != "*")
+}
+
+/// What tells a game from others in a list.
+pub fn title(record: &Record, players: [Option<String>; 2]) -> String {
+    let players = players
+        .iter()
+        .any(Option::is_some)
+        .then(|| players.map(|name| name.unwrap_or("?".into())).join(" – "));
+    let tags =
+        [record.tag("Event"), record.tag("Date"), stated_result(record)].map(|tag| tag.map(String::from));
+    let plies = format!("{} plies", record.line.plies.len());
+    [players].into_iter().chain(tags).flatten().chain([plies]).collect::<Vec<_>>().join(", ")
+}
