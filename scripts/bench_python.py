@@ -85,19 +85,24 @@ def candidates(seed: int) -> dict[str, dict[str, Any]]:
     }
 
 
-def fits(path: Path, seed: int) -> None:
+def fits(path: Path, seeds: list[int]) -> None:
     table = pd.read_csv(path, sep=None, engine="python").to_numpy(float)
-    folds = KFold(5, shuffle=True, random_state=seed)
 
-    def measured(estimator: Any) -> tuple[float, float]:
-        found = cross_validate(
-            estimator, table[:, :-1], table[:, -1], cv=folds, scoring="neg_mean_squared_error"
-        )
-        return -found["test_score"].mean(), found["fit_time"].sum()
+    def measured(method: str, name: str) -> tuple[float, float]:
+        """The mean error, and the seconds of five folds. A seed decides the folds and the first weights."""
+        errors, seconds = 0.0, 0.0
+        for seed in seeds:
+            estimator, folds = candidates(seed)[method][name], KFold(5, shuffle=True, random_state=seed)
+            found = cross_validate(
+                estimator, table[:, :-1], table[:, -1], cv=folds, scoring="neg_mean_squared_error"
+            )
+            errors -= found["test_score"].mean()
+            seconds += found["fit_time"].sum()
+        return errors / len(seeds), seconds / len(seeds)
 
     results = {
-        method: sorted((*measured(estimator), name) for name, estimator in settings.items())
-        for method, settings in candidates(seed).items()
+        method: sorted((*measured(method, name), name) for name in settings)
+        for method, settings in candidates(0).items()
     }
     goal, their_seconds, _ = min(results["Adam"][0], results["L-BFGS"][0])
     shown = {f"{method}, its best": own[0] for method, own in results.items()}
@@ -115,13 +120,13 @@ def main() -> None:
     parser.add_argument(
         "tables", type=Path, nargs="*", help="CSV files of numbers, each with the target last"
     )
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seeds", type=int, nargs="+", default=[2612, 2613, 2614])
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", ConvergenceWarning)
     games()
     with threadpool_limits(1):
         for path in arguments.tables:
-            fits(path, arguments.seed)
+            fits(path, arguments.seeds)
 
 
 if __name__ == "__main__":
