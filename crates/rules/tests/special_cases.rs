@@ -59,6 +59,17 @@ fn an_endless_relay_loses_at_once() {
 }
 
 #[test]
+fn a_seed_in_every_hole_leaves_no_move() {
+    let position = "1-1-1-1-1-1-1-1-2-0-0-0-0-0-0-0-S";
+    for (options, is_over) in [("", true), (",sowing=either", true), (",rules=paper", false)] {
+        let Ok(BuiltIn::Hawalees(game)) = format!("hawalees:columns=4{options}").parse() else { panic!() };
+        let history = History::parse(game, Some(position), "").unwrap();
+        assert_eq!(history.legal().is_empty(), is_over);
+        assert_eq!(history.outcome(), is_over.then_some(Outcome::Win(Side::Second)));
+    }
+}
+
+#[test]
 fn the_first_recurrence_draws() {
     let position = "0-0-0-0-0-2-1-0-1-0-1-0-0-0-0-2-1-0-0-0-0-0-0-0-1-0-1-0-S";
     let history = History::parse(Hawalees::default(), Some(position), "FbGcHdMeNfAgBhCiDjEa");

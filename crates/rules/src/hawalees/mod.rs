@@ -31,6 +31,17 @@ pub const MAX_HOLES: usize = 16;
 /// One player's holes in sowing order, outer row first. Holes beyond the board stay empty.
 pub type Ring = [u8; MAX_HOLES];
 
+/// For each hole, the mask that empties it.
+const ALL_BUT: [Ring; MAX_HOLES] = {
+    let mut masks = [[u8::MAX; MAX_HOLES]; MAX_HOLES];
+    let mut hole = 0;
+    while hole < MAX_HOLES {
+        masks[hole][hole] = 0;
+        hole += 1;
+    }
+    masks
+};
+
 /// Which holes may be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rules {
@@ -162,7 +173,7 @@ impl Hawalees {
     }
 
     /// The moves under the options that the paper adds, a bit each.
-    #[inline(never)]
+    #[cold]
     fn optional_moves(&self, position: &Position) -> u32 {
         let rows = if self.keeps_to_outer_row(position) { (1 << self.columns) - 1 } else { u16::MAX };
         let moves = |direction| u32::from(self.playable(Portable, &position.rings[0], direction) & rows);
@@ -215,6 +226,14 @@ impl Game for Hawalees {
         })
     }
 
+    /// A mover with seeds has a move, unless they lie one in each hole. No option changes that.
+    #[inline(always)]
+    fn is_over(&self, cpu: impl Cpu, position: &Position) -> bool {
+        let [own, other] = position.seeds;
+        let is_stuck = || self.playable(cpu, &position.rings[0], Direction::Anticlockwise) == 0;
+        own == 0 || other == 0 || usize::from(own) == self.holes() && is_stuck()
+    }
+
     #[inline(always)]
     fn play(&self, cpu: impl Cpu, position: &Position, mv: Hole) -> Position {
         let [own, other] = &position.rings;
@@ -226,9 +245,8 @@ impl Game for Hawalees {
         match self.facing(last) {
             Some([inner, outer]) if other[inner] != 0 => {
                 // Whole-ring masking keeps the ring in a register.
-                let kept = core::array::from_fn(|hole| {
-                    if hole as u8 == inner as u8 || hole as u8 == outer as u8 { 0 } else { other[hole] }
-                });
+                let kept =
+                    core::array::from_fn(|hole| other[hole] & ALL_BUT[inner][hole] & ALL_BUT[outer][hole]);
                 let seeds = [other_seeds - other[inner] - other[outer], own_seeds];
                 Position { rings: [kept, own], seeds, to_move }
             }
