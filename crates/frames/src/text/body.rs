@@ -38,7 +38,7 @@ impl Gathered {
     fn push(&mut self, cell: &str, missing: &Missing) -> bool {
         match self {
             Gathered::Text(cells) => cells.push(cell),
-            Gathered::Decimals(numbers) => match cell.parse() {
+            Gathered::Decimals(numbers) => match fast_float2::parse(cell) {
                 Ok(number) => numbers.push(number),
                 Err(_) if missing.among_numbers(cell) => numbers.push(f64::NAN),
                 Err(_) => return false,

@@ -12,7 +12,7 @@ const MAX_UNIT_LETTERS: usize = 12;
 pub fn parse(cell: &str, decimal: Decimal) -> Option<f64> {
     let (mark, other) = if decimal == Decimal::Point { ('.', ',') } else { (',', '.') };
     let plain = match decimal {
-        Decimal::Point => cell.parse().ok(),
+        Decimal::Point => fast_float2::parse(cell).ok(),
         Decimal::Comma if cell.contains('.') => None,
         Decimal::Comma => cell.replace(',', ".").parse().ok(),
     };
