@@ -174,7 +174,7 @@ impl Api<'_> {
         let position = history.position();
         let limits = Limits::ms(HINT_MS);
         let mut adviser = self.roster.adviser(*game, limits).map_err(bad)?;
-        let scores = MoveScores::new(&mut *adviser, history, limits).map_err(bad)?;
+        let mut scores = MoveScores::new(&mut *adviser, history, limits).map_err(bad)?;
 
         let model = GameModel::open(game, Kind::Moves, None).ok();
         let mut ratings = model
@@ -183,10 +183,13 @@ impl Api<'_> {
         let book = self.roster.load(*game, None).map_err(bad)?.book;
         let legal = history.legal();
         let best = expected_result(scores.moves[0].1);
+        let proved = |mv| book.as_ref().and_then(|book| book.verdict(history, mv));
+        // The page advises the first move, and a proof outranks a search.
+        scores.moves.sort_by_key(|&(mv, _)| proved(mv) != Some("win"));
         let class = |is_good| if is_good { "good" } else { "bad" };
         let moves = scores.moves.iter().map(|&(mv, score)| {
             let d = legal.iter().position(|&other| other == mv).zip(ratings.as_mut()).map(|(place, all)| f64::from(all.as_mut()[place]));
-            let proved = book.as_ref().and_then(|book| book.verdict(history, mv));
+            let proved = proved(mv);
             json!({
                 "move": game.move_text(position, mv),
                 "value": expected_result(score),

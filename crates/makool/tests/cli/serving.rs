@@ -107,3 +107,12 @@ fn a_request_names_no_agent_and_no_search_is_endless() {
         );
     }
 }
+
+#[test]
+fn the_advised_move_is_the_one_that_is_proved_to_win() {
+    let server = Server::start(&Desk::new(), "");
+    for reply in ["b", "h", "i", "n"] {
+        let (_, weighing) = server.ask("weigh", json!({"game": "hawalees", "moves": format!("L {reply}")}));
+        assert_eq!(weighing["moves"][0]["proved"], "win", "after L {reply}: {weighing}");
+    }
+}
