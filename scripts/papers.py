@@ -32,21 +32,17 @@ def small_example(out: Path) -> None:
 
 def lm_against_descent(out: Path, resources: Path) -> None:
     """Figures 8 to 10: validation error by epoch, with MATLAB's settings, on Hawalees search costs."""
-    matlab = {
-        "mu_dec": 0.1,
-        "mu_inc": 10,
-        "line_search": "off",
-        "decay": 0,
-        "learning_rate": 0.01,
-        "rate_decay": 1,
-    }
+    matlab = {"mu_dec": 0.1, "mu_inc": 10, "line_search": "off", "decay": 0, "rate_decay": 1}
+    # Gradient descent diverges at MATLAB's default rate, so it also gets a rate that suits it.
+    runs = [("lm", "lm", 0.01), ("gd", "gd", 0.01), ("gd-tuned", "gd", 0.005)]
     rows, shown = [], [0, 1, 2, 5, 10, 50]
-    for method in ["lm", "gd"]:
-        model = out / f"{method}.safetensors"
+    for name, method, rate in runs:
+        model = out / f"{name}.safetensors"
         run(
             "train",
             data=resources,
             method=method,
+            learning_rate=rate,
             hidden=5,
             full_batch=True,
             epochs=50,
@@ -56,7 +52,7 @@ def lm_against_descent(out: Path, resources: Path) -> None:
         )
         epochs = makool_cli.description(model)["history"]["epochs"]
         rows.append(
-            [method, *(f"{epochs[min(number, len(epochs) - 1)]['validation']:.3f}" for number in shown)]
+            [name, *(f"{epochs[min(number, len(epochs) - 1)]['validation']:.4g}" for number in shown)]
         )
     run("report", model=[out / f"{row[0]}.safetensors" for row in rows], out=out)
     makool_cli.print_table(["validation MSE", *(f"epoch {number}" for number in shown)], rows)
