@@ -143,6 +143,8 @@ def test_an_error_is_an_exception(call, kind, cause):
     ],
 )
 def test_endless_work_lets_another_thread_run_shows_progress_and_ends_at_ctrl_c(work, capsys):
+    # A job that a script starts in the background ignores Ctrl-C, and the work would never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(2, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         work()
