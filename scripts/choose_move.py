@@ -30,8 +30,9 @@ def move_values(network: Path, moves: str) -> dict[str, float]:
             return {now["to_move"]: 1.0, "draw": 0.0}.get(after["result"], -1.0)
         table = makool_cli.run("features", game=game, features=origin["features"], position=after["position"])
         row = [table["columns"][column["name"]][0] for column in inputs]
-        # The network speaks for the side to move, which by now is the opponent.
-        return -float(runtime.run(None, {"input": np.array([row], dtype=np.float32)})[0][0, 0])
+        # The network speaks for the side to move, which by now is the opponent unless the mover goes again.
+        sign = 1 if after["to_move"] == now["to_move"] else -1
+        return sign * float(runtime.run(None, {"input": np.array([row], dtype=np.float32)})[0][0, 0])
 
     return {move: value(move) for move in now["legal"]}
 

@@ -51,7 +51,9 @@ def lm_against_descent(out: Path, resources: Path) -> None:
 def hawalees_models(folder: Path, out: Path) -> None:
     """Figures 3, 11 and 12: the regressions and confusion matrices of the pipeline's models."""
     names = [("value", "positions"), ("resources", "resources")]
-    models = [folder / "models" / f"{model}.safetensors" for model, _ in names]
+    # The paper splits one data set in three. The run's own value network has no such split, so one is fitted.
+    models = [out / "value.safetensors", folder / "models" / "resources.safetensors"]
+    run("train", data=folder / "data" / "positions.parquet", out=models[0])
     summary = run(
         "report", model=models, data=[folder / "data" / f"{data}.parquet" for _, data in names], out=out
     )

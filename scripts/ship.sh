@@ -12,9 +12,7 @@ else
 fi
 
 mkdir -p "$root/models/$game" "$shipped"
-for model in "$models"/*.safetensors; do
-    [[ $(basename "$model") == first-* ]] || cp "$model" "$root/models/$game/"
-done
+cp "$models"/*.safetensors "$root/models/$game/"
 cp "$report/summary.json" "$shipped/"
 # The page goes alone, so it loses its links to the plots' files. On one line it makes a short diff.
 sed -E 's# <a href="[^"]*\.(svg|png|pdf|csv)">[A-Z]+</a>##g' "$report/index.html" | paste -s -d ' ' - >"$shipped/index.html"

@@ -75,6 +75,16 @@ def test_generate_search_and_match_agree_with_the_command_line(tmp_path):
     }
 
 
+def test_grade_agrees_with_the_command_line_and_takes_a_function(tmp_path):
+    table = tmp_path / "awale.table"
+    run("tables", "build", game="awale", seeds=6, out=table)
+    own = makool.grade("awale", "net:depth=1", table, positions=200, progress=False)
+    theirs = run("grade", game="awale", agent="net:depth=1", truth=table, positions=200)
+    assert own["sets"][0]["positions"] == 200 and own["sets"][0]["errors"] == theirs["sets"][0]["errors"]
+    first = makool.grade("awale", lambda state: state.legal()[0], [table], positions=200, progress=False)
+    assert first["error_rate"] > own["error_rate"]
+
+
 def test_the_unnamed_agent_of_search_is_that_of_the_command_line():
     found, printed = makool.search(State("hawalees")), run("search", game="hawalees")
     assert found["proved"] and (found["move"], found["agent"]) == (printed["move"], printed["agent"])

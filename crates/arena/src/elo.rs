@@ -61,9 +61,6 @@ pub fn by_match(games: &[GameRow]) -> impl Iterator<Item = &[GameRow]> {
 pub fn summary(games: &[GameRow]) -> MatchSummary {
     let count = |test: &dyn Fn(&GameRow) -> bool| games.iter().filter(|game| test(game)).count();
     let mean = |of: &dyn Fn(&GameRow) -> f64| games.iter().map(of).sum::<f64>() / games.len() as f64;
-    let moves = |agent: &str| {
-        mean(&|game| f64::from(game.plies / 2 + u32::from(game.first == agent) * (game.plies % 2)))
-    };
     let Tally { results, counts: pairs, .. } = Tally::of(games);
     MatchSummary {
         game: games[0].game.clone(),
@@ -81,7 +78,10 @@ pub fn summary(games: &[GameRow]) -> MatchSummary {
         forfeits: [0.0, 1.0].map(|score| count(&|game| !game.forfeit.is_empty() && game.score == score)),
         time_losses: [0.0, 1.0]
             .map(|score| count(&|game| game.forfeit == GameRow::OUT_OF_TIME && game.score == score)),
-        moves: ["a", "b"].map(moves),
+        moves: [
+            mean(&|game| game.a_plies.into()),
+            mean(&|game| f64::from(game.plies) - f64::from(game.a_plies)),
+        ],
         seeds: [mean(&|game| game.a_seeds.into()), mean(&|game| game.b_seeds.into())],
     }
 }

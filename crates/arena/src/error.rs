@@ -10,6 +10,8 @@ use makool_players::PlayerError;
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say what each field is")]
 pub enum ArenaError {
+    #[error("the agent gave no move in {position}: {reason}")]
+    NoMove { position: String, reason: String },
     #[error(transparent)]
     File(#[from] FileError),
     #[error(transparent)]

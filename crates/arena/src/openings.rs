@@ -60,6 +60,15 @@ pub fn random<G: Notation>(
     first(most, pairs, Remedy::OpeningPlies)
 }
 
+/// `pairs` random openings, or all that a small game has. A game too short to have any is played from its start.
+pub fn at_most<G: Notation>(game: G, pairs: usize, seed: u32) -> Result<Vec<History<G>>, ArenaError> {
+    match random(game, pairs, None, seed) {
+        Err(ArenaError::FewOpenings { found: 0, .. }) => Ok(vec![History::start(game)]),
+        Err(ArenaError::FewOpenings { found, .. }) => random(game, found, None, seed),
+        result => result,
+    }
+}
+
 /// All open positions after 0, 1, 2 and more plies, for as long as they are few enough to list.
 fn levels<G: Notation>(game: G) -> impl Iterator<Item = Vec<History<G>>> {
     std::iter::successors(Some(vec![History::start(game)]), move |parents| {

@@ -174,6 +174,13 @@ impl<G: Learnable> Match<'_, G> {
             opening: self.openings[number].moves_text(),
             moves: history.moves_text(),
             plies: history.moves().len() as u32,
+            a_plies: history
+                .positions()
+                .iter()
+                .rev()
+                .skip(1)
+                .filter(|past| game.to_move(past) == side)
+                .count() as u32,
             score: f64::from(outcome.sign_for(side) + 1) / 2.0,
             a_seeds: seeds[last].into(),
             b_seeds: seeds[1 - last].into(),

@@ -80,17 +80,6 @@ impl MatchSummary {
     }
 }
 
-/// One round of learning by self-play.
-#[derive(Clone, Debug, Serialize)]
-pub struct Generation {
-    /// From 1.
-    pub number: u32,
-    /// Whether its network became the champion.
-    pub promoted: bool,
-    /// Its match against the champion before it, who at first is the hand-written evaluation.
-    pub gate: MatchSummary,
-}
-
 /// An agent's strength in a tournament, against the mean of all.
 #[derive(Clone, Debug, Serialize)]
 pub struct Rating {

@@ -7,6 +7,8 @@ use unicode_normalization::UnicodeNormalization;
 
 /// The version of the format of saved games.
 pub const FORMAT: u32 = 1;
+/// The one field that a file may lack. The sides of its games then took turns.
+const A_PLIES: &str = "a_plies";
 
 /// One game between the agents a and b, with all that is needed to play it again.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,6 +39,8 @@ pub struct GameRow {
     pub moves: String,
     /// The number of moves.
     pub plies: u32,
+    /// Those of them that the first agent's side made.
+    pub a_plies: u32,
     /// 1, ½ or 0: the first agent's points.
     pub score: f64,
     /// The first agent's seeds at the end.
@@ -71,6 +75,9 @@ pub fn to_data_set(games: &[GameRow]) -> DataSet {
 pub fn from_data_set(data_set: &DataSet) -> Result<Vec<GameRow>, String> {
     let mut rows = vec![Value::Null; data_set.rows()];
     for (name, _) in fields() {
+        if name == A_PLIES && data_set.find(&name).is_none() {
+            continue;
+        }
         let values = &data_set.column(&name).map_err(|error| error.to_string())?.values;
         rows.iter_mut().zip(values.labels()).for_each(|(row, cell)| row[&name] = cell.into());
     }
@@ -88,6 +95,11 @@ pub fn from_json(rows: Vec<Value>) -> Result<Vec<GameRow>, String> {
 
 /// Gives each field its type first, since other programs save 1 as 1.0 or "1", and an empty text as null.
 fn game(mut row: Value, fields: &[(String, Value)]) -> Result<GameRow, String> {
+    let lacks_a_plies = row.as_object_mut().is_some_and(|row| {
+        let lacks = !row.contains_key(A_PLIES);
+        row.entry(A_PLIES).or_insert(0.into());
+        lacks
+    });
     for (name, blank) in fields {
         let cell = row.get_mut(name).ok_or_else(|| format!("has no {name}"))?;
         let text = text(cell);
@@ -100,10 +112,14 @@ fn game(mut row: Value, fields: &[(String, Value)]) -> Result<GameRow, String> {
             _ => return Err(format!("has {text:?} as its {name}, which is no whole number")),
         };
     }
-    match row["first"].as_str() {
-        Some("a" | "b") => serde_json::from_value(row).map_err(|error| error.to_string()),
-        _ => Err(format!("has {} as its first, not a or b", row["first"])),
+    if !matches!(row["first"].as_str(), Some("a" | "b")) {
+        return Err(format!("has {} as its first, not a or b", row["first"]));
     }
+    let mut game: GameRow = serde_json::from_value(row).map_err(|error| error.to_string())?;
+    if lacks_a_plies {
+        game.a_plies = game.plies / 2 + u32::from(game.first == "a") * (game.plies % 2);
+    }
+    Ok(game)
 }
 
 fn text(cell: &Value) -> String {

@@ -21,7 +21,7 @@ function list({ line, ply: shown }, judgements, onChoose) {
   /** @type {HTMLElement[]} */
   const pairs = [];
   line.forEach(({ number, move, marks, side, comments }, ply) => {
-    if (side === 0 || ply === 0) pairs.push(make("span", "", number));
+    if (ply === 0 || (side === 0 && line[ply - 1].side === 1)) pairs.push(make("span", "", number));
     const button = make("button", judgements[ply]?.fault ?? "", move + marks);
     button.classList.toggle("commented", comments.length > 0);
     button.tabIndex = -1;

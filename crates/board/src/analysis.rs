@@ -145,7 +145,7 @@ pub(crate) fn judge<G: BoardView>(
     let fault = Fault::of(best_value - value);
     let picture = |_| {
         let [played, better] = [played, best.0].map(|mv| game.gesture(position, mv));
-        Picture { look: G::LOOK, cells: game.cells(position), played, better }
+        Picture { look: game.look(), cells: game.cells(position), played, better }
     };
     Ok(Judgement {
         number: move_number(history, ply),

@@ -45,7 +45,9 @@ fn check<G: BoardView>(game: G, rng: &mut impl Rng) {
 
         history.play(mv);
         let Story { steps, text } = G::last_story(&history).unwrap();
-        if !matches!(G::LOOK, Look::Marks) && steps.len() < Story::MAX_SOWING && !text.contains("never ends")
+        if !matches!(game.look(), Look::Marks)
+            && steps.len() < Story::MAX_SOWING
+            && !text.contains("never ends")
         {
             let board = cells.iter().filter(|cell| !cell.name.is_empty()).count();
             assert_eq!(act(before, &steps)[..board], values(&history)[..board], "{text}");

@@ -55,6 +55,8 @@ pub enum Remedy {
     OtherOut,
     /// The same, or let a run go on with a changed setting.
     ChangeSettings,
+    /// Start from the value network that is in the folder, or write elsewhere, or replace it.
+    StartFromModel,
     /// Give another length of random openings, or fewer games.
     OpeningPlies,
     /// Give more openings, or fewer games.

@@ -10,6 +10,9 @@ use crate::Kind;
 /// The version of the data set format.
 const FORMAT: u32 = 1;
 
+/// The most numbered columns that one name may stand for.
+const LONGEST_RUN: u16 = 1024;
+
 /// The first feature set of the resource estimator, and the later one that has all of its columns.
 const COST_SETS: [&str; 2] = ["cost-1", "cost-2"];
 /// The columns of that first set, which its files do not list.
@@ -92,7 +95,7 @@ fn read_inputs(text: &str) -> Option<Vec<InputColumn>> {
         };
         match name.strip_suffix(']').and_then(|name| name.split_once('[')) {
             Some((stem, count)) => {
-                let numbers = 1..=count.parse::<u8>().ok()?;
+                let numbers = 1..=count.parse::<u16>().ok().filter(|&count| count <= LONGEST_RUN)?;
                 inputs.extend(numbers.map(|number| InputColumn { name: format!("{stem}_{number}"), levels }));
             }
             None => inputs.push(InputColumn { name: name.into(), levels }),

@@ -4,6 +4,11 @@
 pub trait Clock {
     /// Whether a search that has visited `nodes` must end. It is asked every hundred nodes or so.
     fn is_up(&self, nodes: u64) -> bool;
+
+    /// The nodes at which it will say so at the latest. It is then asked at once.
+    fn most_nodes(&self) -> u64 {
+        u64::MAX
+    }
 }
 
 impl<F: Fn(u64) -> bool> Clock for F {

@@ -57,13 +57,19 @@ pub trait Heuristics: Game {
     /// What the move from `before` to `after` gained in [`Heuristics::lead`].
     #[inline(always)]
     fn gain(&self, before: &Self::Position, after: &Self::Position) -> i32 {
-        -self.lead(after) - self.lead(before)
+        self.backed_up(before, after, self.lead(after)) - self.lead(before)
     }
 
     /// What the mover can do at once, in a game where that is quickly told. Otherwise zeros.
     #[inline(always)]
     fn replies(&self, _cpu: impl Cpu, _position: &Self::Position) -> Replies {
         Replies::default()
+    }
+
+    /// Whether single moves win so often that the search should look for them in every position.
+    #[inline(always)]
+    fn has_sudden_wins(&self) -> bool {
+        false
     }
 
     /// The score of a game whose winner is known although play goes on.

@@ -8,12 +8,14 @@ use makool_rules::{Notation, Side};
 use crate::Heuristics;
 use crate::endgame::WithEndgame;
 
-/// The most columns that a feature set may have.
-pub const MAX_COLUMNS: usize = 160;
+/// The most one-hot columns that a feature set may have.
+pub const MAX_COUNTS: usize = 512;
+/// The most plain numbers.
+pub const MAX_NUMBERS: usize = 160;
 
 /// A game that models can be learned for.
 pub trait Learnable: Heuristics + Notation {
-    /// The ways to describe a position. The first is the default.
+    /// The ways to describe a position.
     const FEATURE_SETS: &'static [FeatureSet<Self>];
 
     /// The depth of self-play for the value network: one that takes some hundred nodes. The
@@ -22,6 +24,24 @@ pub trait Learnable: Heuristics + Notation {
     /// How many times as long as a mancala position such a search takes. Presets make that many
     /// times fewer rows.
     const COST: usize = 1;
+
+    /// The feature sets that describe anything under these rules. The first is the default.
+    fn feature_sets(&self) -> &'static [FeatureSet<Self>] {
+        Self::FEATURE_SETS
+    }
+
+    /// The name of the set that a network does best with when it learns by self-play, if that is not the default.
+    fn practice_features(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The depth of the searches in those games. They are so many that a few dozen nodes must do.
+    fn practice_depth(&self) -> u8 {
+        3
+    }
+
+    /// Shows `take` the other positions that a symmetry of the rules gives the same value.
+    fn each_image(&self, _position: &Self::Position, _take: impl FnMut(&Self::Position)) {}
 
     /// The seeds or pieces still in play.
     fn material(&self, position: &Self::Position) -> u32;
@@ -65,9 +85,9 @@ pub struct FeatureSet<G: Learnable> {
 
 impl<G: Learnable> FeatureSet<G> {
     /// The set with this name. Without a version, the name means the first such set.
-    pub fn find(name: &str) -> Option<&'static FeatureSet<G>> {
+    pub fn find(game: &G, name: &str) -> Option<&'static FeatureSet<G>> {
         let family = |set: &FeatureSet<G>| set.name.rsplit_once('-').map(|parts| parts.0);
-        G::FEATURE_SETS.iter().find(|set| set.name == name || family(set) == Some(name))
+        game.feature_sets().iter().find(|set| set.name == name || family(set) == Some(name))
     }
 
     /// The columns that the set has under these rules.
@@ -88,9 +108,9 @@ pub struct Feature {
 /// The features of one position: one-hot counts and plain numbers.
 #[derive(Clone, Debug)]
 pub struct Row {
-    counts: [u8; MAX_COLUMNS],
+    counts: [u8; MAX_COUNTS],
     count_len: usize,
-    numbers: [f32; MAX_COLUMNS],
+    numbers: [f32; MAX_NUMBERS],
     number_len: usize,
     view: usize,
     /// Present only while a set is asked for its columns.
@@ -100,9 +120,9 @@ pub struct Row {
 impl Default for Row {
     fn default() -> Row {
         Row {
-            counts: [0; MAX_COLUMNS],
+            counts: [0; MAX_COUNTS],
             count_len: 0,
-            numbers: [0.0; MAX_COLUMNS],
+            numbers: [0.0; MAX_NUMBERS],
             number_len: 0,
             view: 0,
             columns: None,
@@ -172,7 +192,7 @@ impl Row {
 
     /// The levels of the one-hot columns, and after them anything.
     #[inline(always)]
-    pub(crate) fn padded_levels(&self) -> &[u8; MAX_COLUMNS] {
+    pub(crate) fn padded_levels(&self) -> &[u8; MAX_COUNTS] {
         &self.counts
     }
 

@@ -1,6 +1,7 @@
 //! What the move classifier sees: each move against its siblings, a reply and an answer ahead.
 //!
-//! The features come from static evaluations alone, never from a search.
+//! The features come from static evaluations alone, never from a search. Where a side may move again, the
+//! reply and the answer are the next two moves, whoever makes them.
 
 use makool_rules::cpu::Cpu;
 
@@ -40,36 +41,47 @@ impl MoveLookahead {
         position: &G::Position,
         mv: G::Move,
     ) -> MoveLookahead {
+        let mover = game.to_move(position);
+        let mut value = |later: &G::Position| {
+            let score = static_score(cpu, game, evaluator, later);
+            if game.to_move(later) == mover { score } else { -score }
+        };
+        // The mover seeks high values, and the opponent low ones.
+        let appeal = |position: &G::Position, value: Score| {
+            if game.to_move(position) == mover { value } else { -value }
+        };
         let child = game.play(cpu, position, mv);
-        let after_move = -static_score(cpu, game, evaluator, &child);
+        let after_move = value(&child);
         let replies = game.moves(cpu, &child);
         let mut exposed = 0;
-        let mut likeliest = [(INFINITE, child); 3];
+        let mut likeliest = [(appeal(&child, -INFINITE), child); 3];
         for reply in replies.clone() {
             let grandchild = game.play(cpu, &child, reply);
             exposed = exposed.max(game.gain(&child, &grandchild));
-            let found = (static_score(cpu, game, evaluator, &grandchild), grandchild);
-            if let Some(place) = likeliest.iter().position(|known| found.0 < known.0) {
+            let found = (value(&grandchild), grandchild);
+            let is_likelier = |known: &(Score, _)| appeal(&child, found.0) > appeal(&child, known.0);
+            if let Some(place) = likeliest.iter().position(is_likelier) {
                 likeliest[place..].rotate_right(1);
                 likeliest[place] = found;
             }
         }
-        let mut after_answer = if replies.len() == 0 { after_move } else { INFINITE };
+        let mut after_answer = None;
         for (score, grandchild) in likeliest.iter().take(replies.len()) {
-            let answers = game.moves(cpu, grandchild);
-            let mut best = if answers.len() == 0 { *score } else { -INFINITE };
-            for answer in answers {
-                best = best.max(-static_score(cpu, game, evaluator, &game.play(cpu, grandchild, answer)));
+            let mut best = None;
+            for answer in game.moves(cpu, grandchild) {
+                best = best.max(Some(appeal(grandchild, value(&game.play(cpu, grandchild, answer)))));
             }
-            after_answer = after_answer.min(best);
+            let answered = best.map_or(*score, |best| appeal(grandchild, best));
+            after_answer = after_answer.max(Some(appeal(&child, answered)));
         }
+        let keeps_turn = game.keeps_turn(position, &child);
         MoveLookahead {
             captured: game.gain(position, &child),
-            exposed,
-            replies: replies.len(),
+            exposed: if keeps_turn { 0 } else { exposed },
+            replies: if keeps_turn { 0 } else { replies.len() },
             after_move: expected_result(after_move),
             after_reply: expected_result(if replies.len() == 0 { after_move } else { likeliest[0].0 }),
-            after_answer: expected_result(after_answer),
+            after_answer: expected_result(after_answer.map_or(after_move, |best| appeal(&child, best))),
         }
     }
 

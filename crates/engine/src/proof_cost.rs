@@ -17,7 +17,9 @@ pub const UNPROVABLE: f32 = 32.0;
 /// defender can do at once, which in a game of relays no network could tell from the holes.
 #[inline(always)]
 pub fn write<G: Learnable>(cpu: impl Cpu, game: &G, position: &G::Position, row: &mut Row) {
-    (G::FEATURE_SETS[0].write)(game, position, row);
+    if let Some(set) = game.feature_sets().first() {
+        (set.write)(game, position, row);
+    }
     let replies = game.replies(cpu, position);
     row.one_hot("replies", &[replies.count as u8], 11);
     row.one_hot("exposed", &[replies.best_gain.max(0) as u8], 11);

@@ -23,10 +23,19 @@ pub struct Root<G: Game, P> {
 impl<G: Game> Root<G, Vec<u64>> {
     /// The present position of a game, with room for the deepest search.
     pub fn of(history: &makool_rules::History<G>) -> Self {
-        let game = *history.game();
-        let mut path: Vec<u64> = history.last_chances().map(|past| game.key(past)).collect();
-        let past = path.len();
-        path.resize(past + usize::from(crate::MAX_DEPTH) + 1, 0);
-        Root { game, position: *history.position(), path, past }
+        let mut root =
+            Root { game: *history.game(), position: *history.position(), path: Vec::new(), past: 0 };
+        root.move_to(history);
+        root
+    }
+
+    /// Becomes the present position of a game, and keeps its memory.
+    pub fn move_to(&mut self, history: &makool_rules::History<G>) {
+        self.game = *history.game();
+        self.position = *history.position();
+        self.path.clear();
+        self.path.extend(history.last_chances().map(|past| self.game.key(past)));
+        self.past = self.path.len();
+        self.path.resize(self.past + usize::from(crate::MAX_DEPTH) + 1, 0);
     }
 }

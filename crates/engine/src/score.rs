@@ -39,6 +39,12 @@ pub(crate) fn of_outcome(outcome: Outcome, side: Side, plies: usize) -> Score {
     Score::from(outcome.sign_for(side)) * (WIN - plies as Score)
 }
 
+/// The score of a game whose winner is certain although play goes on. Every seed of the mover's `lead` still counts.
+#[inline]
+pub fn settled(mover_wins: bool, lead: i32) -> Score {
+    100 * lead.clamp(-60, 60) + if mover_wins { SETTLED } else { -SETTLED }
+}
+
 /// Whether the score states a win or a loss, rather than estimating one.
 #[inline]
 pub fn is_decided(score: Score) -> bool {

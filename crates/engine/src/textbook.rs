@@ -68,7 +68,24 @@ impl<'a, G: Heuristics, E: Evaluator<G>> Textbook<'a, G, E> {
     /// The score of one move at `depth`, the move included. `None` if stopped.
     pub fn score_move(&mut self, mv: G::Move, depth: u8) -> Option<Score> {
         self.path[self.past] = self.game.key(&self.root);
-        Some(-self.score(&self.game.play(Portable, &self.root, mv), depth - 1, 1, -INFINITE, INFINITE)?)
+        let root = self.root;
+        self.score_after(&root, mv, depth, 0, [-INFINITE, INFINITE])
+    }
+
+    /// The mover's score for a move from a position that is `ply` plies from the root.
+    fn score_after(
+        &mut self,
+        position: &G::Position,
+        mv: G::Move,
+        depth: u8,
+        ply: usize,
+        [alpha, beta]: [Score; 2],
+    ) -> Option<Score> {
+        let child = self.game.play(Portable, position, mv);
+        let [low, high] =
+            if self.game.keeps_turn(position, &child) { [alpha, beta] } else { [-beta, -alpha] };
+        let score = self.score(&child, depth - 1, ply + 1, low, high)?;
+        Some(self.game.backed_up(position, &child, score))
     }
 
     fn best_move(
@@ -84,8 +101,7 @@ impl<'a, G: Heuristics, E: Evaluator<G>> Textbook<'a, G, E> {
         let mut total = 0;
         let moves = self.game.moves(Portable, position);
         for mv in moves.clone() {
-            let child = self.game.play(Portable, position, mv);
-            let score = -self.score(&child, depth - 1, ply + 1, -beta, -alpha.max(best.1))?;
+            let score = self.score_after(position, mv, depth, ply, [alpha.max(best.1), beta])?;
             total += score.clamp(-CERTAIN, CERTAIN);
             if score > best.1 {
                 best = (mv, score);
@@ -96,7 +112,7 @@ impl<'a, G: Heuristics, E: Evaluator<G>> Textbook<'a, G, E> {
         }
         // A win that no move can escape stays a win, with its distance.
         if let Backup::Expectimax { slip } = self.method
-            && ply % 2 == 1
+            && self.game.to_move(position) != self.game.to_move(&self.root)
             && best.1 > -CERTAIN
         {
             let mean = total as f32 / moves.len() as f32;

@@ -35,6 +35,8 @@ pub struct Reader<'a> {
     pub form: Form,
     /// The columns that are asked for by name. They help to find the header and the sheet.
     pub named: &'a [&'a str],
+    /// The columns that are kept as they are written, even where that looks like a number.
+    pub texts: &'a [&'a str],
     /// The model that the rows are for, if any. It settles what the files leave open.
     pub precedent: Option<&'a Precedent<'a>>,
     /// Says whether a text is a position of the game that the rows are for. Such a row is no header.
@@ -44,7 +46,14 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// A reader that expects nothing.
     pub fn new(dialect: &'a Dialect) -> Reader<'a> {
-        Reader { dialect, form: Form::Whole, named: &[], precedent: None, is_position: &|_| false }
+        Reader {
+            dialect,
+            form: Form::Whole,
+            named: &[],
+            texts: &[],
+            precedent: None,
+            is_position: &|_| false,
+        }
     }
 
     /// How the model's own table was read, if the rows are for a model.

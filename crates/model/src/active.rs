@@ -22,7 +22,7 @@ impl Default for Active {
 
 impl Active {
     /// Room for that many rows, in the smaller form if columns with these `levels` allow it.
-    pub(crate) fn new(rows: usize, levels: &[usize]) -> Active {
+    pub fn new(rows: usize, levels: &[usize]) -> Active {
         let cells = rows * levels.len();
         if levels.iter().any(|&levels| levels > 256) {
             return Active::Inputs(vec![0; cells]);
@@ -30,14 +30,6 @@ impl Active {
         let firsts =
             levels.iter().scan(0, |next, &levels| Some(std::mem::replace(next, *next + levels as u32)));
         Active::Levels { firsts: firsts.collect(), levels: vec![0; cells] }
-    }
-
-    /// The cells of all rows.
-    pub(crate) fn cells(&self) -> usize {
-        match self {
-            Active::Inputs(inputs) => inputs.len(),
-            Active::Levels { levels, .. } => levels.len(),
-        }
     }
 
     /// Sets a cell whose column starts at the input `first`.

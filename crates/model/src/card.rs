@@ -4,7 +4,7 @@ use makool_data::{Conventions, Origin};
 use serde::{Deserialize, Serialize};
 
 use crate::training::{Refinement, TrainingHistory};
-use crate::{Coding, Odds, Sketch, Split};
+use crate::{Coding, Gain, Milestone, Odds, Sketch, Split};
 
 /// How to make the model again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,6 +75,9 @@ pub struct Card {
     pub recipe: Recipe,
     /// For a network: its epochs.
     pub history: Option<TrainingHistory>,
+    /// For a value network that has learned by self-play: its milestones, from the first on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub learning_curve: Vec<Milestone>,
     /// For a classifier: what clustering did.
     pub refinement: Option<Refinement>,
     /// For a resource estimator: its intervals.
@@ -82,6 +85,9 @@ pub struct Card {
     /// For a cutoff classifier: its log-odds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub odds: Option<Odds>,
+    /// For a cutoff classifier: what it has brought a search in a match, if one was played.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gain: Option<Gain>,
     /// For a classifier: whether its scores include the sizes of the classes, so that the largest names the class.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub sized_scores: bool,
@@ -95,9 +101,11 @@ impl Card {
             coding,
             recipe,
             history: None,
+            learning_curve: Vec::new(),
             refinement: None,
             calibration: None,
             odds: None,
+            gain: None,
             sized_scores: false,
         }
     }

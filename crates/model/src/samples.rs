@@ -14,6 +14,9 @@ pub struct Samples {
     pub one_hot_inputs: usize,
     /// Which of those are on.
     pub active: Active,
+    /// Whether level 0 of each one-hot column is its *baseline*, whose weights are 0 and stay so. Training in
+    /// single precision then passes over those inputs, which in a sparse row are most of them.
+    pub has_baselines: bool,
     /// For each row, its plain numbers.
     pub numbers: Vec<f64>,
     /// For each row, what each output should be. Empty if that is not known.
@@ -38,6 +41,21 @@ impl Samples {
     pub fn active(&self, row: usize) -> impl Iterator<Item = u32> + Clone {
         let columns = self.one_hot_columns();
         (0..columns).map(move |column| self.active.input(row * columns, column))
+    }
+
+    /// Writes those of them that are no baseline, and gives their number. `into` has a place for each column.
+    #[inline(always)]
+    pub fn copy_active(&self, row: usize, into: &mut [u32]) -> usize {
+        let (true, Active::Levels { firsts, levels }) = (self.has_baselines, &self.active) else {
+            self.active.copy(row, into);
+            return into.len();
+        };
+        let mut count = 0;
+        for (first, &level) in firsts.iter().zip(&levels[row * into.len()..]) {
+            into[count] = first + u32::from(level);
+            count += usize::from(level != 0);
+        }
+        count
     }
 
     /// The plain numbers of a row.
@@ -73,7 +91,10 @@ impl Samples {
 
     /// The one-hot columns, which is how many of their inputs are on in each row.
     pub fn one_hot_columns(&self) -> usize {
-        self.active.cells().checked_div(self.rows).unwrap_or(0)
+        match &self.active {
+            Active::Inputs(inputs) => self.width(inputs),
+            Active::Levels { firsts, .. } => firsts.len(),
+        }
     }
 
     /// The inputs of both kinds.
@@ -84,6 +105,24 @@ impl Samples {
     /// The targets of one row.
     pub fn outputs(&self) -> usize {
         self.width(&self.targets)
+    }
+
+    /// Puts the rows of `new` in place of those from `first` on, or after the last. Both must have the same
+    /// columns, with their levels in bytes, and no scales.
+    pub fn overwrite(&mut self, first: usize, new: &Samples) {
+        fn write<T: Copy + Default>(cells: &mut Vec<T>, first: usize, new: &[T], rows: usize) {
+            let start = first * new.len() / rows;
+            cells.resize(cells.len().max(start + new.len()), T::default());
+            cells[start..][..new.len()].copy_from_slice(new);
+        }
+        if let (Active::Levels { levels, .. }, Active::Levels { levels: more, .. }) =
+            (&mut self.active, &new.active)
+        {
+            write(levels, first, more, new.rows);
+        }
+        write(&mut self.numbers, first, &new.numbers, new.rows);
+        write(&mut self.targets, first, &new.targets, new.rows);
+        self.rows = self.rows.max(first + new.rows);
     }
 
     /// Every input of a row, the zeros included.

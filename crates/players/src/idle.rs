@@ -15,6 +15,7 @@ impl<G: Learnable> AgentFactory<G> {
         let has_clock = self.spec.limits.clock.is_some();
         match scope {
             Scope::Search => is_selective,
+            Scope::Threats => is_selective && self.game.has_sudden_wins(),
             Scope::HandSet => is_selective && self.cutoffs.is_none(),
             Scope::HandSetMoves => {
                 is_selective && (self.cutoffs.is_none() || options.parameters::<G>().steer_from > 2)

@@ -1,7 +1,7 @@
 //! Which models an agent's spec stands for.
 
 use makool_data::Kind;
-use makool_model::Model;
+use makool_model::{Gain, Model};
 
 use crate::models::AnyRules;
 use crate::spec::Strategy;
@@ -44,7 +44,8 @@ impl Models {
             source => models.moves = open(Kind::Moves, source)?,
         }
         if spec.is_net() && spec.classifier != Source::None && models.cutoffs.is_none() {
-            models.cutoffs = models.usual(game, Kind::Cutoffs);
+            let gains = |cutoffs: &GameModel| cutoffs.model.card.gain.is_none_or(Gain::is_shown);
+            models.cutoffs = models.usual(game, Kind::Cutoffs).filter(gains);
         }
         if spec.is_net() && spec.estimator == Source::Unnamed {
             models.estimator = models.usual(game, Kind::Resources);

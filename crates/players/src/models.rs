@@ -108,13 +108,13 @@ impl GameModel {
     }
 
     /// The feature set of a value network.
-    pub fn feature_set<G: Learnable>(&self) -> Result<&'static FeatureSet<G>, PlayerError> {
-        FeatureSet::find(&self.origin.features).ok_or_else(|| self.unknown_features())
+    pub fn feature_set<G: Learnable>(&self, game: &G) -> Result<&'static FeatureSet<G>, PlayerError> {
+        FeatureSet::find(game, &self.origin.features).ok_or_else(|| self.unknown_features())
     }
 
     /// A value network as an evaluator.
     pub fn evaluator<G: Learnable>(&self, game: &G) -> Result<ValueNetwork<G>, PlayerError> {
-        let features = self.feature_set()?;
+        let features = self.feature_set(game)?;
         Ok(ValueNetwork::new(features, self.network(&features.columns(game))?))
     }
 

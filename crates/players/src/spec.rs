@@ -158,7 +158,7 @@ impl AgentSpec {
     }
 
     /// The agent of a user who names none. The kind `default` is the same with options.
-    pub(crate) fn user_default() -> AgentSpec {
+    pub fn user_default() -> AgentSpec {
         "default".parse().expect("a known kind")
     }
 

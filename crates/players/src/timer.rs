@@ -180,4 +180,8 @@ impl Clock for MoveTimer {
             || self.allowed_ms().is_some_and(|ms| self.used_ms() > ms)
             || self.deadline.is_some_and(|deadline| deadline <= Instant::now())
     }
+
+    fn most_nodes(&self) -> u64 {
+        self.limits.nodes.unwrap_or(u64::MAX)
+    }
 }

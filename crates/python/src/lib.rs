@@ -49,7 +49,7 @@ mod _native {
     #[pymodule_export]
     use crate::model::{Model, fit, fit_options, save_value_network};
     #[pymodule_export]
-    use crate::play::{duel, generate, search};
+    use crate::play::{duel, generate, grade, search};
     #[pymodule_export]
     use crate::state::State;
 }

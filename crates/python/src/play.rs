@@ -1,6 +1,7 @@
-//! `search`, `match` and `generate`. Results are the command line's JSON.
+//! `search`, `match`, `grade` and `generate`. Results are the command line's JSON.
 
 use makool::jobs::generate::Generation;
+use makool::jobs::grade::Grading;
 use makool::jobs::matches::Duel;
 use makool::jobs::search::Search;
 use makool::jobs::{Context, Moment};
@@ -45,6 +46,22 @@ pub fn duel(
         let (agent, opponent) = (agents.0.given(job)?, agents.1.given(job)?);
         let request = Duel { agent, opponent, schedule, sprt, normalised: false };
         Ok(json!(game.duel(&request, &Context::new(&GAMES, None, &**job))?).to_string())
+    })
+}
+
+#[pyfunction]
+pub fn grade(
+    py: Python,
+    game: &str,
+    agent: Option<Described>,
+    options: &str,
+    watch: Watch,
+) -> PyResult<String> {
+    let game = game_named(game)?;
+    let mut request: Grading = parse(options)?;
+    job::run(py, &watch, |job| {
+        request.agent = agent.map(|agent| agent.given(job)).transpose()?;
+        Ok(json!(game.grade(&request, &Context::new(&GAMES, None, &**job))?).to_string())
     })
 }
 

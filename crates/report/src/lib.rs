@@ -17,10 +17,10 @@ use std::path::{Path, PathBuf};
 
 pub use destination::Destination;
 pub use listing::Listing;
-use makool_arena::{Generation, MatchSummary, Tournament};
+use makool_arena::{MatchSummary, Tournament};
 use makool_board::review::Review;
 use makool_data::files::{self, FileError};
-use makool_data::{Advice, Remedy};
+use makool_data::{Advice, Kind, Remedy};
 use makool_model::Model;
 use makool_model::assessment::Assessment;
 use makool_selfplay::estimator::Trial;
@@ -70,8 +70,11 @@ pub struct ModelEntry {
 impl ModelEntry {
     /// What must be known of the model before its figures are read, each after its name.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
+        // The search goes by a cutoff classifier's odds, so it does not matter that it calls nearly every move bad.
+        let is_judged_by_classes = self.model.kind() != Some(Kind::Cutoffs);
         self.assessment
             .iter()
+            .filter(move |_| is_judged_by_classes)
             .flat_map(Assessment::warnings)
             .map(|warning| format!("{}: {warning}", self.name))
     }
@@ -88,8 +91,6 @@ pub struct Report {
     pub matches: Vec<MatchSummary>,
     /// Ratings from those matches.
     pub tournament: Option<Tournament>,
-    /// Rounds of learning by self-play.
-    pub generations: Vec<Generation>,
     /// The nodes of several searches by depth.
     pub growth: Vec<Growth>,
     /// A small game tree.
@@ -112,6 +113,12 @@ impl Report {
         for ModelEntry { name, model, assessment } in &self.models {
             let mut figures = assessment.as_ref().unwrap_or(&Assessment::default()).summary(model);
             figures["name"] = json!(name);
+            if let Some(gain) = model.card.gain {
+                figures["gain"] = json!(gain);
+            }
+            if !model.card.learning_curve.is_empty() {
+                figures["learning_curve"] = json!(model.card.learning_curve);
+            }
             if let Some(kind) = model.kind().filter(|kind| summary.get(kind.stem()).is_none()) {
                 summary[kind.stem()] = figures.clone();
             }
@@ -127,9 +134,6 @@ impl Report {
         }
         if let Some(comparison) = &self.comparison {
             summary["rows"] = json!(comparison.conditions);
-        }
-        if !self.generations.is_empty() {
-            summary["generations"] = json!(self.generations);
         }
         summary
     }

@@ -1,7 +1,7 @@
 //! What every game offers to the search, the generator and the arena.
 
 use core::fmt::Debug;
-use core::ops::Not;
+use core::ops::{Neg, Not};
 
 use crate::cpu::Cpu;
 
@@ -58,7 +58,7 @@ impl Outcome {
     }
 }
 
-/// A two-player game of alternating moves. The value itself holds the rule options.
+/// A game for two players. The value itself holds the rule options.
 pub trait Game: Copy + Debug + PartialEq + Send + Sync + 'static {
     /// The game ends when a position is reached for this many times.
     const OCCURRENCES: usize = 2;
@@ -66,6 +66,8 @@ pub trait Game: Copy + Debug + PartialEq + Send + Sync + 'static {
     const REPETITION_DRAWS: bool = true;
     /// The plies of the longest game, if that is so short that a search can always see its end.
     const LONGEST: Option<u8> = None;
+    /// Whether the turn passes with every move. If it does not, a side may move several times in a row.
+    const ALTERNATES: bool = true;
 
     /// The board and the side to move, without any history.
     type Position: Copy + Debug + Eq + Send + Sync + 'static;
@@ -84,6 +86,18 @@ pub trait Game: Copy + Debug + PartialEq + Send + Sync + 'static {
 
     /// Whose turn it is.
     fn to_move(&self, position: &Self::Position) -> Side;
+
+    /// Whether the side that made the move from `before` to `after` is to move again.
+    #[inline(always)]
+    fn keeps_turn(&self, before: &Self::Position, after: &Self::Position) -> bool {
+        !Self::ALTERNATES && self.to_move(before) == self.to_move(after)
+    }
+
+    /// Turns a value for the side to move `after` a move into one for the side that made it, or back.
+    #[inline(always)]
+    fn backed_up<T: Neg<Output = T>>(&self, before: &Self::Position, after: &Self::Position, value: T) -> T {
+        if self.keeps_turn(before, after) { value } else { -value }
+    }
 
     /// The legal moves: none exactly when the game is over. Repetition is not considered.
     fn moves(&self, cpu: impl Cpu, position: &Self::Position) -> Self::Moves;
@@ -105,6 +119,11 @@ pub trait Game: Copy + Debug + PartialEq + Send + Sync + 'static {
 
     /// A well-mixed hash of the position, side to move included.
     fn key(&self, position: &Self::Position) -> u64;
+
+    /// These rules, except that a game ends as soon as its winner is certain. Proofs go no further than that.
+    fn until_decided(&self) -> Self {
+        *self
+    }
 }
 
 /// Hashes sixteen bytes by folding a wide product; `seed` chains several calls.

@@ -86,6 +86,11 @@ impl<G: Game> History<G> {
         earlier
     }
 
+    /// The same moves under rules that allow them too.
+    pub fn under(&self, game: G) -> Self {
+        History { game, ..self.clone() }
+    }
+
     /// If a repetition has ended the game, lets play continue, as some other rules do. Says whether one had.
     pub fn go_on(&mut self) -> bool {
         let is_repeated = self.would_end(self.position());

@@ -29,7 +29,7 @@ impl GameRows for Cutoffs {
 
     fn effort<G: Learnable>(size: Size) -> Effort {
         match size {
-            Size::Smoke => Effort { rows: 3000, depth: shallow_depth::<G>() + 4, epochs: 0 },
+            Size::Smoke => Effort { rows: 12_000, depth: shallow_depth::<G>() + 4, epochs: 0 },
             Size::Quick => Effort { rows: 100_000, depth: G::DEPTH + 4, epochs: 0 },
         }
     }

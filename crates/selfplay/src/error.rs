@@ -15,6 +15,10 @@ pub enum SelfPlayError {
     Barren,
     #[error("{game} has no feature set {name:?}; it has {known}")]
     UnknownFeatures { game: String, name: String, known: String },
+    #[error(
+        "{0} gives a network no inputs; implement `squares` or `pits` for a board of up to 500 places, or else `features`"
+    )]
+    NoFeatures(&'static str),
     #[error("the data set does not list its features, and its game is unknown: {0}")]
     Game(#[from] makool_rules::spec::SpecError),
     #[error("{game} is searched exactly, so it has no use for a {}", kind.model())]

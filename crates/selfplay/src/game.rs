@@ -1,20 +1,36 @@
 //! One game of self-play.
 
+use std::ops::RangeInclusive;
+
 use makool_data::Rng;
 use makool_engine::Score;
 use makool_engine::features::Learnable;
-use makool_engine::score::is_decided;
+use makool_engine::score::{expected_result, is_decided};
 use makool_players::{Agent, Limits, PlayerError};
+use makool_rules::cpu::Portable;
 use makool_rules::{History, Side};
 use rand::prelude::*;
 
-/// The random plies that start a game.
-const OPENING: std::ops::RangeInclusive<usize> = 4..=17;
-/// After those, one move in this many is random.
-const RANDOM_ONE_IN: u32 = 40;
-/// In a game that a search can solve, one move in this many is random from the start, to reach
-/// every sort of position.
-const SMALL_GAME_RANDOM_ONE_IN: u32 = 2;
+/// How games of self-play are made to differ.
+#[derive(Clone, Debug)]
+pub(crate) struct Exploration {
+    /// The random plies that start a game, if any do.
+    pub opening: Option<RangeInclusive<usize>>,
+    /// After those, one move in this many is random.
+    pub random_one_in: u32,
+    /// Whether a game ends as soon as a search knows who wins.
+    pub resigns: bool,
+}
+
+impl Exploration {
+    /// That of data sets. In a game that a search can solve, it reaches every sort of position.
+    fn usual<G: Learnable>() -> Exploration {
+        match G::LONGEST {
+            Some(_) => Exploration { opening: None, random_one_in: 2, resigns: false },
+            None => Exploration { opening: Some(4..=17), random_one_in: 40, resigns: true },
+        }
+    }
+}
 
 /// One position of a game, as the agent saw it.
 pub(crate) struct Turn {
@@ -37,7 +53,7 @@ pub(crate) struct SelfPlayGame<G: Learnable> {
 }
 
 impl<G: Learnable> SelfPlayGame<G> {
-    /// Plays until the game is over or, unless that holds from the start, a search knows who wins.
+    /// Lets an agent play, as for a data set.
     pub fn new(
         game: G,
         agent: &mut dyn Agent<G>,
@@ -45,30 +61,67 @@ impl<G: Learnable> SelfPlayGame<G> {
         rng: &mut Rng,
     ) -> Result<SelfPlayGame<G>, PlayerError> {
         agent.new_game(Side::First, rng.random());
+        SelfPlayGame::play(game, &Exploration::usual::<G>(), rng, &mut |history| {
+            let choice = agent
+                .choose(history, limits)
+                .map_err(|forfeit| PlayerError::Engine { command: "uci".into(), reason: forfeit.0 })?;
+            Ok((choice.best, choice.score))
+        })
+    }
+
+    /// Plays a game in which `choose` gives each move, with any score.
+    pub fn play<E>(
+        game: G,
+        exploration: &Exploration,
+        rng: &mut Rng,
+        choose: &mut impl FnMut(&History<G>) -> Result<(G::Move, Option<Score>), E>,
+    ) -> Result<SelfPlayGame<G>, E> {
         let mut history = History::start(game);
         let mut open = Vec::new();
-        let is_small = G::LONGEST.is_some();
-        let (opening, random_one_in) =
-            if is_small { (0, SMALL_GAME_RANDOM_ONE_IN) } else { (rng.random_range(OPENING), RANDOM_ONE_IN) };
+        let opening = exploration.opening.clone().map_or(0, |plies| rng.random_range(plies));
         let result = loop {
             if let Some(outcome) = history.outcome() {
                 break outcome.sign_for(Side::First);
             }
             let ply = history.moves().len();
-            let mut mv = history.legal().choose(rng).copied().unwrap_or_default();
-            if ply >= opening {
-                let choice = agent
-                    .choose(&history, limits)
-                    .map_err(|forfeit| PlayerError::Engine { command: "uci".into(), reason: forfeit.0 })?;
-                if let Some(score) = choice.score.filter(|&score| is_decided(score) && !is_small) {
-                    break score.signum() as i8 * sign(game.to_move(history.position()));
-                }
-                mv = if rng.random_ratio(1, random_one_in) { mv } else { choice.best };
-                open.push(Turn { ply, score: choice.score, followed: mv == choice.best });
+            let mut legal = game.moves(Portable, history.position());
+            let random = legal.nth(rng.random_range(..legal.len())).unwrap_or_default();
+            if ply < opening {
+                history.play(random);
+                continue;
             }
+            let (best, score) = choose(&history)?;
+            if let Some(score) = score.filter(|&score| is_decided(score) && exploration.resigns) {
+                break score.signum() as i8 * sign(game.to_move(history.position()));
+            }
+            let mv = if rng.random_ratio(1, exploration.random_one_in) { random } else { best };
+            open.push(Turn { ply, score, followed: mv == best });
             history.play(mv);
         };
         Ok(SelfPlayGame { history, open, result })
+    }
+
+    /// The mover's result in a position.
+    pub fn result_in(&self, position: &G::Position) -> i8 {
+        self.result * sign(self.history.game().to_move(position))
+    }
+
+    /// Sutton's λ-return of each open turn, for its mover: a mean of its own score, the later ones and the result,
+    /// whose weights fall by `lambda` with each ply. What is `known` of a position takes the place of all that.
+    pub fn returns(&self, lambda: f32, known: impl Fn(&G::Position) -> Option<f32>) -> Vec<f32> {
+        let mut returns = vec![0.0; self.open.len()];
+        // The next turn's return, for the first side.
+        let mut later = f32::from(self.result);
+        for (own, turn) in returns.iter_mut().zip(&self.open).rev() {
+            let position = &self.history.positions()[turn.ply];
+            let side = f32::from(sign(self.history.game().to_move(position)));
+            let score = turn.score.map_or(self.result_in(position).into(), expected_result);
+            // What follows a random move says nothing about the position before it.
+            let future = if turn.followed { side * later } else { score };
+            *own = known(position).unwrap_or((1.0 - lambda) * score + lambda * future);
+            later = side * *own;
+        }
+        returns
     }
 }
 

@@ -19,7 +19,7 @@ mod writer;
 
 pub use error::SelfPlayError;
 pub use game::shallow_depth;
-use game::{SelfPlayGame, Turn, draw_positions, sign};
+use game::{Exploration, SelfPlayGame, Turn, draw_positions};
 pub use generator::Shard;
 use generator::{Generator, Recorder};
 use learned::GameRows;

@@ -54,7 +54,7 @@ impl GameRows for Moves {
     fn effort<G: Learnable>(size: Size) -> Effort {
         match size {
             Size::Smoke => Effort { rows: 3000, depth: shallow_depth::<G>(), epochs: 0 },
-            Size::Quick => Effort { rows: 120_000 / G::COST, depth: G::DEPTH + 1, epochs: 0 },
+            Size::Quick => Effort { rows: 50_000 / G::COST, depth: G::DEPTH + 1, epochs: 0 },
         }
     }
 

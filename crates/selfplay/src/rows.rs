@@ -25,16 +25,9 @@ pub struct Request<G: Learnable> {
 }
 
 impl<G: Learnable> Request<G> {
-    /// All of that many rows, with the default features and label.
-    pub fn new(kind: Kind, rows: usize, seed: u32) -> Self {
-        Request {
-            kind,
-            features: &G::FEATURE_SETS[0],
-            label: Label::default(),
-            rows,
-            shard: Shard::WHOLE,
-            seed,
-        }
+    /// All of that many rows, with the default label.
+    pub fn new(kind: Kind, features: &'static FeatureSet<G>, rows: usize, seed: u32) -> Self {
+        Request { kind, features, label: Label::default(), rows, shard: Shard::WHOLE, seed }
     }
 }
 
@@ -109,9 +102,10 @@ pub fn feature_set<G: Learnable>(
     game: &G,
     name: Option<&str>,
 ) -> Result<&'static FeatureSet<G>, SelfPlayError> {
-    let Some(name) = name else { return Ok(&G::FEATURE_SETS[0]) };
-    FeatureSet::find(&name.to_lowercase()).ok_or_else(|| {
-        let known = G::FEATURE_SETS.iter().map(|set| set.name).collect::<Vec<_>>().join(", ");
+    let first = game.feature_sets().first().ok_or(SelfPlayError::NoFeatures(G::NAME))?;
+    let Some(name) = name else { return Ok(first) };
+    FeatureSet::find(game, &name.to_lowercase()).ok_or_else(|| {
+        let known = game.feature_sets().iter().map(|set| set.name).collect::<Vec<_>>().join(", ");
         SelfPlayError::UnknownFeatures { game: game.to_string(), name: name.into(), known }
     })
 }

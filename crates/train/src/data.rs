@@ -54,6 +54,15 @@ impl Data {
         ))
     }
 
+    /// Records these rows as the ones to measure a model on. It has learned from others, so all are test rows.
+    pub fn become_test_rows(&self, card: &mut Card) -> Result<(), LearnError> {
+        card.recipe.split = Split::all_test();
+        card.recipe.data = self.paths.iter().map(|path| path.display().to_string()).collect();
+        card.recipe.fingerprint = self.fingerprint(&card.coding, &card.recipe.split)?;
+        card.recipe.conventions = self.conventions.clone();
+        Ok(())
+    }
+
     /// Whether these are the rows that the model was fitted to, in the same order.
     pub fn belongs_to(&self, card: &Card) -> bool {
         self.fingerprint(&card.coding, &card.recipe.split).is_ok_and(|print| print == card.recipe.fingerprint)

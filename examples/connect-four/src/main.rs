@@ -1,9 +1,9 @@
-//! Connect Four, with every command of Makool.
+//! Connect Four, with every command of Makool. It is learned from these rules alone.
 
 use std::process::ExitCode;
 
 use makool::Games;
-use makool::game::{Features, Game, Outcome, Side};
+use makool::game::{Game, Outcome, Side};
 
 const COLUMNS: u8 = 7;
 const ROWS: u8 = 6;
@@ -12,7 +12,6 @@ const ROWS: u8 = 6;
 type Squares = u64;
 
 const BOARD: Squares = 0x003f_3f3f_3f3f_3f3f;
-const MIDDLE_COLUMN: Squares = 0x3f << 24;
 /// The shifts that lead up, across, and along the two diagonals.
 const DIRECTIONS: [u32; 4] = [1, 8, 7, 9];
 
@@ -25,16 +24,6 @@ fn has_four(discs: Squares) -> bool {
         let pairs = discs & discs >> step;
         pairs & pairs >> (2 * step) != 0
     })
-}
-
-/// The squares, empty or not, on which one more disc would make four.
-fn threats(discs: Squares) -> Squares {
-    let along = |step: u32| {
-        let before = |count: u32| discs << (count * step);
-        let after = |count: u32| discs >> (count * step);
-        before(1) & before(2) & (before(3) | after(1)) | after(1) & after(2) & (after(3) | before(1))
-    };
-    DIRECTIONS.into_iter().fold(0, |all, step| all | along(step)) & BOARD
 }
 
 /// A position as the mover sees it.
@@ -58,11 +47,6 @@ impl ConnectFour {
         let side = if self.own & square != 0 { self.to_move() } else { !self.to_move() };
         (self.taken() & square != 0).then_some(side)
     }
-
-    /// The mover's and the opponent's threats on empty squares.
-    fn open_threats(&self) -> [u8; 2] {
-        [self.own, self.other].map(|discs| (threats(discs) & !self.taken()).count_ones() as u8)
-    }
 }
 
 impl Game for ConnectFour {
@@ -71,7 +55,6 @@ impl Game for ConnectFour {
     const RULES: &'static str = "Take turns to drop a disc into one of the columns 1 to 7. \
         Four of yours in a row, a column or a diagonal win. A full board without such a line is a draw.";
     const START: ConnectFour = ConnectFour { own: 0, other: 0 };
-    const DEPTH: u8 = 8;
 
     /// A column, from 1.
     type Move = u8;
@@ -93,22 +76,6 @@ impl Game for ConnectFour {
 
     fn play(&self, column: u8) -> ConnectFour {
         ConnectFour { own: self.other, other: self.own | square(column - 1, self.height(column - 1)) }
-    }
-
-    fn evaluate(&self) -> i32 {
-        let [own_threats, other_threats] = self.open_threats().map(i32::from);
-        let central = |discs: Squares| (discs & MIDDLE_COLUMN).count_ones() as i32;
-        200 * (own_threats - other_threats) + 80 * (central(self.own) - central(self.other))
-    }
-
-    fn features(&self, features: &mut Features) {
-        let squares: [u8; (COLUMNS * ROWS) as usize] = std::array::from_fn(|place| {
-            let square = square(place as u8 / ROWS, place as u8 % ROWS);
-            u8::from(self.own & square != 0) + 2 * u8::from(self.other & square != 0)
-        });
-        features.one_hot("square", &squares, 3);
-        features.one_hot("side", &[self.to_move() as u8], 2);
-        features.numbers("threats", &self.open_threats().map(f32::from));
     }
 
     /// Each column's discs from the bottom up, joined by `/`: `//o/xx///`.
@@ -147,6 +114,11 @@ impl Game for ConnectFour {
     fn squares(&self) -> Vec<Vec<Option<Side>>> {
         let owners = |row| (0..COLUMNS).map(|column| self.owner(square(column, row))).collect();
         (0..ROWS).rev().map(owners).collect()
+    }
+
+    fn symmetries(&self) -> impl Iterator<Item = ConnectFour> {
+        let mirrored = |discs: Squares| discs.swap_bytes() >> 8;
+        std::iter::once(ConnectFour { own: mirrored(self.own), other: mirrored(self.other) })
     }
 }
 

@@ -62,6 +62,37 @@ fn the_stages_run_by_hand() {
 }
 
 #[test]
+fn wins_in_one_and_forced_replies_cost_no_depth() {
+    let folder = tempdir().unwrap();
+    let found = |moves: &str, options: &str| {
+        let line = format!("search --game connect-four --moves {moves} --agent alphabeta:depth=1{options}");
+        let found = json(folder.path(), &line);
+        (found["move"].as_str().unwrap().to_owned(), found["score"].as_i64().unwrap())
+    };
+    // An open three wins in three plies, and only column 4 stops the three above it.
+    assert_eq!(found("4433", ""), ("2".into(), 29_997));
+    assert_eq!(found("41414", "").0, "4");
+    assert_eq!(found("4433", ",param.threats=0").1, 0);
+    assert_eq!(found("4433", ",reductions=off").1, 0);
+}
+
+#[test]
+fn the_inputs_are_the_squares_and_the_runs_of_one_side() {
+    let folder = tempdir().unwrap();
+    let columns = json(folder.path(), "features --game connect-four --moves 112")["columns"].clone();
+    let on = |prefix: &str| -> Vec<String> {
+        let named = columns.as_object().unwrap().iter().filter(|(name, _)| name.starts_with(prefix));
+        named.filter(|(_, cells)| cells[0] != 0).map(|(name, cells)| format!("{name}={}", cells[0])).collect()
+    };
+    assert_eq!(columns.as_object().unwrap().len(), 1 + 1 + 42 + 69);
+    assert_eq!(on("s"), ["side=1", "square_29=2", "square_36=1", "square_37=1"]);
+    // Across, down, and along the two diagonals. The run down the corner has both sides' discs, and so is off.
+    let runs =
+        ["run_17=23", "run_21=12", "run_22=8", "run_32=16", "run_40=1", "run_62=16", "run_66=1", "run_67=1"];
+    assert_eq!(on("run"), runs);
+}
+
+#[test]
 fn a_double_threat_is_proved_to_win() {
     let folder = tempdir().unwrap();
     json(folder.path(), "proof build --game connect-four --moves 4433 --out won.proof");

@@ -12,7 +12,8 @@ use makool_selfplay::Request;
 use makool_solve::tables;
 
 fn generate<G: Learnable>(agent: &AgentFactory<G>, kind: Kind, seed: u32, shard: &str) -> DataSet {
-    let request = Request { shard: shard.parse().unwrap(), ..Request::new(kind, 5000, seed) };
+    let request =
+        Request { shard: shard.parse().unwrap(), ..Request::new(kind, &G::FEATURE_SETS[0], 5000, seed) };
     let mut rows = DataSet::default();
     let mut keep = |batch| rows.append(batch).map_err(makool_selfplay::SelfPlayError::from);
     makool_selfplay::generate(agent, &request, &Unobserved, &mut keep).unwrap();

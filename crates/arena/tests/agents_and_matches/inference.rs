@@ -39,7 +39,7 @@ fn positions<G: Learnable>(game: G) -> Vec<G::Position> {
 fn check_value<G: Learnable>(game: G, value: &GameModel) {
     let mut engine = value.evaluator(&game).unwrap();
     let mut vectorised = engine.clone();
-    let set = value.feature_set::<G>().unwrap();
+    let set = value.feature_set(&game).unwrap();
     for position in positions(game) {
         let score = engine.evaluate(Portable, &game, &position);
         assert_eq!(score, with_cpu!(|cpu| vectorised.evaluate(cpu, &game, &position)));

@@ -11,4 +11,5 @@ mod proofs;
 mod statistics;
 mod tictactoe;
 mod time;
+mod turns;
 mod uci;

@@ -232,7 +232,7 @@ fn no_damaged_byte_of_a_book_makes_a_losing_move_proved() {
         let Some(mv) = intact.move_after(&line) else { continue };
         let mut after = line.clone();
         after.play(mv);
-        lines.extend(proof::continuations(&after));
+        lines.extend(proof::turns(&after));
         played.push((line, mv));
     }
     assert!(played.len() >= 16);

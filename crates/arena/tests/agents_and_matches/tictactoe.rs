@@ -92,8 +92,13 @@ fn labels_are_exact_whoever_plays() {
     let agent = &factory(GAME, "random");
     let mut table = makool_data::DataSet::default();
     let mut keep = |batch| table.append(batch).map_err(makool_selfplay::SelfPlayError::from);
-    makool_selfplay::generate(agent, &Request::new(Kind::Positions, 4000, 1), &Unobserved, &mut keep)
-        .unwrap();
+    makool_selfplay::generate(
+        agent,
+        &Request::new(Kind::Positions, makool_selfplay::feature_set(&TicTacToe, None).unwrap(), 4000, 1),
+        &Unobserved,
+        &mut keep,
+    )
+    .unwrap();
     let values = values();
     let expected: Vec<f64> =
         table.column("position").unwrap().values.labels().map(|text| values[&text].into()).collect();

@@ -50,6 +50,8 @@ pub struct Ply {
     pub text: String,
     /// What follows it, such as `+2`, `!?` or ` $4`.
     pub marks: String,
+    /// Whether the same side makes the next move. Only the rules can tell, so it is false in a record that was just read.
+    pub keeps_turn: bool,
     /// The comments after it.
     pub comments: Vec<String>,
     /// Lines that start with another move in its place.
@@ -83,11 +85,16 @@ impl Record {
 }
 
 /// The number that the move after `ply` plies of a game has in a record: `3.`, or `3...` for the second side.
+/// The moves that a side makes in a row share their number.
 pub(crate) fn move_number<G: Game>(history: &History<G>, ply: usize) -> String {
-    label(ply + history.game().to_move(&history.positions()[0]) as usize)
+    let game = history.game();
+    let passes_turn = |pair: &&[G::Position]| !game.keeps_turn(&pair[0], &pair[1]);
+    let turns =
+        if G::ALTERNATES { ply } else { history.positions()[..=ply].windows(2).filter(passes_turn).count() };
+    label(turns + game.to_move(&history.positions()[0]) as usize)
 }
 
-/// The number of a move that comes this many plies after the first side's first move.
-fn label(ply: usize) -> String {
-    format!("{}{}", ply / 2 + 1, [".", "..."][ply % 2])
+/// The number of a move that comes this many turns after the first side's first one.
+fn label(turn: usize) -> String {
+    format!("{}{}", turn / 2 + 1, [".", "..."][turn % 2])
 }

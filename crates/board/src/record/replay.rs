@@ -3,6 +3,7 @@
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use chrono::DateTime;
+use makool_rules::cpu::Portable;
 use makool_rules::{Awale, History, Notation, NotationError, Side};
 
 use super::{FORMAT, FORMAT_TAG, Line, Ply, Record, move_number};
@@ -25,7 +26,13 @@ pub struct Replay<G: BoardView> {
 impl Ply {
     /// A move as a record has it.
     pub fn of<G: BoardView>(game: &G, position: &G::Position, mv: G::Move) -> Ply {
-        Ply { text: game.move_text(position, mv), marks: game.marks(position, mv), ..Ply::default() }
+        let keeps_turn = game.keeps_turn(position, &game.play(Portable, position, mv));
+        Ply {
+            text: game.move_text(position, mv),
+            marks: game.marks(position, mv),
+            keeps_turn,
+            ..Ply::default()
+        }
     }
 
     /// The legal move that it names, in our notation or in a site's.
@@ -64,11 +71,13 @@ impl Line {
         replay
     }
 
-    /// Writes its legal moves after `start` in our own notation, and those of its variations.
+    /// Writes its legal moves after `start` in our own notation and with their turns, and those of its variations.
     pub(crate) fn respell<G: BoardView>(&mut self, start: &History<G>) {
         let played = self.play(start.clone()).history;
         for (number, ply) in (start.moves().len()..played.moves().len()).zip(&mut self.plies) {
-            ply.text = played.game().move_text(&played.positions()[number], played.moves()[number]);
+            let Ply { text, keeps_turn, .. } =
+                Ply::of(played.game(), &played.positions()[number], played.moves()[number]);
+            (ply.text, ply.keeps_turn) = (text, keeps_turn);
             ply.variations.iter_mut().for_each(|variation| variation.respell(&played.until(number)));
         }
     }

@@ -8,23 +8,27 @@ use super::{Line, Record, label};
 const WIDTH: usize = 79;
 
 impl Line {
-    /// Adds the words of a line whose first move is `first` plies from the start.
-    fn words(&self, first: usize, words: &mut Vec<String>) {
+    /// Adds the words of a line whose first move is made `turn` turns after the first side's first one.
+    fn words(&self, mut turn: usize, words: &mut Vec<String>) {
         let comment =
             |text: &String| format!("{{ {text} }}").split_whitespace().map(String::from).collect::<Vec<_>>();
         words.extend(self.comments.iter().flat_map(comment));
         let mut is_interrupted = true;
-        for (number, ply) in (first..).zip(&self.plies) {
-            let numbered =
-                if is_interrupted || number % 2 == 0 { label(number) + " " } else { String::new() };
+        let mut starts_turn = true;
+        for ply in &self.plies {
+            // A second `1.` would begin another game, so a move in the middle of the first side's turn has no number.
+            let is_numbered = if turn.is_multiple_of(2) { starts_turn } else { is_interrupted };
+            let numbered = if is_numbered { label(turn) + " " } else { String::new() };
             words.push(format!("{numbered}{}{}", ply.text, ply.marks));
             words.extend(ply.comments.iter().flat_map(comment));
             for variation in &ply.variations {
                 words.push("(".into());
-                variation.words(number, words);
+                variation.words(turn, words);
                 words.push(")".into());
             }
             is_interrupted = !ply.comments.is_empty() || !ply.variations.is_empty();
+            starts_turn = !ply.keeps_turn;
+            turn += usize::from(starts_turn);
         }
     }
 }
@@ -39,9 +43,10 @@ impl Record {
 
     /// The variations at that ply of the main line, as text.
     pub(crate) fn variations_at(&self, ply: usize) -> Vec<String> {
+        let turns = self.line.plies[..ply].iter().filter(|ply| !ply.keeps_turn).count();
         let text = |variation: &Line| {
             let mut words = Vec::new();
-            variation.words(ply + usize::from(self.second_starts), &mut words);
+            variation.words(turns + usize::from(self.second_starts), &mut words);
             words.join(" ")
         };
         self.line.plies[ply].variations.iter().map(text).collect()

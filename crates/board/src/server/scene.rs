@@ -84,6 +84,9 @@ impl Api<'_> {
     ) -> Result<Value, Refusal> {
         let Replay { mut history, flaw, mut note } = record.replay(game)?;
         flaw.map_or(Ok(()), |flaw| Err(unopened(flaw)))?;
+        if !G::ALTERNATES {
+            record.line.respell(&history.until(0));
+        }
         let plies = history.moves().len();
         let ply = step.ply.map_or(plies, |ply| ply.min(plies));
         let Some(change) = step.change else {

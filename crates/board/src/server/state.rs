@@ -29,7 +29,7 @@ pub fn view<G: BoardView>(history: &History<G>) -> Value {
         "game": game.to_string(),
         "name": G::NAME,
         "title": G::TITLE,
-        "look": G::LOOK,
+        "look": game.look(),
         "sides": G::SIDES,
         "rules": game.instructions(),
         "shown": game.position_text(shown),

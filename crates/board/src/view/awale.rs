@@ -14,7 +14,10 @@ fn cell(mover: Side, pit: usize) -> usize {
 impl BoardView for Awale {
     const TITLE: &'static str = "Awale";
     const VARIANT: &'static str = "Oware Abapa";
-    const LOOK: Look = Look::Seeds;
+
+    fn look(&self) -> Look {
+        Look::Seeds
+    }
 
     fn instructions(&self) -> Vec<&'static str> {
         vec![

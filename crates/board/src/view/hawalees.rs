@@ -8,7 +8,10 @@ use super::{BoardView, Cell, Look, MoveStep, RuleOption, Story, counted, gain_ma
 
 impl BoardView for Hawalees {
     const TITLE: &'static str = "Al-Hawalees";
-    const LOOK: Look = Look::Seeds;
+
+    fn look(&self) -> Look {
+        Look::Seeds
+    }
 
     fn instructions(&self) -> Vec<&'static str> {
         let mut rules = vec![

@@ -9,7 +9,10 @@ use super::{BoardView, Cell, Look, MoveStep, RuleOption, Story, counted};
 
 impl BoardView for Loa {
     const TITLE: &'static str = "Lines of Action";
-    const LOOK: Look = Look::Pieces;
+
+    fn look(&self) -> Look {
+        Look::Pieces
+    }
 
     fn instructions(&self) -> Vec<&'static str> {
         vec![

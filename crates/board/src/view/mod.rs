@@ -107,8 +107,9 @@ pub trait BoardView: Learnable {
     const TITLE: &'static str;
     /// Its name in a record's `Variant` tag.
     const VARIANT: &'static str = Self::TITLE;
+
     /// What is on its board.
-    const LOOK: Look;
+    fn look(&self) -> Look;
 
     /// The rules, a paragraph each.
     fn instructions(&self) -> Vec<&'static str>;
@@ -156,7 +157,7 @@ pub trait BoardView: Learnable {
 
     /// Why no move starts from this cell, though it holds something of the mover's.
     fn hindrance(&self, _position: &Self::Position, _cell: usize) -> &'static str {
-        match Self::LOOK {
+        match self.look() {
             Look::Marks => "it is taken",
             _ => "it has no legal move",
         }
@@ -212,9 +213,12 @@ pub trait BoardView: Learnable {
     fn objections(&self, position: &Self::Position) -> Vec<String> {
         let mover = self.to_move(position) as usize;
         let objection = |(place, cell): (usize, Cell)| {
-            let owner =
-                if let Look::Seeds = Self::LOOK { cell.side } else { usize::from(cell.value).checked_sub(1) };
-            let reason = match Self::LOOK {
+            let owner = if let Look::Seeds = self.look() {
+                cell.side
+            } else {
+                usize::from(cell.value).checked_sub(1)
+            };
+            let reason = match self.look() {
                 _ if cell.name.is_empty() => return "A store only holds the seeds that are captured.".into(),
                 Look::Seeds | Look::Pieces if owner == Some(1 - mover) => {
                     &format!("it is {}'s", Self::SIDES[1 - mover])

@@ -7,7 +7,10 @@ use super::{BoardView, Cell, Look, Story};
 
 impl BoardView for TicTacToe {
     const TITLE: &'static str = "Tic-tac-toe";
-    const LOOK: Look = Look::Marks;
+
+    fn look(&self) -> Look {
+        Look::Marks
+    }
 
     fn instructions(&self) -> Vec<&'static str> {
         vec![

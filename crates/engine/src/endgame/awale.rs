@@ -1,18 +1,15 @@
 //! Awale's table counts the seeds on the board that each side ends up with, whatever the stores.
 
-use makool_rules::awale::{MAJORITY, PITS, Position, SEEDS};
+use makool_rules::awale::{PITS, Position, SEEDS};
 use makool_rules::{Awale, Side};
 
-use super::{Endgame, EndgameEntry, index};
+use super::{Endgame, EndgameEntry, index, seeds};
 use crate::games::by_margin;
-use crate::score::{MAX_EVALUATION, Score, TABLE_WIN};
-
-/// What a seed of the estimated final margin adds to the evaluation.
-const SEED_OF_MARGIN: Score = 400;
+use crate::{Heuristics, Score};
 
 impl Endgame for Awale {
-    const ENTRY_BYTES: usize = 4;
-    const MAX_SEEDS: u32 = 24;
+    const ENTRY_BYTES: usize = seeds::ENTRY_BYTES;
+    const MAX_SEEDS: u32 = seeds::MAX_SEEDS;
     const SCORES_CAPTURES: bool = true;
 
     fn table_rules(&self) -> Awale {
@@ -31,6 +28,15 @@ impl Endgame for Awale {
         Position::new(pits, [SEEDS - pits.iter().sum::<u8>(), 0], Side::First).expect("48 seeds in all")
     }
 
+    /// The board with each pair of stores in which neither has a majority.
+    fn positions_at(&self, index: usize) -> Vec<Position> {
+        let pits = *self.position_at(index).pits();
+        let stored = SEEDS - pits.iter().sum::<u8>();
+        seeds::open_stores(stored, SEEDS)
+            .filter_map(|stores| Position::new(pits, stores, Side::First))
+            .collect()
+    }
+
     fn last_prizes(&self, position: &Position) -> [u8; 2] {
         [0, 1].map(|side| position.harvest()[side] - position.stores()[side])
     }
@@ -40,40 +46,26 @@ impl Endgame for Awale {
         position.stores()
     }
 
-    /// From the lowest bit: 5 and 5 bits of seeds, 6 of the estimate, 8 and 8 of distance.
-    fn pack(EndgameEntry { forced, distance, estimate }: EndgameEntry) -> Option<u32> {
-        let values = u16::from(forced[0]) | u16::from(forced[1]) << 5 | (estimate as u16) << 10;
-        let [low, high] = values.to_le_bytes();
-        Some(u32::from_le_bytes([low, high, distance[0].try_into().ok()?, distance[1].try_into().ok()?]))
+    fn pack(entry: EndgameEntry) -> Option<u32> {
+        seeds::pack(entry)
     }
 
     #[inline(always)]
     fn unpack(word: u32) -> EndgameEntry {
-        EndgameEntry {
-            forced: [word as u8 & 31, (word >> 5) as u8 & 31],
-            distance: [(word >> 16) as u16 & 255, (word >> 24) as u16],
-            estimate: (word as i16 >> 10) as i8,
-        }
+        seeds::unpack(word)
     }
 
     #[inline(always)]
     fn proof(&self, position: &Position, entry: EndgameEntry, plies: usize) -> Option<Score> {
         let sure = [0, 1].map(|side| position.stores()[side] + entry.forced[side]);
-        match sure {
-            [own, other] if self.playout => (own + other == SEEDS).then(|| by_margin(sure)),
-            [MAJORITY..=SEEDS, _] => Some(TABLE_WIN - plies as Score),
-            [_, MAJORITY..=SEEDS] => Some(plies as Score - TABLE_WIN),
-            [own, other] => (own + other == SEEDS).then_some(0),
+        if self.playout {
+            return (sure[0] + sure[1] == SEEDS).then(|| by_margin(sure));
         }
+        seeds::proof(sure, SEEDS, plies)
     }
 
     #[inline(always)]
     fn appraisal(&self, position: &Position, entry: EndgameEntry, prior: Score) -> Score {
-        let [own, other] = position.stores().map(Score::from);
-        let margin = own - other + Score::from(entry.estimate);
-        if prior.abs() > MAX_EVALUATION {
-            return prior + 100 * Score::from(entry.estimate);
-        }
-        (SEED_OF_MARGIN * (margin + margin.signum()) + prior / 4).clamp(-MAX_EVALUATION, MAX_EVALUATION)
+        seeds::appraisal(self.lead(position), entry, prior)
     }
 }

@@ -3,7 +3,8 @@
 //! With sᵢ the seeds in the first i holes, the index is the sum of C(sᵢ + i - 1, i). Boards with
 //! fewer seeds come first, so a small table is the start of a larger one.
 
-const MAX_HOLES: usize = 32;
+/// The most holes of a board.
+pub const MAX_HOLES: usize = 32;
 const MAX_SEEDS: usize = 32;
 
 /// At `[i][s]`: the boards of i holes with fewer than s seeds, C(s + i - 1, i).
@@ -29,7 +30,7 @@ pub fn first(holes: u32, seeds: u32) -> usize {
 
 /// The index of a board, which may come in several rows.
 #[inline(always)]
-pub(super) fn rank(rows: &[&[u8]]) -> usize {
+pub fn rank(rows: &[&[u8]]) -> usize {
     let mut index = 0;
     let mut seeds = 0;
     let mut holes = 0;
@@ -45,7 +46,7 @@ pub(super) fn rank(rows: &[&[u8]]) -> usize {
 
 /// Fills `board` with the seeds of this index.
 #[inline]
-pub(super) fn unrank(index: usize, board: &mut [u8]) {
+pub fn unrank(index: usize, board: &mut [u8]) {
     let mut rest = index as u64;
     let mut seeds = FEWER[board.len()].partition_point(|&first| first <= rest) - 1;
     for hole in (0..board.len()).rev() {

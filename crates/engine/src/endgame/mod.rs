@@ -4,6 +4,7 @@ mod awale;
 mod hawalees;
 pub mod index;
 mod oracle;
+pub mod seeds;
 
 use std::sync::Arc;
 
@@ -36,6 +37,14 @@ pub struct EndgameEntry {
     pub estimate: i8,
 }
 
+impl EndgameEntry {
+    /// The same entry as the other side sees it.
+    pub fn turned(self) -> EndgameEntry {
+        let EndgameEntry { forced: [own, other], distance: [near, far], estimate } = self;
+        EndgameEntry { forced: [other, own], distance: [far, near], estimate: estimate.saturating_neg() }
+    }
+}
+
 /// A game whose endings can be tabled. Its *prize* is what the table counts: seeds, or a win.
 pub trait Endgame: Learnable {
     /// The size of a packed [`EndgameEntry`].
@@ -54,6 +63,18 @@ pub trait Endgame: Learnable {
 
     /// A position that has this index.
     fn position_at(&self, index: usize) -> Self::Position;
+
+    /// All the positions that have this index and differ in who wins them, however the game stands otherwise.
+    fn positions_at(&self, index: usize) -> Vec<Self::Position> {
+        vec![self.position_at(index)]
+    }
+
+    /// What the side that has moved from `before` to `after` and its opponent have added to their prizes by that.
+    #[inline(always)]
+    fn taken(&self, before: &Self::Position, after: &Self::Position) -> [u8; 2] {
+        let mover = usize::from(!self.keeps_turn(before, after));
+        [0, 1].map(|side| self.banked(after)[side ^ mover] - self.banked(before)[side])
+    }
 
     /// What each side gets when no move is left.
     fn last_prizes(&self, position: &Self::Position) -> [u8; 2];
@@ -111,12 +132,28 @@ impl<G: Endgame> EndgameTable<G> {
         Some((self.game.banked(position)[side] + entry.forced[side], -i32::from(entry.distance[side])))
     }
 
+    /// For each legal move 1, 0 or -1, as the mover then wins, draws or loses. `None` if the table leaves that open
+    /// for any move. The position after each move is taken to have no history.
+    pub fn results(&self, position: &G::Position) -> Option<Vec<i8>> {
+        let game = &self.game;
+        let result = |mv| {
+            let child = game.play(Portable, position, mv);
+            let score = match game.is_over(Portable, &child) {
+                true => game.final_score(&child, 0),
+                false => game.proof(&child, self.probe(&child)?, 0)?,
+            };
+            Some(game.backed_up(position, &child, score).signum() as i8)
+        };
+        game.moves(Portable, position).map(result).collect()
+    }
+
     /// The move that keeps the mover's best standing.
     pub fn surest_move(&self, position: &G::Position) -> Option<G::Move> {
         self.game.moves(Portable, position).max_by_key(|&mv| {
             let child = self.game.play(Portable, position, mv);
             let cashes_in = G::SCORES_CAPTURES && self.game.is_irreversible(position, &child);
-            self.standing(&child, 1).map(|(prize, nearness)| (prize, cashes_in, nearness))
+            let mover = usize::from(!self.game.keeps_turn(position, &child));
+            self.standing(&child, mover).map(|(prize, nearness)| (prize, cashes_in, nearness))
         })
     }
 

@@ -13,7 +13,7 @@ use super::LayerWeights;
 #[cfg(target_arch = "x86_64")]
 use super::vector::Avx512;
 use super::vector::{Block, Plain, SUMS, Vectors, WORDS};
-use crate::features::{MAX_COLUMNS, Row};
+use crate::features::{MAX_COUNTS, Row};
 
 /// The first layer's units go through the registers this many at a time.
 const STRIP: usize = 2 * WORDS;
@@ -54,8 +54,10 @@ struct Weights {
 /// The first layer's sums for one row.
 #[derive(Clone, Debug)]
 struct Accumulator {
-    levels: [u8; MAX_COLUMNS],
+    levels: [u8; MAX_COUNTS],
     sums: Vec<Strip>,
+    /// Room for the inputs that go on and off in an update.
+    changes: [[u16; MAX_COUNTS]; 2],
 }
 
 /// See the [module](self).
@@ -133,7 +135,10 @@ impl QuantisedNetwork {
         let largest =
             (0..first.units).map(|unit| reach(unit, 1.0).max(reach(unit, -1.0))).fold(0.0, f32::max);
         let fits = |&scale: &i16| f32::from(scale) * largest + (levels.len() as f32) < f32::from(i16::MAX);
-        let scale = FIRST_SCALES.into_iter().find(fits).filter(|_| second.inputs() < 1 << 12)?;
+        let scale = FIRST_SCALES
+            .into_iter()
+            .find(fits)
+            .filter(|_| second.inputs() < 1 << 12 && first.inputs() < 1 << 16)?;
 
         // A single weight may wrap round, as long as the whole sum does not.
         let whole = |input, unit| (f32::from(scale) * weight(input, unit)).round() as i32 as i16;
@@ -156,7 +161,8 @@ impl QuantisedNetwork {
             exchange(Plain, &Strip::default(), weights_of_strip, &weights.firsts, &[]).map(Block)
         };
         let blank = Accumulator {
-            levels: [0; MAX_COLUMNS],
+            levels: [0; MAX_COUNTS],
+            changes: [[0; MAX_COUNTS]; 2],
             sums: weights.first.iter().map(at_lowest_levels).collect(),
         };
 
@@ -236,8 +242,7 @@ impl Accumulator {
     /// Makes the sums those of `row`.
     #[inline(always)]
     fn update(&mut self, vectors: impl Vectors, weights: &Weights, row: &Row) {
-        let mut on = [0; MAX_COLUMNS];
-        let mut off = [0; MAX_COLUMNS];
+        let [on, off] = &mut self.changes;
         let mut changes = 0;
         let columns = weights.firsts.len().next_multiple_of(32);
         let chunks = self.levels[..columns]

@@ -5,7 +5,7 @@ use makool_rules::cpu::Cpu;
 
 use super::node::Frame;
 use super::{Details, Policy, Promise, Search};
-use crate::{Clock, Evaluator, Heuristics, Memory, Score};
+use crate::{Clock, Evaluator, Heuristics, Memory, Replies, Score};
 
 /// A legal move that waits its turn.
 #[derive(Clone, Copy, Default)]
@@ -90,11 +90,13 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock + ?Sized> Se
             let promise = if !evaluates {
                 Promise::Gain(self.game.gain(position, &child.position))
             } else if self.game.is_over(cpu, &child.position) {
-                Promise::Ending(-self.game.final_score(&child.position, 0))
+                let score = self.game.final_score(&child.position, 0);
+                Promise::Ending(self.game.backed_up(position, &child.position, score))
             } else if let Some(ratings) = &mut ratings {
                 Promise::Rating(ratings.as_mut()[index])
             } else {
-                Promise::Value(-child.value(cpu, &self.game, self.evaluator))
+                let value = child.value(cpu, &self.game, self.evaluator);
+                Promise::Value(self.game.backed_up(position, &child.position, value))
             };
             if P::KEEPS_CHILDREN
                 && let Some(children) = children
@@ -125,7 +127,11 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock + ?Sized> Se
         Details {
             history: self.memory.history(self.game.move_slot(position, mv)),
             gain: self.game.gain(position, child),
-            replies: self.game.replies(cpu, child),
+            replies: if self.game.keeps_turn(position, child) {
+                Replies::default()
+            } else {
+                self.game.replies(cpu, child)
+            },
             lead: self.game.lead(position),
         }
     }

@@ -4,6 +4,7 @@ mod candidates;
 mod node;
 mod parameters;
 mod policy;
+mod threats;
 
 use candidates::Child;
 use makool_rules::cpu::{Cpu, Portable};
@@ -73,6 +74,8 @@ pub struct Search<'a, G: Heuristics, E, M, P, C: ?Sized> {
     runner_up: Option<Score>,
     /// The index and score of the best root move so far.
     best: Option<(u8, Score)>,
+    /// The index of the only move that is worth trying in the position that is about to be expanded.
+    forced: Option<u8>,
 }
 
 impl<'a, G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock + ?Sized> Search<'a, G, E, M, P, C> {
@@ -101,6 +104,7 @@ impl<'a, G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock + ?Sized
             first_done: 0,
             runner_up: None,
             best: None,
+            forced: None,
         }
     }
 
@@ -174,8 +178,8 @@ impl<'a, G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock + ?Sized
         self.next_poll = self.counts.nodes;
         let position = self.game.play(cpu, &self.root, mv);
         let frame = Frame::root(depth).below(self.past, self.game.is_irreversible(&self.root, &position));
-        let score = -self.visit(cpu, &mut Child { position, value: None }, frame, -INFINITE, INFINITE);
-        (!self.stopped).then_some(score)
+        let score = self.visit(cpu, &mut Child { position, value: None }, frame, -INFINITE, INFINITE);
+        (!self.stopped).then_some(self.game.backed_up(&self.root, &position, score))
     }
 
     /// The work so far.

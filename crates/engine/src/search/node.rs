@@ -3,8 +3,9 @@
 use makool_rules::cpu::Cpu;
 
 use super::candidates::{Candidate, Child, Children};
+use super::threats::Threat;
 use super::{Details, Effort, LateMove, Policy, Search};
-use crate::score::{self, INFINITE, Score};
+use crate::score::{self, INFINITE, Score, WIN};
 use crate::{Bound, Clock, Evaluator, Heuristics, Memory, Transposition};
 
 /// Nodes between two looks at the clock.
@@ -19,6 +20,14 @@ pub(super) struct Frame {
     pub ply: u16,
     /// The first entry of the path that this position could repeat.
     pub since: u32,
+}
+
+/// The move to try first, by its index among the legal ones.
+#[derive(Clone, Copy)]
+struct First {
+    index: Option<u8>,
+    /// Whether every other move loses at once.
+    is_forced: bool,
 }
 
 impl Frame {
@@ -62,11 +71,26 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock + ?Sized> Se
             self.counts.table_hits += 1;
             return score;
         }
-        // 3. The position is a leaf.
+        // 3. A win in one move is taken, and the only reply to such a threat costs no depth.
+        if self.game.has_sudden_wins() && self.is_selective() && self.policy.parameters().threats > 0 {
+            let plies = Score::from(frame.ply);
+            match Threat::of(cpu, &self.game, &child.position, &self.path[frame.since as usize..here]) {
+                Threat::Wins => return WIN - (plies + 1),
+                Threat::Loses => return plies + 2 - WIN,
+                Threat::Forces(index) if here + 1 < self.path.len() => {
+                    self.path[here] = key;
+                    self.forced = Some(index);
+                    let frame = Frame { depth: frame.depth.max(0) + 1, ..frame };
+                    return self.expand(cpu, &child.position, frame, alpha, beta);
+                }
+                Threat::Forces(_) | Threat::None => {}
+            }
+        }
+        // 4. The position is a leaf.
         if frame.depth <= 0 || here + 1 == self.path.len() {
             return child.value(cpu, &self.game, self.evaluator);
         }
-        // 4. Off the principal variation, the policy may take depth from a position that has a choice.
+        // 5. Off the principal variation, the policy may take depth from a position that has a choice.
         if self.is_selective()
             && beta - alpha == 1
             && frame.depth >= 2
@@ -76,7 +100,7 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock + ?Sized> Se
         {
             frame.depth -= reduction.plies(child.value(cpu, &self.game, self.evaluator) - beta);
         }
-        // 5. Its moves are searched.
+        // 6. Its moves are searched.
         self.path[here] = key;
         self.expand(cpu, &child.position, frame, alpha, beta)
     }
@@ -94,8 +118,9 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock + ?Sized> Se
         cpu.run(
             #[inline(always)]
             move || {
+                let forced = if self.game.has_sudden_wins() { self.forced.take() } else { None };
                 if self.counts.nodes >= self.next_poll {
-                    self.next_poll = self.counts.nodes + POLL_INTERVAL;
+                    self.next_poll = (self.counts.nodes + POLL_INTERVAL).min(self.clock.most_nodes());
                     self.stopped |= self.clock.is_up(self.counts.nodes);
                 }
                 if self.stopped {
@@ -111,7 +136,8 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock + ?Sized> Se
                 let earlier_best = self.best.filter(|_| frame.ply == 0).map(|best| best.0);
                 let hint = earlier_best.or(entry.map(|entry| entry.best));
 
-                let (score, best) = self.try_moves(cpu, position, frame, hint, alpha, beta);
+                let first = First { index: forced.or(hint), is_forced: forced.is_some() };
+                let (score, best) = self.try_moves(cpu, position, frame, first, alpha, beta);
                 if !self.stopped {
                     let bound = match score {
                         _ if score >= beta => Bound::Lower,
@@ -143,14 +169,15 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock + ?Sized> Se
         cpu: impl Cpu,
         position: &G::Position,
         frame: Frame,
-        hint: Option<u8>,
+        first: First,
         first_alpha: Score,
         beta: Score,
     ) -> (Score, u8) {
         let mut alpha = first_alpha;
         let mut room = G::per_move(Candidate::default());
         let candidates = Candidate::list(self.game.moves(cpu, position), room.as_mut());
-        let hinted = Candidate::promote(candidates, hint);
+        let hinted = Candidate::promote(candidates, first.index);
+        let candidates = if first.is_forced { &mut candidates[..1] } else { candidates };
         self.counts.expanded += 1;
         self.counts.branches += candidates.len() as u64;
 
@@ -179,7 +206,8 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock + ?Sized> Se
                 open_window: beta - first_alpha > 1,
                 best_score,
                 irreversible: self.game.is_irreversible(position, &child.position),
-                value: child.value.map(|value| -value),
+                keeps_turn: self.game.keeps_turn(position, &child.position),
+                value: child.value.map(|value| self.game.backed_up(position, &child.position, value)),
                 details: if place > 0 && child.value.is_some() && self.policy.is_curious() {
                     self.details(cpu, position, mv, &child.position)
                 } else {
@@ -229,7 +257,7 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock + ?Sized> Se
         }
         let below = frame.below(self.past, late.irreversible);
         let first_beta = if late.place == 0 || frame.depth == 1 { beta } else { late.alpha + 1 };
-        let score = self.search_move(cpu, child, below, effort.reduction, late.alpha, [first_beta, beta]);
+        let score = self.search_move(cpu, child, below, effort.reduction, late, [first_beta, beta]);
         if is_sampled
             && !self.stopped
             && let Some(trace) = self.policy.trace()
@@ -248,12 +276,13 @@ impl<G: Heuristics, E: Evaluator<G>, M: Memory, P: Policy, C: Clock + ?Sized> Se
         child: &mut Child<G::Position>,
         full: Frame,
         mut reduction: i16,
-        alpha: Score,
+        &LateMove { alpha, keeps_turn, .. }: &LateMove,
         [mut upper, beta]: [Score; 2],
     ) -> Score {
         loop {
-            let score =
-                -self.visit(cpu, child, Frame { depth: full.depth - reduction, ..full }, -upper, -alpha);
+            let [low, high] = if keeps_turn { [alpha, upper] } else { [-upper, -alpha] };
+            let found = self.visit(cpu, child, Frame { depth: full.depth - reduction, ..full }, low, high);
+            let score = if keeps_turn { found } else { -found };
             if score <= alpha || self.stopped {
                 return score;
             } else if reduction > 0 {

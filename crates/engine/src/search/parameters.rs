@@ -7,6 +7,8 @@ use core::ops::RangeInclusive;
 pub enum Scope {
     /// Every selective one.
     Search,
+    /// Those of a game with sudden wins.
+    Threats,
     /// Those without a cutoff classifier.
     HandSet,
     /// Those, and any whose classifier steers only from a greater depth than 2.
@@ -70,6 +72,9 @@ macro_rules! parameters {
 parameters! {
     /// The first window of an iteration reaches this far from the last score; 0 opens it wide.
     aspiration = 150 in 0..=2000, step 30, Search;
+
+    /// At 1, wins in one move and forced replies cost no depth, in a game that has many of them.
+    threats = 1 in 0..=1, step 1, Threats;
 
     /// Near the leaves, a position with many moves tries this many for each ply of depth.
     moves_per_ply = 3 in 1..=30, step 1, Search;

@@ -37,6 +37,8 @@ pub struct LateMove {
     pub best_score: Score,
     /// Whether no earlier position can come again after it, as after a capture.
     pub irreversible: bool,
+    /// Whether the mover is to move again after it.
+    pub keeps_turn: bool,
     /// The evaluation after it, if the moves were ordered by that.
     pub value: Option<Score>,
     /// More about it, if it has a value and the policy [is curious](Policy::is_curious).

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow::{Break, Continue};
 
+use makool_data::text::folded;
 use makool_data::{Area, Column, Decimal, Note, Values};
 use rayon::prelude::*;
 
@@ -157,6 +158,9 @@ impl Body {
             trusts_points: reader.conventions().is_some_and(|earlier| earlier.trusts_points),
         };
         let typed = |(place, column): (usize, Gathered)| match column {
+            Gathered::Text(cells) if reader.texts.contains(&folded(&names[place]).as_str()) => {
+                Column::new(&names[place], Values::Text(cells.iter().map(String::from).collect()))
+            }
             Gathered::Text(cells) => {
                 typing.column(&names[place], &cells, reader.dialect.decimal.or(marks[place]).or(decimal))
             }

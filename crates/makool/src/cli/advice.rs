@@ -68,6 +68,11 @@ fn ways(remedy: Remedy) -> &'static [&'static str] {
         Remedy::FewerRows => &["give fewer --rows"],
         Remedy::OtherOut => &["give another --out"],
         Remedy::ChangeSettings => &["give another --out", "--change to go on with the new ones"],
+        Remedy::StartFromModel => &[
+            "give --model with its value.safetensors to go on from it",
+            "another --out",
+            "--change to replace it",
+        ],
         Remedy::OpeningPlies => &["give fewer --games", "another --opening-plies"],
         Remedy::MoreOpenings => &["give a longer file or fewer --games"],
         Remedy::Data => &["--data names them"],

@@ -10,8 +10,8 @@ use super::{Console, Result, apply, fit, play, serve, train};
 use crate::jobs::arguments::{self, InGame};
 use crate::jobs::proof::{self, Proof};
 use crate::jobs::{
-    Context, Moment, Output, analyse, bench, estimate, experiment, export, features, generate, matches,
-    position, predict, report, run, search, tables, tournament, tree, tune, uci,
+    Context, Moment, Output, analyse, bench, estimate, experiment, export, features, generate, grade,
+    matches, position, predict, report, run, search, tables, tournament, tree, tune, uci,
 };
 
 /// Train board-game networks by self-play, see how good they are, and play with them.
@@ -55,6 +55,8 @@ enum Command {
     Experiment(experiment::Experiment),
     /// Play paired games between two agents
     Match(Box<InGame<matches::Duel>>),
+    /// Hold an agent against perfect play, and count its errors
+    Grade(InGame<grade::Grading>),
     /// Play a round robin and rate the agents
     Tournament(InGame<tournament::RoundRobin>),
     /// Tune the search's parameters by games
@@ -136,6 +138,7 @@ impl Cli {
                 let result = find(game)?.tournament(request, context)?;
                 Output { errors: result.ending.errors(), ..Output::of(&result) }
             }
+            Command::Grade(InGame { game, request }) => Output::of(find(game)?.grade(request, context)?),
             Command::Tune(InGame { game, request }) => Output::of(find(game)?.tune(request, context)?),
             Command::Analyse(request) => analyse::run(request, context)?,
             Command::Search(InGame { game, request }) => Output::of(find(game)?.search(request, context)?),

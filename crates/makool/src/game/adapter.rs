@@ -5,22 +5,44 @@ use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
 use arrayvec::ArrayVec;
+use makool_engine::endgame::WithEndgame;
 use makool_engine::features::{FeatureSet, Learnable};
-use makool_engine::score::MAX_EVALUATION;
+use makool_engine::score::{self, MAX_EVALUATION};
 use makool_engine::{Heuristics, Score};
 use makool_rules::cpu::Cpu;
 use makool_rules::spec::{Spec, SpecError};
 use makool_rules::{Notation, NotationError, Outcome, Side};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Features, Game};
+use super::{Features, Game, endgame, for_mover, inputs, lead, view};
 
 /// The most legal moves that the transposition table can tell apart.
 const MAX_MOVES: usize = 127;
 
 /// The rules whose positions are `G`. They have no options.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Adapter<G>(PhantomData<G>);
+pub struct Adapter<G> {
+    /// Whether the game writes features of its own.
+    has_features: bool,
+    has_grid: bool,
+    has_pits: bool,
+    /// Whether a game ends as soon as it has a [sure winner](Game::sure_winner).
+    ends_when_decided: bool,
+    positions: PhantomData<G>,
+}
+
+impl<G: Game> Adapter<G> {
+    /// The game's own rules, under which it goes on although it is decided.
+    pub(super) fn played_to_the_end(&self) -> Self {
+        Adapter { ends_when_decided: false, ..*self }
+    }
+
+    #[inline(always)]
+    fn outcome(&self, position: &G) -> Option<Outcome> {
+        let decided = || position.sure_winner().filter(|_| self.ends_when_decided).map(Outcome::Win);
+        position.outcome().or_else(decided)
+    }
+}
 
 /// Hashes each piece with the hash so far as its seed, so keys are the same in every run.
 struct Chained(u64);
@@ -44,6 +66,8 @@ fn hash(value: impl Hash) -> u64 {
 }
 
 impl<G: Game> makool_rules::Game for Adapter<G> {
+    const ALTERNATES: bool = false;
+
     type Position = G;
     type Move = G::Move;
     type Moves = arrayvec::IntoIter<G::Move, MAX_MOVES>;
@@ -76,7 +100,7 @@ impl<G: Game> makool_rules::Game for Adapter<G> {
     }
 
     fn is_over(&self, _: impl Cpu, position: &G) -> bool {
-        position.outcome().is_some()
+        self.outcome(position).is_some()
     }
 
     fn play(&self, _: impl Cpu, position: &G, mv: G::Move) -> G {
@@ -84,15 +108,19 @@ impl<G: Game> makool_rules::Game for Adapter<G> {
     }
 
     fn verdict(&self, position: &G) -> Outcome {
-        position.outcome().unwrap_or(Outcome::Draw)
+        self.outcome(position).unwrap_or(Outcome::Draw)
     }
 
-    fn is_irreversible(&self, _: &G, _: &G) -> bool {
-        false
+    fn is_irreversible(&self, before: &G, after: &G) -> bool {
+        before.stores() != after.stores()
     }
 
     fn key(&self, position: &G) -> u64 {
         hash(position)
+    }
+
+    fn until_decided(&self) -> Self {
+        Adapter { ends_when_decided: true, ..*self }
     }
 }
 
@@ -107,7 +135,13 @@ impl<G: Game> Notation for Adapter<G> {
     const SIDES: [&'static str; 2] = G::SIDES;
 
     fn from_spec(_: &mut Spec) -> Result<Self, SpecError> {
-        Ok(Adapter(PhantomData))
+        Ok(Adapter {
+            has_features: !Features::of(&G::START).is_empty(),
+            has_grid: inputs::has_grid::<G>(),
+            has_pits: inputs::has_pits::<G>(),
+            ends_when_decided: false,
+            positions: PhantomData,
+        })
     }
 
     fn parse_position(&self, text: &str) -> Result<G, NotationError> {
@@ -123,10 +157,7 @@ impl<G: Game> Notation for Adapter<G> {
     }
 
     fn diagram(&self, position: &G) -> String {
-        let mark = |owner: &Option<Side>| owner.map_or(".", |side| ["X", "O"][side as usize]);
-        let rows: Vec<String> =
-            position.squares().iter().map(|row| row.iter().map(mark).collect::<Vec<_>>().join(" ")).collect();
-        if rows.is_empty() { position.text() } else { rows.join("\n") }
+        view::diagram(position)
     }
 
     /// Where every first move is one character, a game may also be written as one word.
@@ -148,8 +179,17 @@ impl<G: Game> Heuristics for Adapter<G> {
         position.evaluate().clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 
-    fn lead(&self, _: &G) -> i32 {
-        0
+    fn lead(&self, position: &G) -> i32 {
+        lead(position)
+    }
+
+    /// Games of pieces are won by a line or a capture. Those of seeds are won by a count, seldom at a stroke.
+    fn has_sudden_wins(&self) -> bool {
+        self.has_grid
+    }
+
+    fn settled(&self, position: &G) -> Option<Score> {
+        position.sure_winner().map(|winner| score::settled(winner == position.to_move(), lead(position)))
     }
 
     fn move_slot(&self, position: &G, mv: G::Move) -> usize {
@@ -158,19 +198,45 @@ impl<G: Game> Heuristics for Adapter<G> {
 }
 
 impl<G: Game> Learnable for Adapter<G> {
-    const FEATURE_SETS: &'static [FeatureSet<Self>] =
-        &[FeatureSet { name: "own-1", write: |_, position, row| position.features(&mut Features(row)) }];
+    const FEATURE_SETS: &'static [FeatureSet<Self>] = &[
+        FeatureSet { name: "own-1", write: |_, position, row| position.features(&mut Features(row)) },
+        FeatureSet {
+            name: "board-1",
+            write: |game, position, row| {
+                if game.has_grid { inputs::of_grid(position, row) } else { inputs::of_pits(position, row) }
+            },
+        },
+    ];
     const DEPTH: u8 = G::DEPTH;
 
-    fn material(&self, _: &G) -> u32 {
-        0
+    fn feature_sets(&self) -> &'static [FeatureSet<Self>] {
+        let has_board = self.has_grid || self.has_pits;
+        &Self::FEATURE_SETS[usize::from(!self.has_features)..1 + usize::from(has_board)]
     }
 
-    fn final_material(&self, _: &G) -> [u8; 2] {
-        [0; 2]
+    /// On a grid the search also follows threats, so one ply of it sees far enough.
+    fn practice_depth(&self) -> u8 {
+        if self.has_grid { 1 } else { 3 }
+    }
+
+    fn each_image(&self, position: &G, mut take: impl FnMut(&G)) {
+        position.symmetries().for_each(|image| take(&image));
+    }
+
+    fn material(&self, position: &G) -> u32 {
+        let pieces = position.squares().into_iter().flatten().flatten().count();
+        pieces as u32 + inputs::seeds_in_pits(position)
+    }
+
+    fn final_material(&self, position: &G) -> [u8; 2] {
+        for_mover(position, position.stores().unwrap_or_default())
     }
 
     fn board_size(&self) -> u32 {
-        0
+        G::START.pits().iter().map(|pits| pits.len() as u32).sum()
+    }
+
+    fn with_endgame<W: WithEndgame<Self>>(self, work: W) -> Option<W::Output> {
+        endgame::has_tables::<G>().then(|| work.run(self))
     }
 }

@@ -77,6 +77,11 @@ impl Content {
         }
     }
 
+    /// Whether that is what a file holds.
+    pub(crate) fn is_in(self, path: &Path) -> bool {
+        path.is_file() && Content::of(path).is_ok_and(|content| content == Some(self))
+    }
+
     /// What the file holds, if a job wrote it.
     fn of(path: &Path) -> io::Result<Option<Content>> {
         let mut file = File::open(path)?;

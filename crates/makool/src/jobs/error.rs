@@ -66,6 +66,8 @@ pub enum Error {
     TooManyRows { what: String, needed: f64, free: f64 },
     #[error("interrupted before any game was finished, so nothing was written")]
     Interrupted,
+    #[error("cannot take true values from {}: {reason}", path.display())]
+    BadTruth { path: PathBuf, reason: String },
     #[error("cannot read the games in {}: {reason}", path.display())]
     BadGames { path: PathBuf, reason: String },
     #[error("cannot write {}: its name must end in {endings}", path.display())]

@@ -115,6 +115,7 @@ jobs! {
     model_features: predict::features, predict::Rows<'_> => DataSet;
     shipped_model: export::shipped, Kind => Model;
     duel: matches::run, matches::Duel => matches::DuelResult;
+    grade: grade::run, grade::Grading => grade::Graded;
     tournament: tournament::run, tournament::RoundRobin => tournament::Rated;
     tune: tune::run, tune::Tune => tune::Tuned;
     search: search::run, search::Search => search::Explanation;

@@ -87,14 +87,14 @@ pub(super) fn self_play<G: Learnable>(
     take: Sink,
 ) -> Result<usize, Error> {
     generation.check()?;
+    let features = feature_set(&game, generation.features.as_deref()).map_err(Error::wrong_call)?;
     let request = Request {
-        features: feature_set(&game, generation.features.as_deref()).map_err(Error::wrong_call)?,
         label: match generation.label {
             Some(LabelRule::Outcome) => Label::Outcome,
             _ => generation.margin.map_or(Label::default(), Label::Margin),
         },
         shard: generation.shard.unwrap_or(Shard::WHOLE),
-        ..Request::new(generation.kind(), generation.rows, generation.seed.unwrap_or(1))
+        ..Request::new(generation.kind(), features, generation.rows, generation.seed.unwrap_or(1))
     };
     let given = generation.agent.as_ref();
     let mut agent = AgentFactory::or_strongest(game, given.map(|given| &given.spec), context.observer)?;

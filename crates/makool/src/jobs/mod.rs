@@ -18,6 +18,7 @@ pub mod features;
 pub mod fit;
 mod games;
 pub mod generate;
+pub mod grade;
 mod match_files;
 pub mod matches;
 mod output;

@@ -78,7 +78,9 @@ impl<G: Learnable> Rounds<'_, G> {
     fn generate(&self, round: u32) -> Result<(), Error> {
         let all = self.request.rows.unwrap_or(effort::<G>(Kind::Proofs, Size::Quick).rows);
         let rows = if round == 1 { all / FIRST_ROUND_DIVISOR } else { all };
-        let request = Request::new(Kind::Proofs, rows, self.request.seed.rotate_left(16).wrapping_add(round));
+        let features = makool_selfplay::feature_set(&self.agent.game, None)?;
+        let request =
+            Request::new(Kind::Proofs, features, rows, self.request.seed.rotate_left(16).wrapping_add(round));
         let mut agent = self.agent.clone();
         agent.spec.proof_cost = self.earlier(round).map_or(Source::None, Source::File);
         makool_formats::write_batches(&self.file(round, makool_formats::ENDING), |sink| {
@@ -119,7 +121,7 @@ pub fn run<G: Learnable>(game: G, request: &Learn, context: &Context) -> Result<
         Setting::changeable("hidden", &request.hidden),
     ];
     if rounds.file(1, "safetensors").exists() {
-        manifest.check(&settings, &[], request.change)?;
+        manifest.check(&settings, request.change)?;
     }
     manifest.write(&settings)?;
     let headline = |assessment: &_| learned(Kind::Proofs).headline(assessment).unwrap_or_default();

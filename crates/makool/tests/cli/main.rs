@@ -7,6 +7,7 @@ mod errors;
 mod experiments;
 mod figures;
 mod formats;
+mod grading;
 #[cfg(unix)]
 mod interrupts;
 #[cfg(unix)]

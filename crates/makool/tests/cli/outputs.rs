@@ -80,7 +80,7 @@ fn memory_checks_respect_the_limit_of_the_shell() {
     let desk = Desk::new().with_table();
     for (line, way_out) in [
         ("train --data table.csv --hidden 1000,1000 --curvature exact --out m", "smaller --hidden"),
-        ("pipeline --rows 90000000", "fewer --rows"),
+        ("pipeline --game tictactoe --rows 90000000", "fewer --rows"),
         ("search --game awale --agent net:hash=4096", "smaller hash"),
     ] {
         let output = desk.shell(&format!("ulimit -v 2000000; exec \"$0\" {line} --threads 1"));

@@ -65,7 +65,9 @@ fn the_smoke_run_leaves_models_that_play_and_a_whole_report() {
                 assert!(page.contains(&desk.read(&format!("runs/{game}/reports/cutoffs-{plot}.svg"))));
             }
             let own = format!("cutoffs=#{}", summary["cutoffs"]["hash"].as_str().unwrap());
-            assert!(desk.read(&format!("runs/{game}/matches/net-alphabeta.json")).contains(&own));
+            let gains = summary["cutoffs"]["gain"]["elo_low"].as_f64().is_some_and(|low| low > 0.0);
+            assert_eq!(desk.read(&format!("runs/{game}/matches/net-alphabeta.json")).contains(&own), gains);
+            assert!(page.contains(&desk.read(&format!("runs/{game}/reports/value-learning.svg"))));
         }
 
         let models = format!("runs/{game}/models");
@@ -78,22 +80,6 @@ fn the_smoke_run_leaves_models_that_play_and_a_whole_report() {
         ));
         assert_eq!((&again["value"], &again["classifier"]), (&summary["value"], &summary["classifier"]));
     }
-}
-
-#[test]
-fn generations_go_on_from_the_files_that_are_there() {
-    let desk = Desk::new();
-    let line = "pipeline --preset smoke --game hawalees --rows 6000";
-    assert_eq!(desk.json(&format!("{line} --minutes 0"))["generations"].as_array().unwrap().len(), 1);
-    let network = "runs/hawalees/generations/001/value.safetensors";
-    let gate = "runs/hawalees/generations/001/gate.json";
-    let before = (desk.bytes(network), desk.bytes(gate));
-    std::fs::remove_file(desk.path(gate)).unwrap();
-    desk.text(&format!("{line} --minutes 0"));
-    // A network that was trained again would differ in its record of seconds.
-    assert!(before == (desk.bytes(network), desk.bytes(gate)));
-    assert!(desk.json(&format!("{line} --minutes 0.01"))["generations"].as_array().unwrap().len() > 1);
-    assert!(desk.read("runs/hawalees/reports/generations.svg").contains("Elo by generation"));
 }
 
 /// The walk-through in docs/extending.md ends in a match, and so does a run for tic-tac-toe.

@@ -4,6 +4,9 @@ use serde_json::Value;
 
 use crate::Desk;
 
+/// The lists that results no longer have. Each must have its upgrade step in the changelog.
+const REPLACED: [&str; 1] = ["generations"];
+
 /// The paragraphs of a list that was made with a release: each has a command, then its items.
 fn paragraphs(list: &str) -> impl Iterator<Item = (&str, Vec<&str>)> {
     list.split("\n\n").filter(|paragraph| !paragraph.starts_with('#')).map(|paragraph| {
@@ -57,6 +60,10 @@ fn every_result_keeps_its_keys_and_their_types() {
     for (command, keys) in paragraphs(include_str!("../formats/1/keys.txt")) {
         let result = desk.json(command);
         for (path, released) in keys.iter().map(|key| key.rsplit_once(':').unwrap()) {
+            if let Some(list) = REPLACED.iter().find(|list| path.starts_with(&format!("{list}[]"))) {
+                assert!(include_str!("../../../../CHANGELOG.md").contains(&format!("`{list}`")));
+                continue;
+            }
             let is_kept = match at(&result, path) {
                 None => false,
                 Some(Value::Null) => true,

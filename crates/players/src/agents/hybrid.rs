@@ -30,7 +30,10 @@ impl<G: Learnable> Hybrid<G> {
     fn by_table(&self, history: &History<G>) -> Option<Vec<Score>> {
         let game = history.game();
         let table = self.knowledge.table.as_ref()?;
-        let score = |mv| Some(-table.appraise(&game.play(Portable, history.position(), mv), 0)?);
+        let score = |mv| {
+            let child = game.play(Portable, history.position(), mv);
+            Some(game.backed_up(history.position(), &child, table.appraise(&child, 0)?))
+        };
         history.legal().into_iter().map(score).collect()
     }
 

@@ -29,15 +29,17 @@ pub struct Mcts<G: Learnable> {
 struct TreeNode<M> {
     /// The move that leads here.
     mv: M,
-    visits: u32,
-    /// The sum of the results, for the side that played that move.
+    /// The side that plays it.
+    side: Side,
+    /// The sum of the results, for that side.
     total: f64,
+    visits: u32,
     children: Range<u32>,
 }
 
 impl<M> TreeNode<M> {
-    fn new(mv: M) -> Self {
-        TreeNode { mv, visits: 0, total: 0.0, children: 0..0 }
+    fn new(mv: M, side: Side) -> Self {
+        TreeNode { mv, side, visits: 0, total: 0.0, children: 0..0 }
     }
 
     fn children(&self) -> Range<usize> {
@@ -79,7 +81,7 @@ impl<G: Learnable> Mcts<G> {
             };
             if let Some(leaf) = leaf.filter(|&leaf| tree[leaf].children.is_empty()).filter(ripe) {
                 let first = tree.len();
-                tree.extend(moves.clone().map(TreeNode::new));
+                tree.extend(moves.clone().map(|mv| TreeNode::new(mv, game.to_move(&position))));
                 tree[first..].shuffle(&mut self.rng);
                 tree[leaf].children = first as u32..tree.len() as u32;
             }
@@ -99,9 +101,11 @@ impl<G: Learnable> Mcts<G> {
             position = next;
             plies += 1;
         };
-        for (ply, &node) in line.iter().enumerate() {
+        let last_mover = game.to_move(&position);
+        for &node in &line {
             tree[node].visits += 1;
-            tree[node].total += f64::from(result.signum()) * if (plies - ply) % 2 == 0 { -1.0 } else { 1.0 };
+            tree[node].total +=
+                f64::from(result.signum()) * if tree[node].side == last_mover { 1.0 } else { -1.0 };
         }
         line.len() - 1
     }
@@ -124,7 +128,7 @@ impl<G: Learnable> Agent<G> for Mcts<G> {
 
     fn think(&mut self, history: &History<G>, timer: &MoveTimer, _: Watch<G>) -> Answer<G> {
         let most = if timer.limits.fixed_depth().is_some() { DEFAULT_SIMULATIONS } else { u32::MAX.into() };
-        let mut tree = vec![TreeNode::new(G::Move::default())];
+        let mut tree = vec![TreeNode::new(G::Move::default(), Side::First)];
         let mut choice = Choice::bare(G::Move::default());
         let root = Root::of(history);
         while choice.counts.nodes == 0 || choice.counts.nodes < most && !timer.is_up(choice.counts.nodes) {

@@ -91,16 +91,21 @@ impl<G: Learnable> Agent<G> for Greedy<G> {
         let best = best_of(&history.legal(), |&mv| {
             let child = game.play(Portable, position, mv);
             let captured = game.gain(position, &child);
-            let Replies { count: replies, best_gain: exposed } = Replies::of(Portable, game, &child);
+            let Replies { count: replies, best_gain } = Replies::of(Portable, game, &child);
+            let exposed = if game.keeps_turn(position, &child) { 0 } else { best_gain };
+            let backed_up = |score: Score| game.backed_up(position, &child, score);
             // A move that loses on the spot leaves no reply, and must not look safe for that.
-            let ending = if replies == 0 { expected_result(-game.final_score(&child, 0)) } else { 0.0 };
+            let ending =
+                if replies == 0 { expected_result(backed_up(game.final_score(&child, 0))) } else { 0.0 };
             let worth = match self.cost {
                 GreedyCost::F => captured,
                 GreedyCost::H => -exposed,
                 GreedyCost::D => captured - exposed,
             };
-            let tie_break =
-                self.value.is_some().then(|| -static_score(Portable, game, &mut self.value, &child));
+            let tie_break = self
+                .value
+                .is_some()
+                .then(|| backed_up(static_score(Portable, game, &mut self.value, &child)));
             (ending, worth, tie_break)
         });
         Ok(Choice::bare(best[0]))

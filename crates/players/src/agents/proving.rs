@@ -42,7 +42,12 @@ impl<G: Learnable> Proving<G> {
     /// A move that wins by a proof which never returns to a position of this game.
     fn winning_move(&mut self, history: &History<G>, timer: &MoveTimer) -> Option<G::Move> {
         let game = history.game();
-        let goes_on = |own: &OwnProof<G>| own.positions == history.positions()[..history.moves().len()];
+        // Since the proof's last move, only the opponent may have moved.
+        let goes_on = |own: &OwnProof<G>| {
+            let mut since = history.positions()[..history.moves().len()].iter().skip(own.positions.len() - 1);
+            history.positions().starts_with(&own.positions)
+                && since.all(|past| game.to_move(past) != game.to_move(history.position()))
+        };
         let wins = match self.own.take().filter(goes_on) {
             Some(own) => own.wins,
             None => self.prove(history, timer)?,
@@ -69,7 +74,8 @@ impl<G: Learnable> Proving<G> {
         let limit = if is_promised { EDGE_COST } else { (POSITIONS_PER_MS * ms).ln() as f32 };
         let goal = Goal::win(history.game().to_move(history.position()));
         let wins = Store::default();
-        Prover::new(goal, &wins, guides, &tally).prove(history, limit, 0.0).ok()?;
+        let line = history.under(history.game().until_decided());
+        Prover::new(goal, &wins, guides, &tally).prove(&line, limit, 0.0).ok()?;
         Some(wins)
     }
 }

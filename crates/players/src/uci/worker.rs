@@ -44,9 +44,13 @@ impl<G: Learnable> Search<G> {
             history.outcome().is_none().then(|| agent.think(history, timer, &mut report).ok()).flatten();
         choice.iter().for_each(&mut report);
         held.iter().for_each(|held| _ = held.recv());
+        // An engine that is to move again has no reply to ponder on.
+        let moves_again = choice.as_ref().is_some_and(|choice| {
+            history.game().keeps_turn(history.position(), history.after(choice.best).position())
+        });
         say(&match choice.map(|choice| self.line(&choice)).as_deref() {
-            Some([best, reply, ..]) => format!("bestmove {best} ponder {reply}"),
-            Some([best]) => format!("bestmove {best}"),
+            Some([best, reply, ..]) if !moves_again => format!("bestmove {best} ponder {reply}"),
+            Some([best, ..]) => format!("bestmove {best}"),
             _ => "bestmove 0000".into(),
         });
     }

@@ -4,7 +4,7 @@ from ._agents import Agent, AlphaBeta
 from ._estimators import LMClassifier, LMRegressor, MahalanobisClassifier
 from ._native import State
 from ._networks import save_value_network
-from ._play import generate, match, search
+from ._play import generate, grade, match, search
 
 __all__ = [
     "Agent",
@@ -14,6 +14,7 @@ __all__ = [
     "MahalanobisClassifier",
     "State",
     "generate",
+    "grade",
     "match",
     "save_value_network",
     "search",

@@ -8,7 +8,17 @@ from numpy.typing import NDArray
 from ._agents import Described
 from ._watch import Watch
 
-__all__ = ["Model", "State", "duel", "fit", "fit_options", "generate", "save_value_network", "search"]
+__all__ = [
+    "Model",
+    "State",
+    "duel",
+    "fit",
+    "fit_options",
+    "generate",
+    "grade",
+    "save_value_network",
+    "search",
+]
 
 _Columns = Sequence[tuple[str, list[str] | NDArray[np.float64]]]
 _Path = str | PathLike[str]
@@ -54,6 +64,7 @@ def duel(
     sprt: tuple[float, float] | None,
     watch: Watch,
 ) -> str: ...
+def grade(game: str, agent: Described | None, options: str, watch: Watch) -> str: ...
 def generate(
     game: str, agent: Described | None, options: str, watch: Watch
 ) -> tuple[list[tuple[str, str, Any]], list[str]]: ...

@@ -1,7 +1,8 @@
-"""The commands `search`, `match` and `generate`."""
+"""The commands `search`, `match`, `grade` and `generate`."""
 
 import json
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -53,6 +54,27 @@ def match(
     schedule = encoded(games=games, seed=seed, opening_plies=opening_plies, openings=openings, out=out)
     with _watch(threads, progress, *agents) as watch:
         return dict(json.loads(_native.duel(game, agents, schedule, sprt, watch)))
+
+
+def grade(
+    game: str,
+    agent: Agent | None,
+    truth: Path | Iterable[Path],
+    *,
+    positions: int | None = None,
+    seed: int = 1,
+    threads: int | None = None,
+    progress: bool = True,
+) -> dict[str, Any]:
+    """The agent's errors against perfect play, as by `makool grade`, with the keys of its JSON.
+
+    `truth` names one or more endgame tables or files of true values. Without an agent it is `default`.
+    """
+    player = None if agent is None else describe(agent)
+    paths = [truth] if isinstance(truth, str | os.PathLike) else truth
+    options = encoded(truth=[os.fspath(path) for path in paths], positions=positions, seed=seed)
+    with _watch(threads, progress, player) as watch:
+        return dict(json.loads(_native.grade(game, player, options, watch)))
 
 
 def generate(

@@ -44,11 +44,12 @@ fn branch(own: &Branch, area: &Area, ply: i32, top: i32) -> Result<(), Failure> 
     let x = 30 + ply * COLUMN;
     let y = top + height(own) / 2;
     let best = own.children.iter().position(|child| child.score == own.score);
+    let side_colour = colour(if own.maximises { 0 } else { 2 });
     let mut next = top;
     for (place, child) in own.children.iter().enumerate() {
         let ends = [(x + BOX, y), (x + COLUMN, next + height(child) / 2)];
         let style = if Some(place) == best {
-            colour(2 * (ply as usize % 2)).stroke_width(2)
+            side_colour.stroke_width(2)
         } else {
             GREY.mix(if child.score.is_some() { 0.9 } else { 0.3 }).into()
         };
@@ -57,7 +58,7 @@ fn branch(own: &Branch, area: &Area, ply: i32, top: i32) -> Result<(), Failure> 
         next += height(child);
     }
     let (text, shade) = match own.score {
-        Some(score) => (format!("{} {score:+}", own.mv), colour(2 * (ply as usize % 2)).mix(0.22)),
+        Some(score) => (format!("{} {score:+}", own.mv), side_colour.mix(0.22)),
         None => (format!("{} cut", own.mv), GREY.mix(0.15)),
     };
     area.draw(&Rectangle::new([(x, y - ROW / 2 + 1), (x + BOX, y + ROW / 2 - 1)], shade.filled()))?;

@@ -1,10 +1,9 @@
-//! Matches, ratings and generations.
+//! Matches and ratings.
 
-use makool_arena::{Generation, MatchSummary, Tournament};
+use makool_arena::{MatchSummary, Tournament};
 use makool_data::text::percent;
 
 use super::{figure, listings};
-use crate::Listing;
 use crate::figure::{Chart, GREY, Grid, GridCell, Mark, Panel, Scale, colour, forest};
 use crate::page::Block;
 
@@ -87,52 +86,6 @@ pub fn ratings(tournament: &Tournament) -> Vec<Block> {
             "cross-table",
             "The share of the points that each row's agent took from each column's. Equal players get 50%.",
             [Panel::Grid(cross)],
-        ),
-    ]
-}
-
-pub fn generations(generations: &[Generation]) -> Vec<Block> {
-    let Some(last) = generations.last() else { return Vec::new() };
-    let mut champion = vec![[0.0; 2]];
-    let mut candidates = Vec::new();
-    let mut whiskers = Vec::new();
-    for generation in generations {
-        let x = f64::from(generation.number);
-        let before = champion[champion.len() - 1][1];
-        let [low, elo, high] = span(&generation.gate).map(|gain| [x, before + gain]);
-        champion.push(if generation.promoted { elo } else { [x, before] });
-        candidates.push(elo);
-        whiskers.extend([low, high].map(|end| if end[1].is_finite() { end } else { elo }));
-    }
-    let series = vec![
-        Mark::Dashed.series("alphabeta", GREY, [[0.0; 2], [last.number.into(), 0.0]]),
-        Mark::Line.series("champion", colour(0), champion),
-        Mark::Whiskers.series("", colour(2), whiskers),
-        Mark::Discs.series("candidate, with its gate's 95% interval", colour(2), candidates),
-    ];
-    let row = |generation: &Generation| {
-        let verdict = if generation.promoted { "promoted" } else { "not promoted" };
-        [
-            generation.number.to_string(),
-            generation.gate.games.to_string(),
-            generation.gate.elo.to_string(),
-            verdict.into(),
-        ]
-    };
-    vec![
-        Block::Listing(Listing::new(
-            ["generation", "games", "Elo against the champion", "verdict"],
-            generations.iter().map(row),
-        )),
-        figure(
-            "generations",
-            "Each candidate plays the champion at equal nodes until a sequential test decides. The curve adds up the gains. Such a sum runs high, because a test stops on a lucky streak; a direct match is the measure.",
-            [Chart::panel(
-                "Elo by generation",
-                Scale::Whole.axis("generation"),
-                Scale::Linear.axis("Elo, summed over the gates"),
-                series,
-            )],
         ),
     ]
 }

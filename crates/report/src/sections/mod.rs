@@ -4,6 +4,7 @@ mod classes;
 mod costs;
 pub mod experiment;
 mod importance;
+mod learning;
 pub mod listings;
 mod matches;
 mod proofs;
@@ -37,7 +38,6 @@ pub(crate) fn all(report: &Report, is_free: &dyn Fn(&str) -> bool) -> Vec<Page> 
         section("Results", report.comparison.as_ref().map(experiment::blocks).unwrap_or_default()),
         section("Matches", matches::results(&report.matches)),
         section("Ratings", report.tournament.as_ref().map(matches::ratings).unwrap_or_default()),
-        section("Generations", matches::generations(&report.generations)),
         section("Models compared", training::comparison(&report.models)),
     ];
     sections.extend(report.models.iter().map(model));
@@ -80,6 +80,13 @@ fn model(ModelEntry { name, model, assessment }: &ModelEntry) -> Section {
         Block::Text(format!("{} It gives {}.", listings::description(model), model.meaning())),
         Block::Text(format!("Made by: {}", model.card.recipe.command)),
     ];
+    blocks.extend(
+        model
+            .card
+            .gain
+            .map(|gain| Block::Text(format!("In a match it has brought the search {}.", gain.verdict()))),
+    );
+    blocks.extend(learning::blocks(name, &model.card.learning_curve));
     blocks.extend(
         model.card.history.iter().flat_map(|history| training::progress(name, history, assessment.as_ref())),
     );

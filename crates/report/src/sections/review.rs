@@ -137,13 +137,18 @@ fn positions(review: &Review) -> Block {
 }
 
 fn graph(review: &Review) -> Block {
-    let first_ply = review.moves.iter().take(1).filter(|first| first.side == review.sides[1]).count();
+    let first_turn = review.moves.iter().take(1).filter(|first| first.side == review.sides[1]).count();
+    let turns = || review.moves.chunk_by(|before, after| before.side == after.side);
+    // Each turn has half of a move's number, and its moves share that.
     let points = || {
-        review.moves.iter().enumerate().map(|(ply, judged)| {
-            (judged, [1.0 + (first_ply + ply) as f64 / 2.0, judged.weighed.value.into()])
+        (first_turn..).zip(turns()).flat_map(|(turn, moves)| {
+            moves.iter().enumerate().map(move |(place, judged)| {
+                let turns = turn as f64 + place as f64 / moves.len() as f64;
+                (judged, [1.0 + turns / 2.0, judged.weighed.value.into()])
+            })
         })
     };
-    let end = 1.0 + review.moves.len() as f64 / 2.0;
+    let end = 1.0 + turns().count() as f64 / 2.0;
     let mut series =
         Vec::from([-1.0, 0.0, 1.0].map(|level| Mark::Dashed.series("", GREY, [[1.0, level], [end, level]])));
     series.push(Mark::Line.series("after each move", colour(0), points().map(|pair| pair.1)));

@@ -38,7 +38,7 @@ impl GameRows for Resources {
     fn effort<G: Learnable>(size: Size) -> Effort {
         match size {
             Size::Smoke => Effort { rows: 3000, depth: 2 * shallow_depth::<G>(), epochs: 5 },
-            Size::Quick => Effort { rows: 100_000 / G::COST, depth: 2 * G::DEPTH, epochs: 60 },
+            Size::Quick => Effort { rows: 40_000 / G::COST, depth: 2 * G::DEPTH, epochs: 60 },
         }
     }
 

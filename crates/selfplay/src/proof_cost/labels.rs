@@ -9,7 +9,7 @@ use makool_engine::proof_cost::{self, UNPROVABLE};
 use makool_players::AgentFactory;
 use makool_rules::cpu::Portable;
 use makool_rules::{History, Side};
-use makool_solve::proof::{Candidate, Goal, Guides, Prover, Store, Tally, continuations, total_cost};
+use makool_solve::proof::{Candidate, Goal, Guides, Prover, Store, Tally, total_cost, turns};
 use rand::prelude::*;
 
 use super::{COST, PROVED};
@@ -66,7 +66,14 @@ impl<G: Learnable> Labeller<'_, G> {
         let rank = if strays { self.rng.random_range(0..candidates.len().min(4)) } else { 0 };
         let candidate = &mut candidates[rank];
         if 0.0 < candidate.cost && candidate.cost < UNPROVABLE && left > 0 {
-            let label = self.label(&candidate.played(line), candidate.cost, left - 1);
+            let next = candidate.played(line);
+            let label = if line.game().keeps_turn(line.position(), next.position()) {
+                let Ok(mut further) = self.glance(&next) else { return };
+                self.follow(&next, &mut further, left - 1);
+                total_cost([further[0].cost])
+            } else {
+                self.label(&next, candidate.cost, left - 1)
+            };
             candidate.cost += DECAY * (label - candidate.cost);
             Candidate::sort(candidates);
         }
@@ -75,7 +82,7 @@ impl<G: Learnable> Labeller<'_, G> {
     /// Adds the rows of a line from a defender's position, and gives that one's cost.
     fn label(&mut self, line: &History<G>, estimate: f32, left: usize) -> f32 {
         let real = (estimate < self.prove_below).then(|| self.prove(line, estimate));
-        let lines = continuations(line);
+        let lines = turns(line);
         let mut replies: Vec<_> = lines.iter().map(|reply| self.glance(reply)).collect();
         let cost = |reply: &Result<Vec<Candidate<G>>, f32>| {
             reply.as_ref().map_or_else(|cost| *cost, |candidates| candidates[0].cost)
@@ -137,7 +144,7 @@ pub(crate) fn recorder<G: Learnable>(agent: AgentFactory<G>) -> Result<Recorder<
     let columns = proof_cost::columns(&game);
     let nothing = Store::default();
     Ok(Box::new(move |rng, writer| {
-        let start = opening(game, &guides, rng);
+        let start = opening(game.until_decided(), &guides, rng);
         let goal = Goal::win(game.to_move(start.position()));
         let mut labeller =
             Labeller { goal, guides: &guides, nothing: &nothing, rng, prove_below: 0.0, rows: Vec::new() };

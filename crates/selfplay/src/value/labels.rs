@@ -14,7 +14,7 @@ use makool_players::AgentFactory;
 use makool_rules::History;
 
 use super::{LEAD, RESULT, SCORE, TARGET};
-use crate::{Recorder, SelfPlayError, SelfPlayGame, Turn, sign};
+use crate::{Recorder, SelfPlayError, SelfPlayGame, Turn};
 
 /// The share of the position's own score in its target.
 const SCORE_SHARE: f32 = 0.3;
@@ -41,30 +41,23 @@ pub(crate) fn recorder<G: Learnable>(
     let mut solved = HashMap::new();
     Ok(Box::new(move |rng, writer| {
         let played = SelfPlayGame::new(game, &mut *agent, factory.limits(), rng)?;
-        // The next position's λ-return, for its mover.
-        let mut later: Option<f32> = None;
-        let label = |&Turn { ply, score, followed }: &Turn| {
+        let table = factory.knowledge.table.as_ref();
+        let known = |position: &G::Position| {
+            table
+                .and_then(|table| table.prove(position, 0).or_else(|| table.appraise(position, 0)))
+                .map(expected_result)
+        };
+        for (&Turn { ply, score, .. }, own) in played.open.iter().zip(played.returns(DECAY, known)) {
             let position = &played.history.positions()[ply];
-            let result = played.result * sign(game.to_move(position));
+            let mut result = played.result_in(position);
             let score = score.map_or(result.into(), expected_result);
+            let mut target = known(position).unwrap_or(SCORE_SHARE * score + (1.0 - SCORE_SHARE) * own);
             if let Some(plies) = G::LONGEST {
-                let exact = *solved
+                result = *solved
                     .entry(game.key(position))
                     .or_insert_with(|| solve(&played.history.until(ply), plies));
-                return (position, score, exact, exact.into());
+                target = result.into();
             }
-            let table = factory.knowledge.table.as_ref();
-            let known = table
-                .and_then(|table| table.prove(position, 0).or_else(|| table.appraise(position, 0)))
-                .map(expected_result);
-            // What follows a random move says nothing about the position before it.
-            let future = if followed { later.map_or(result.into(), |later| -later) } else { score };
-            let own = known.unwrap_or((1.0 - DECAY) * score + DECAY * future);
-            later = Some(own);
-            (position, score, result, known.unwrap_or(SCORE_SHARE * score + (1.0 - SCORE_SHARE) * own))
-        };
-        let backwards: Vec<_> = played.open.iter().rev().map(label).collect();
-        for (position, score, result, target) in backwards.into_iter().rev() {
             writer.start_row(game.position_text(position));
             writer.features(&columns, |row| (features.write)(&game, position, row));
             writer.integer(LEAD, game.lead(position));

@@ -1,6 +1,7 @@
 //! The value network: the mover's expected result in a position.
 
 mod labels;
+mod practice;
 mod winners;
 
 use makool_data::text::percent;
@@ -12,6 +13,7 @@ use makool_model::{
     Network, Range, Target, TrainingDefaults,
 };
 use makool_players::{AgentFactory, GameModel};
+pub use practice::{CHUNK_ROWS, Practice, blank_model};
 
 use crate::rows::{positions, schema};
 use crate::{
@@ -36,7 +38,7 @@ impl GameRows for Value {
     fn effort<G: Learnable>(size: Size) -> Effort {
         match size {
             Size::Smoke => Effort { rows: 20_000, depth: shallow_depth::<G>(), epochs: 5 },
-            Size::Quick => Effort { rows: 1_500_000 / G::COST, depth: G::DEPTH * 3 / 4, epochs: 6 },
+            Size::Quick => Effort { rows: 100_000 / G::COST, depth: G::DEPTH * 3 / 4, epochs: 6 },
         }
     }
 
@@ -61,7 +63,7 @@ impl GameRows for Value {
     }
 
     fn describe<G: Learnable>(game: G, model: &GameModel, rows: &DataSet) -> Result<DataSet, SelfPlayError> {
-        features_of(game, model.feature_set()?, rows)
+        features_of(game, model.feature_set(&game)?, rows)
     }
 }
 
@@ -124,14 +126,8 @@ impl LearnedModel for Value {
     }
 }
 
-/// The model for a network that was trained elsewhere, on the unscaled inputs of `set`: an input
-/// for each level of each one-hot column, and then the numbers. `source` says where it is from.
-pub fn adopt<G: Learnable>(
-    game: G,
-    set: &FeatureSet<G>,
-    network: Network,
-    source: &str,
-) -> Result<Model, SelfPlayError> {
+/// The card of a network on the unscaled inputs of `set`. `source` says where it is from.
+fn card<G: Learnable>(game: G, set: &FeatureSet<G>, source: &str) -> Card {
     let Schema { origin, inputs } = schema(Kind::Positions, &game, (set.name, set.columns(&game)));
     let input = |InputColumn { name, levels }| {
         let kind = levels
@@ -142,6 +138,19 @@ pub fn adopt<G: Learnable>(
         inputs: inputs.into_iter().map(input).collect(),
         target: Target::Numbers { columns: vec![TARGET.name.into()], ranges: vec![Range::UNIT] },
     };
+    Card::bare(origin, coding, source)
+}
+
+/// The model for a network that was trained elsewhere, on the unscaled inputs of `set`: an input
+/// for each level of each one-hot column, and then the numbers. `source` says where it is from.
+pub fn adopt<G: Learnable>(
+    game: G,
+    set: &FeatureSet<G>,
+    network: Network,
+    source: &str,
+) -> Result<Model, SelfPlayError> {
+    let card = card(game, set, source);
+    let coding = &card.coding;
     let fault = match network.sizes[..] {
         [inputs, ..] if inputs != coding.width() => {
             format!("it has {inputs} inputs, and the features {} have {}", set.name, coding.width())
@@ -154,7 +163,7 @@ pub fn adopt<G: Learnable>(
             "its layers do not fit together".into()
         }
         [_, _, .., 1] if network.weights.iter().all(|&weight| (weight as f32).is_finite()) => {
-            return Ok(Model { body: Body::Network(network), card: Card::bare(origin, coding, source) });
+            return Ok(Model { body: Body::Network(network), card });
         }
         [_, _, .., 1] => "one of its weights is not a finite number".into(),
         _ => "it needs at least one hidden layer, and a single output".into(),

@@ -11,7 +11,7 @@ use makool_engine::proof_cost::UNPROVABLE;
 use makool_rules::History;
 use makool_rules::cpu::Portable;
 
-use super::{Candidate, Goal, Guides, Store, Tally, continuations, in_parallel};
+use super::{Candidate, Goal, Guides, Store, Tally, in_parallel, turns};
 
 /// How much of the limit each move uses up, so that no line goes on for ever.
 const STEP: f32 = 0.1;
@@ -154,13 +154,13 @@ impl<'a, G: Learnable> Prover<'a, G> {
         }
     }
 
-    /// Proves every reply. The dearest goes first and alone, since it is the likeliest to fail.
+    /// Proves every reply, which is a whole turn of the defender's. The dearest goes first and alone, since it is the likeliest to fail.
     fn answer(&self, line: &History<G>, allowance: Allowance, work: &mut Work) -> Result<(), Setback> {
         let is_large = allowance.expected >= LARGE;
         let replies = if is_large {
             weighed_replies(self.goal, line, self.proved, self.guides)
         } else {
-            continuations(line).into_iter().map(|reply| (reply, 0.0)).collect()
+            turns(line).into_iter().map(|reply| (reply, 0.0)).collect()
         };
         let enter = |(reply, weight): &(History<G>, f64), so_far: Work| {
             let limit = so_far.leaves(allowance.limit);
@@ -219,7 +219,7 @@ pub(super) fn weighed_replies<G: Learnable>(
         // Estimates are rough, so the weights are more even than the sizes that they predict.
         (reply, f64::from(0.7 * cost).exp())
     };
-    let mut replies: Vec<_> = continuations(line).into_iter().map(weigh).collect();
+    let mut replies: Vec<_> = turns(line).into_iter().map(weigh).collect();
     let total: f64 = replies.iter().map(|reply| reply.1).sum();
     replies.iter_mut().for_each(|reply| reply.1 /= total);
     sort_by_weight(&mut replies);

@@ -11,6 +11,7 @@ use super::*;
 /// For each record, how many positions lie below it, counting one again for each line that reaches it.
 struct Sizes<'a, G> {
     game: G,
+    goal: Goal,
     proof: &'a ProofFile,
     /// 0 until it is known.
     known: Vec<f32>,
@@ -28,9 +29,14 @@ impl<G: Notation> Sizes<'_, G> {
         let Some((record, next)) = self.step(position) else { return 0.0 };
         if self.known[record] == 0.0 {
             self.known[record] = 1.0;
-            self.known[record] += children(self.game, next).map(|reply| self.of(&reply)).sum::<f32>();
+            self.known[record] += self.after(next);
         }
         self.known[record]
+    }
+
+    /// The size of the proof from any position.
+    fn after(&mut self, position: G::Position) -> f32 {
+        next_choices(Portable, self.game, self.goal, position).iter().map(|reply| self.of(reply)).sum()
     }
 }
 
@@ -42,7 +48,9 @@ fn main_line<G: Notation>(sizes: &mut Sizes<G>, mut line: History<G>, goal: Goal
         let mv = if game.to_move(&position) == goal.prover {
             sizes.proof.find(&game, &position).and_then(|(_, mv)| mv)
         } else {
-            line.legal().into_iter().max_by_key(|&mv| sizes.of(&game.play(Portable, &position, mv)).to_bits())
+            line.legal()
+                .into_iter()
+                .max_by_key(|&mv| sizes.after(game.play(Portable, &position, mv)).to_bits())
         };
         let Some(mv) = mv else { break };
         line.play(mv);
@@ -59,13 +67,14 @@ pub fn write_book<G: Notation>(
     out: &Path,
 ) -> Result<(usize, History<G>), ProofError> {
     const HEADER_BYTES: usize = 512;
+    let game = game.until_decided();
     let (claim, root) = proof.claim(&game)?;
     let goal =
         Goal::win(claim.winner().ok_or_else(|| proof.refusal("it proves a draw, and only a win has a top"))?);
-    let mut sizes = Sizes { game, proof, known: vec![0.0; proof.header.records] };
+    let mut sizes = Sizes { game, goal, proof, known: vec![0.0; proof.header.records] };
     let room = bytes.saturating_sub(HEADER_BYTES) / (proof.header.code_bytes + 1);
 
-    let mut met = first_choices(game, goal, root);
+    let mut met = next_choices(Portable, game, goal, root);
     let mut largest = BinaryHeap::new();
     let mut queued = 0;
     let mut taken = HashSet::new();
@@ -77,7 +86,7 @@ pub fn write_book<G: Notation>(
         if let Some((record, next)) = sizes.step(&met[index])
             && taken.insert(record)
         {
-            met.extend(children(game, next));
+            met.extend(next_choices(Portable, game, goal, next));
         }
     }
     let header = Header { extent: Extent::Book, ..proof.header.clone() };

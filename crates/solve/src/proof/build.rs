@@ -29,7 +29,7 @@ const NEEDED: u8 = u8::MAX;
 
 /// A position to solve, and what the work may take.
 pub struct Build<'a, G: Learnable> {
-    /// The rules.
+    /// The rules, [until the game is decided](makool_rules::Game::until_decided).
     pub game: G,
     /// The position, which has no history.
     pub root: G::Position,
@@ -208,10 +208,9 @@ impl<G: Learnable> Build<'_, G> {
         visit: impl Fn(&G::Position, &[u8]) -> Option<Option<u8>>,
     ) -> Result<(), ProofError> {
         let game = self.game;
-        let mut waiting = vec![root];
+        let mut waiting = next_choices(Portable, game, goal, root);
         while let Some(position) = waiting.pop() {
-            if game.to_move(&position) != goal.prover || game.is_over(Portable, &position) {
-                waiting.extend(children(game, position));
+            if game.is_over(Portable, &position) {
                 continue;
             }
             let missing = || ProofError::FlawedWork {
@@ -220,7 +219,7 @@ impl<G: Learnable> Build<'_, G> {
             };
             if let Some(place) = visit(&position, &game.position_code(&position)).ok_or_else(missing)? {
                 let mv = game.moves(Portable, &position).nth(place.into()).ok_or_else(missing)?;
-                waiting.push(game.play(Portable, &position, mv));
+                waiting.extend(next_choices(Portable, game, goal, game.play(Portable, &position, mv)));
             }
         }
         Ok(())

@@ -20,6 +20,8 @@ enum State {
 enum Step<P> {
     Enter(P),
     Leave(usize),
+    /// Every line from the last of the defender's positions has been played.
+    LeaveDefended,
 }
 
 /// What a file proves, and the number of positions that it takes. `progress` counts those.
@@ -28,6 +30,7 @@ pub fn check<G: Notation>(
     proof: &ProofFile,
     progress: Progress,
 ) -> Result<(Claim, usize), ProofError> {
+    let game = &game.until_decided();
     let (claim, root) = proof.claim(game)?;
     if proof.header.extent == Extent::Book {
         return Err(proof.refusal("it is a book, which is only the top of a proof"));
@@ -56,12 +59,18 @@ fn walk<G: Notation>(
     let may_return = goal.draw_suffices && G::REPETITION_DRAWS;
     let mut states = vec![State::Unseen; proof.header.records];
     let mut steps = vec![Step::Enter(root)];
+    // The defender's positions on the line. One that moves again and again could return without meeting a record.
+    let mut defended = Vec::new();
     while let Some(step) = steps.pop() {
         let position = match step {
             Step::Enter(position) => position,
             Step::Leave(record) => {
                 states[record] = State::Done;
                 progress(1);
+                continue;
+            }
+            Step::LeaveDefended => {
+                defended.pop();
                 continue;
             }
         };
@@ -74,7 +83,15 @@ fn walk<G: Notation>(
                 Outcome::Draw if goal.draw_suffices => {}
                 outcome => return Err(flaw(&format!("{}, where a line ends in", G::outcome_text(outcome)))),
             }
+        } else if defended.contains(&position) {
+            if !may_return {
+                return Err(flaw("a line returns to"));
+            }
         } else if game.to_move(&position) != goal.prover {
+            if !G::ALTERNATES {
+                defended.push(position);
+                steps.push(Step::LeaveDefended);
+            }
             steps.extend(game.moves(Portable, &position).map(enter));
         } else {
             let (record, mv) = proof.find(game, &position).ok_or_else(|| flaw("it has no move for"))?;

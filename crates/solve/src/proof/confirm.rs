@@ -12,7 +12,7 @@ use makool_engine::score::plies_to_end;
 use makool_rules::History;
 use makool_rules::cpu::Portable;
 
-use super::{Goal, Guides, ProofError, ProofFile, Prover, Store, Tally, children, first_choices};
+use super::{Goal, Guides, ProofError, ProofFile, Prover, Store, Tally, next_choices};
 
 /// The most steps of the prover for one book. They take a few seconds at most.
 const MOST_STEPS: usize = 20_000;
@@ -34,6 +34,7 @@ pub fn doubtful_moves<G: Learnable>(
     book: &ProofFile,
     guides: &Guides<G>,
 ) -> Result<Vec<bool>, ProofError> {
+    let game = game.until_decided();
     let (claim, root) = book.claim(&game)?;
     let damaged = |flaw: String| book.refusal(format!("it is damaged: {flaw}; make it again from its proof"));
     let goal = Goal::win(claim.winner().ok_or_else(|| damaged("a draw has no book".into()))?);
@@ -69,16 +70,17 @@ fn follow<G: Learnable>(
     arrivals: &mut [u32],
 ) -> Result<Vec<BookMove<G::Position>>, String> {
     let mut moves = Vec::new();
-    let mut waiting = first_choices(game, goal, root);
+    let mut waiting = next_choices(Portable, game, goal, root);
     while let Some(from) = waiting.pop() {
         let Some((record, mv)) = book.find(&game, &from) else { continue };
         arrivals[record] += 1;
         if arrivals[record] == 1 {
             let mv = mv.ok_or_else(|| format!("its move is not legal in {}", game.position_text(&from)))?;
             let to = game.play(Portable, &from, mv);
-            let replies = children(game, to).filter_map(|reply| Some(book.find(&game, &reply)?.0)).collect();
+            let choices = next_choices(Portable, game, goal, to);
+            let replies = choices.iter().filter_map(|reply| Some(book.find(&game, reply)?.0)).collect();
             moves.push(BookMove { record, from, to, replies });
-            waiting.extend(children(game, to));
+            waiting.extend(choices);
         }
     }
     match book.header.records - moves.len() {

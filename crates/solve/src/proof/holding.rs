@@ -16,7 +16,9 @@ use makool_rules::cpu::Portable;
 
 use super::journal::Strategies;
 use super::store::{Entry, LOST, UNCHOSEN};
-use super::{Candidate, Goal, Guides, Prover, Setback, Tally, children, continuations, in_parallel};
+use super::{
+    Candidate, Goal, Guides, Prover, Setback, Tally, continuation, in_parallel, next_choices, turns,
+};
 
 /// The moves after which a line is put aside for later, to spare the stack.
 const DEEPEST: usize = 60;
@@ -95,10 +97,16 @@ impl<'a, G: Learnable> Holder<'a, G> {
                 self.tally.credit(share);
             }
             return Ok(is_safe);
-        } else if children(*game, *position).any(|reply| self.place(game, &reply) == Some(LOST)) {
+        } else if line.repeatable().contains(position) && !G::ALTERNATES {
+            // The defender has come back to where it was, and a repetition is a draw.
+            return Ok(true);
+        } else if next_choices(Portable, *game, self.goal, *position)
+            .iter()
+            .any(|reply| self.place(game, reply) == Some(LOST))
+        {
             return Ok(false);
         }
-        let replies = continuations(line);
+        let replies = turns(line);
         let share = share / replies.len() as f64;
         let answer = |number: usize| match self.is_safe(&replies[number], depth, share)? {
             true => Ok(()),
@@ -135,8 +143,8 @@ impl<'a, G: Learnable> Holder<'a, G> {
         if old.mark == self.mark || old.place == LOST {
             return Ok(old.place != LOST);
         }
-        if let Some(next) = continuations(line).get(usize::from(old.place))
-            && self.is_safe(next, depth + 1, share)?
+        if let Some(mv) = line.game().moves(Portable, line.position()).nth(old.place.into())
+            && self.is_safe(&continuation(Portable, line, mv), depth + 1, share)?
         {
             return Ok(true);
         }
@@ -206,10 +214,9 @@ impl<'a, G: Learnable> Holder<'a, G> {
         let game = line.game();
         let candidate = |(place, mv)| {
             let position = game.play(Portable, line.position(), mv);
-            let replies: Vec<_> = children(*game, position).map(|reply| self.place(game, &reply)).collect();
-            if replies.contains(&Some(LOST))
-                || replies.is_empty() && !self.goal.is_met_by(game.verdict(&position))
-            {
+            let replies = next_choices(Portable, *game, self.goal, position);
+            let replies: Vec<_> = replies.iter().map(|reply| self.place(game, reply)).collect();
+            if replies.contains(&Some(LOST)) {
                 return None;
             }
             let capture = 0.5 * game.gain(line.position(), &position) as f32;

@@ -30,7 +30,7 @@ pub use confirm::doubtful_moves;
 pub use error::ProofError;
 pub use file::{Claim, Extent, Header, ProofFile};
 pub use guide::{Adviser, Candidate, Guide, Guides, total_cost};
-use makool_rules::cpu::Portable;
+use makool_rules::cpu::Cpu;
 use makool_rules::{Game, History, Outcome, Side};
 pub use parts::parts;
 use rayon::prelude::*;
@@ -63,23 +63,57 @@ impl Goal {
     }
 }
 
-/// The game after each legal move.
-pub fn continuations<G: Game>(line: &History<G>) -> Vec<History<G>> {
+/// The game after a move.
+fn continuation<G: Game>(cpu: impl Cpu, line: &History<G>, mv: G::Move) -> History<G> {
+    line.followed_by(mv, line.game().play(cpu, line.position(), mv))
+}
+
+/// The game after each way in which the side to move can play out its turn, be that one move or several.
+/// A turn also ends where the game is over or a position has come again.
+pub fn turns<G: Game>(line: &History<G>) -> Vec<History<G>> {
     let game = line.game();
-    makool_rules::with_cpu!(|cpu| {
-        let after = |mv| line.followed_by(mv, game.play(cpu, line.position(), mv));
-        game.moves(cpu, line.position()).map(after).collect()
-    })
+    let moved: Vec<_> = makool_rules::with_cpu!(|cpu| {
+        game.moves(cpu, line.position()).map(|mv| continuation(cpu, line, mv)).collect()
+    });
+    if G::ALTERNATES {
+        return moved;
+    }
+    let goes_on =
+        |next: &History<G>| game.keeps_turn(line.position(), next.position()) && next.outcome().is_none();
+    moved.into_iter().flat_map(|next| if goes_on(&next) { turns(&next) } else { vec![next] }).collect()
 }
 
-/// The position after each legal move.
-fn children<G: Game>(game: G, position: G::Position) -> impl Iterator<Item = G::Position> {
-    game.moves(Portable, &position).map(move |mv| game.play(Portable, &position, mv))
-}
-
-/// The positions in which the prover has its first choice: the root, or else those after the defender's moves.
-fn first_choices<G: Game>(game: G, goal: Goal, root: G::Position) -> Vec<G::Position> {
-    if game.to_move(&root) == goal.prover { vec![root] } else { children(game, root).collect() }
+/// The positions in which the prover is next to move or the game is over: this one, or else those that the defender's
+/// turn can lead to.
+fn next_choices<G: Game>(cpu: impl Cpu, game: G, goal: Goal, position: G::Position) -> Vec<G::Position> {
+    cpu.run(
+        #[inline(always)]
+        || {
+            let is_choice =
+                |position: &_| game.to_move(position) == goal.prover || game.is_over(cpu, position);
+            if is_choice(&position) {
+                return vec![position];
+            }
+            let mut choices = Vec::with_capacity(game.moves(cpu, &position).len());
+            // The positions in which the defender moves again, and how many of them have been played on.
+            let mut defended = Vec::new();
+            let mut done = 0;
+            let mut from = position;
+            loop {
+                for mv in game.moves(cpu, &from) {
+                    let next = game.play(cpu, &from, mv);
+                    if G::ALTERNATES || is_choice(&next) {
+                        choices.push(next);
+                    } else if !defended.contains(&next) {
+                        defended.push(next);
+                    }
+                }
+                let Some(&next) = defended.get(done) else { return choices };
+                from = next;
+                done += 1;
+            }
+        },
+    )
 }
 
 /// Does each of `count` tasks on some thread, until one fails. It is not generic, so it is compiled only once.

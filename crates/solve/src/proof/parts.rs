@@ -23,9 +23,12 @@ pub fn parts<G: Learnable>(
             break;
         }
         let (mut line, share) = parts.remove(0);
-        if line.outcome().is_none() && line.game().to_move(line.position()) == goal.prover {
+        while line.outcome().is_none() && line.game().to_move(line.position()) == goal.prover {
             line = guides.own().rank(goal, &line, &nothing, UNPROVABLE, share, &Tally::default())[0]
                 .played(&line);
+        }
+        if line.outcome().is_some() {
+            continue;
         }
         for (reply, weight) in weighed_replies(goal, &line, &nothing, guides) {
             if reply.outcome().is_none() && parts.iter().all(|part| part.0.position() != reply.position()) {

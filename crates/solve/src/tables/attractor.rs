@@ -86,12 +86,20 @@ pub fn solve(nodes: &[Node], parents: &Parents, largest: u8) {
         while wave.iter().any(|front| !front.is_empty()) {
             distance = distance.saturating_add(1);
             wave = [MOVER, OPPONENT].map(|side| {
-                let reached = wave[1 - side]
-                    .par_iter()
-                    .with_min_len(512)
-                    .flat_map_iter(|&child| parents.of(child))
-                    .copied();
-                let mut front: Vec<u32> = reached
+                // A move that passes the turn changes who the mover is, and one that keeps it does not.
+                let reached = |keeps_turn: bool| {
+                    let children = match keeps_turn {
+                        false => &wave[1 - side][..],
+                        true if parents.alternates => &[],
+                        true => &wave[side],
+                    };
+                    children
+                        .par_iter()
+                        .with_min_len(512)
+                        .flat_map_iter(move |&child| parents.of(child, keeps_turn))
+                };
+                let mut front: Vec<u32> = reached(false)
+                    .chain(reached(true))
                     .filter(|&parent| nodes[parent as usize].joins_wave(side, prize, distance))
                     .collect();
                 // In order, the next step reads memory that lies close together.

@@ -33,6 +33,9 @@ pub fn check_size<G: Endgame>(game: &G, seeds: u32) -> Result<(), EndgameError> 
     if seeds > G::MAX_SEEDS {
         return refuse(format!("its format ends at {}", G::MAX_SEEDS));
     }
+    if G::SCORES_CAPTURES && seeds > game.material(&game.start()) {
+        return refuse(format!("the game has only {}", game.material(&game.start())));
+    }
     let largest = stages(game, seeds).iter().map(|stage| stage.0.len()).max().unwrap_or(0) as f64;
     let working = size_of::<Node>() as f64 + size_of::<u32>() as f64 * (2.0 + INNER_MOVES);
     let needed = positions(game, seeds) as f64 * G::ENTRY_BYTES as f64 + largest * working;
@@ -134,7 +137,8 @@ fn node<G: Endgame>(cpu: impl Cpu, game: &G, position: &G::Position, solved: &[u
                 let child = game.play(cpu, position, mv);
                 if G::SCORES_CAPTURES && game.is_irreversible(position, &child) {
                     let rest = entry_in::<G>(solved, game.index(&child));
-                    node.add_exit(prize.of([game.gain(position, &child) as u8, 0], rest));
+                    let rest = if game.keeps_turn(position, &child) { rest.turned() } else { rest };
+                    node.add_exit(prize.of(game.taken(position, &child), rest));
                 } else {
                     node.add_inner_move();
                 }

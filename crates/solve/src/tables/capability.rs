@@ -1,15 +1,24 @@
 //! The one place that asks whether a game has endgame tables, and all that can be done if it has.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::time::Instant;
 
-use makool_data::{Observer, files};
+use makool_data::{Observer, files, rng_for};
 use makool_engine::endgame::{Endgame, Oracle, WithEndgame};
 use makool_engine::features::Learnable;
+use makool_rules::Game;
+use rand::prelude::*;
 use serde::Serialize;
 
 use super::{EndgameFile, build, check_size, positions, save, verify};
 use crate::EndgameError;
+
+/// Drawing positions ends after this many in a row that bring no new choice.
+const PATIENCE: usize = 20_000;
+
+/// A position, and for each of its legal moves 1, 0 or -1, as the mover then wins, draws or loses.
+pub type Results<G> = (<G as Game>::Position, Vec<i8>);
 
 /// The endgame tables of a game, if it has any.
 pub fn of<G: Learnable>(game: G) -> Result<Box<dyn Tables<G>>, EndgameError> {
@@ -97,13 +106,25 @@ pub trait Tables<G: Learnable> {
     /// Looks a position up, as one that has no history.
     fn probe(&self, file: EndgameFile, position: &str) -> Result<Probe, EndgameError>;
 
+    /// Up to `count` positions of the table, drawn by chance from those in which the choice of a move decides the
+    /// result, each with the mover's result after each legal move.
+    fn draw_choices(
+        &self,
+        file: EndgameFile,
+        count: usize,
+        seed: u32,
+    ) -> Result<Vec<Results<G>>, EndgameError>;
+
     /// Checks every entry against the rules.
     fn verify(&self, path: &Path, observer: &dyn Observer) -> Result<Verified, EndgameError>;
 }
 
 impl<G: Endgame> Tables<G> for G {
     fn seeds_within(&self, most_positions: usize) -> u32 {
-        (0..=G::MAX_SEEDS).take_while(|&seeds| positions(self, seeds) <= most_positions).last().unwrap_or(0)
+        (0..=G::MAX_SEEDS.min(self.material(&self.start())))
+            .take_while(|&seeds| positions(self, seeds) <= most_positions)
+            .last()
+            .unwrap_or(0)
     }
 
     fn build(&self, seeds: u32, path: &Path, observer: &dyn Observer) -> Result<Built, EndgameError> {
@@ -143,6 +164,35 @@ impl<G: Endgame> Tables<G> for G {
                 best,
             }
         })
+    }
+
+    fn draw_choices(
+        &self,
+        file: EndgameFile,
+        count: usize,
+        seed: u32,
+    ) -> Result<Vec<Results<G>>, EndgameError> {
+        let table = file.for_game(self)?;
+        let indices = 0..positions(self, table.seeds());
+        let mut rng = rng_for(seed, 0);
+        let mut seen = HashSet::new();
+        let mut choices = Vec::new();
+        let mut misses = 0;
+        while choices.len() < count && misses < PATIENCE {
+            misses += 1;
+            let Some(&position) = self.positions_at(rng.random_range(indices.clone())).choose(&mut rng)
+            else {
+                continue;
+            };
+            if let Some(results) = table.results(&position)
+                && results.iter().min() < results.iter().max()
+                && seen.insert(self.key(&position))
+            {
+                choices.push((position, results));
+                misses = 0;
+            }
+        }
+        Ok(choices)
     }
 
     fn verify(&self, path: &Path, observer: &dyn Observer) -> Result<Verified, EndgameError> {

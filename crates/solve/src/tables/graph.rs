@@ -9,11 +9,16 @@ use makool_rules::cpu::Cpu;
 use makool_rules::with_cpu;
 use rayon::prelude::*;
 
+/// Marks a move after which the same side moves again. No range has so many positions that it needs this bit.
+const AGAIN: u32 = 1 << 31;
+
 /// For each position the positions that lead to it, all numbered from the start of the range.
 pub(crate) struct Parents {
     /// Where each position's parents start; one more entry ends the last.
     starts: Vec<u32>,
     parents: Vec<u32>,
+    /// Whether every move passes the turn.
+    pub alternates: bool,
 }
 
 impl Parents {
@@ -27,10 +32,10 @@ impl Parents {
                     || {
                         let position = game.position_at(index);
                         for mv in game.moves(cpu, &position) {
-                            if let Some(child) =
-                                game.index(&game.play(cpu, &position, mv)).checked_sub(range.start)
-                            {
-                                visit((index - range.start) as u32, child);
+                            let next = game.play(cpu, &position, mv);
+                            if let Some(child) = game.index(&next).checked_sub(range.start) {
+                                let again = if game.keeps_turn(&position, &next) { AGAIN } else { 0 };
+                                visit((index - range.start) as u32 | again, child);
                             }
                         }
                     }
@@ -51,13 +56,15 @@ impl Parents {
         });
         let [starts, parents] =
             [ends, parents].map(|list| list.into_iter().map(AtomicU32::into_inner).collect());
-        Parents { starts, parents }
+        Parents { starts, parents, alternates: G::ALTERNATES }
     }
 
-    /// One entry for each move that leads to `child`.
+    /// The position before each move that leads to `child` and either keeps the turn or passes it, as is asked.
     #[inline]
-    pub fn of(&self, child: u32) -> &[u32] {
-        &self.parents[self.starts[child as usize] as usize..self.starts[child as usize + 1] as usize]
+    pub fn of(&self, child: u32, keeps_turn: bool) -> impl Iterator<Item = u32> {
+        let moves =
+            &self.parents[self.starts[child as usize] as usize..self.starts[child as usize + 1] as usize];
+        moves.iter().filter(move |&&parent| (parent & AGAIN != 0) == keeps_turn).map(|parent| parent & !AGAIN)
     }
 }
 

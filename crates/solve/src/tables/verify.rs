@@ -36,10 +36,13 @@ fn implied<G: Endgame>(game: &G, table: &EndgameTable<G>, position: &G::Position
     let outcome = |mv| {
         let child = game.play(Portable, position, mv);
         let entry = table.entry(game.index(&child));
-        let taken = game.banked(&child)[1] - game.banked(position)[0];
-        let nearness = |side: usize| if taken > 0 { 0 } else { -1 - i32::from(entry.distance[side]) };
-        let estimate = (taken as i8).saturating_sub(entry.estimate);
-        ((taken + entry.forced[1], nearness(1)), (entry.forced[0], nearness(0)), estimate)
+        let entry = if game.keeps_turn(position, &child) { entry } else { entry.turned() };
+        let taken = game.taken(position, &child);
+        let standing = |side: usize| {
+            let nearness = if taken != [0; 2] { 0 } else { -1 - i32::from(entry.distance[side]) };
+            (taken[side] + entry.forced[side], nearness)
+        };
+        (standing(0), standing(1), (taken[0] as i8 - taken[1] as i8).saturating_add(entry.estimate))
     };
     let best =
         game.moves(Portable, position).map(outcome).reduce(|a, b| (a.0.max(b.0), a.1.min(b.1), a.2.max(b.2)));

@@ -36,6 +36,9 @@ pub struct Branch {
     pub mv: String,
     /// The value backed up to it, for the side to move at the root. `None` if it was cut.
     pub score: Option<i32>,
+    /// Whether the side to move in it is the one that is to move at the root, and so seeks the highest score.
+    #[serde(skip)]
+    pub maximises: bool,
     /// The positions after it.
     pub children: Vec<Branch>,
 }
@@ -128,13 +131,17 @@ fn grow<G: Heuristics + Notation>(
     } else {
         for (mv, text) in history.legal().into_iter().zip(history.legal_text()) {
             if best >= beta {
-                children.push(Branch { mv: text, score: None, children: Vec::new() });
+                children.push(Branch { mv: text, score: None, maximises: false, children: Vec::new() });
                 continue;
             }
-            let (child, score) = grow(&history.after(mv), text, depth - 1, ply + 1, -beta, -alpha.max(best));
-            best = best.max(-score);
+            let after = history.after(mv);
+            let keeps_turn = game.keeps_turn(position, after.position());
+            let [low, high] = if keeps_turn { [alpha.max(best), beta] } else { [-beta, -alpha.max(best)] };
+            let (child, score) = grow(&after, text, depth - 1, ply + 1, low, high);
+            best = best.max(game.backed_up(position, after.position(), score));
             children.push(child);
         }
     }
-    (Branch { mv, score: Some(if ply.is_multiple_of(2) { best } else { -best }), children }, best)
+    let maximises = game.to_move(position) == game.to_move(&history.positions()[history.moves().len() - ply]);
+    (Branch { mv, score: Some(if maximises { best } else { -best }), maximises, children }, best)
 }

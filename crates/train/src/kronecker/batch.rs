@@ -14,6 +14,8 @@ use crate::single::buffer::Buffer;
 
 /// A shard has at least this many rows, to repay clearing and adding its gradient.
 const MIN_SHARD: usize = 384;
+/// For the same reason it has a row for each this many weights.
+const WEIGHTS_PER_ROW: usize = 192;
 const MAX_SHARDS: usize = 16;
 
 struct Shard<'a> {
@@ -39,7 +41,7 @@ impl<'a> Batch<'a> {
             rows: Vec::new(),
             gradient: Buffer::zeros(weights),
         };
-        let shards = 1 << (rows / MIN_SHARD).clamp(1, MAX_SHARDS).ilog2();
+        let shards = 1 << (rows / MIN_SHARD.max(weights / WEIGHTS_PER_ROW)).clamp(1, MAX_SHARDS).ilog2();
         Batch { shards: (0..shards).map(shard).collect(), outputs: samples.outputs(), residuals: 0 }
     }
 

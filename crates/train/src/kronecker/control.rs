@@ -56,7 +56,7 @@ pub(crate) struct Control<'a> {
     /// Their least cost so far.
     least: f64,
     /// Whether any stretch has reached [`FIRST_GAIN`].
-    under_way: bool,
+    pub under_way: bool,
     /// The weights after the last stretch that stood.
     kept: Buffer,
 }
@@ -68,11 +68,12 @@ impl<'a> Control<'a> {
         samples: &'a Samples,
         order: &Order,
         settings: Settings,
-        weights: &[f64],
+        weights: &[f32],
     ) -> Control<'a> {
         let rows = samples.rows.min(WATCHED_ROWS);
         let decay = settings.decay / samples.targets.len() as f64;
-        let kept = Buffer::narrow(weights);
+        let mut kept = Buffer::zeros(weights.len());
+        kept.copy_from_slice(weights);
         let mut watched = Batch::new(layers, samples, rows);
         let least = watched.differentiate(&kept, order, 0..rows) + decay * dot(&kept, &kept);
         Control { settings, decay, watched, least, under_way: false, kept }

@@ -12,12 +12,15 @@ use makool_model::Layer;
 use rayon::prelude::*;
 
 use super::batch::Batch;
-use super::factors::Factors;
+use super::factors::{Factors, Inverse};
+use super::sparse::RANK;
 use crate::simd::vectorised;
 use crate::single::buffer::{Buffer, matrix, matrix_mut};
 
-/// The most columns in a panel.
+/// The most columns in a panel, but in a very wide layer.
 const PANEL: usize = 80;
+/// The most panels in a layer.
+const MAX_PANELS: usize = 16;
 /// The share of the velocity that a step keeps.
 const MOMENTUM: f32 = 0.9;
 
@@ -32,16 +35,27 @@ struct Panel {
     direction: Buffer,
     /// The running mean of the directions.
     velocity: Buffer,
+    /// Where A⁻¹ is sparse: these columns' share of G⁻¹ D Z.
+    projection: Buffer,
 }
 
 impl Panel {
     fn all(number: usize, layer: Layer) -> impl Iterator<Item = Panel> {
         let width = layer.inputs + 1;
-        let count = width.div_ceil(PANEL).next_power_of_two();
+        let count = width.div_ceil(PANEL).next_power_of_two().min(MAX_PANELS);
         (0..count).map(move |place| {
             let columns = place * width / count..(place + 1) * width / count;
             let zeros = || Buffer::zeros(columns.len() * layer.units);
-            Panel { gradient: zeros(), direction: zeros(), velocity: zeros(), number, layer, columns }
+            let projection = Buffer::zeros(layer.units * RANK);
+            Panel {
+                gradient: zeros(),
+                direction: zeros(),
+                velocity: zeros(),
+                projection,
+                number,
+                layer,
+                columns,
+            }
         })
     }
 
@@ -71,16 +85,34 @@ impl Panel {
             },
         );
         let gradient = matrix(&self.gradient, self.layer.units, self.columns.len());
-        let half = matrix_mut(half, self.layer.units, self.columns.len());
-        matmul(half, Accum::Replace, factors.deltas_inverse(self.number), gradient, 1.0, Par::Seq);
+        let mut half = matrix_mut(half, self.layer.units, self.columns.len());
+        matmul(half.as_mut(), Accum::Replace, factors.deltas_inverse(self.number), gradient, 1.0, Par::Seq);
+        if let Inverse::Sparse(_, correction) = factors.inputs_inverse(self.number) {
+            let projection = matrix_mut(&mut self.projection, self.layer.units, RANK);
+            matmul(projection, Accum::Replace, half, correction.get(self.columns.clone(), ..), 1.0, Par::Seq);
+        }
     }
 
-    /// Finds the direction from the G⁻¹ D of all panels.
-    fn divide_by_inputs(&mut self, factors: &Factors, half: &[f32]) {
-        let half = matrix(&half[self.layer.start..], self.layer.units, self.layer.inputs + 1);
-        let inverse = factors.inputs_inverse(self.number).get(.., self.columns.clone());
-        let direction = matrix_mut(&mut self.direction, self.layer.units, self.columns.len());
-        matmul(direction, Accum::Replace, half, inverse, 1.0, Par::Seq);
+    /// Finds the direction from the G⁻¹ D of all panels, and from the sum of their projections.
+    fn divide_by_inputs(&mut self, factors: &Factors, half: &[f32], projection: &[f32]) {
+        let Layer { units, inputs, start, .. } = self.layer;
+        let columns = self.columns.clone();
+        match factors.inputs_inverse(self.number) {
+            Inverse::Whole(inverse) => {
+                let direction = matrix_mut(&mut self.direction, units, columns.len());
+                let half = matrix(&half[start..], units, inputs + 1);
+                matmul(direction, Accum::Replace, half, inverse.get(.., columns), 1.0, Par::Seq);
+            }
+            Inverse::Sparse(scales, correction) => {
+                let halves = half[self.start()..].chunks_exact(units).zip(&scales[columns.clone()]);
+                for (direction, (half, scale)) in self.direction.chunks_exact_mut(units).zip(halves) {
+                    direction.iter_mut().zip(half).for_each(|(direction, half)| *direction = scale * half);
+                }
+                let direction = matrix_mut(&mut self.direction, units, columns.len());
+                let correction = correction.get(columns, ..).transpose();
+                matmul(direction, Accum::Add, matrix(projection, units, RANK), correction, -1.0, Par::Seq);
+            }
+        }
     }
 
     /// Moves its weights, with Nesterov's momentum.
@@ -131,8 +163,14 @@ impl Descent {
         with_shares(&mut self.panels, &mut self.half).for_each(|(panel, half)| {
             panel.divide_by_units(batch, factors, decay as f32, &self.weights, half)
         });
+        let mut projection = vec![0.0; self.panels[0].projection.len()];
+        if let Inverse::Sparse(..) = factors.inputs_inverse(0) {
+            for panel in self.panels.iter().filter(|panel| panel.number == 0) {
+                projection.iter_mut().zip(&*panel.projection).for_each(|(sum, term)| *sum += term);
+            }
+        }
         with_shares(&mut self.panels, &mut self.weights).for_each(|(panel, weights)| {
-            panel.divide_by_inputs(factors, &self.half);
+            panel.divide_by_inputs(factors, &self.half, &projection);
             panel.advance(length as f32, weights);
         });
     }

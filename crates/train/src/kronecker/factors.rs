@@ -13,6 +13,7 @@ use rand::prelude::*;
 use rayon::prelude::*;
 
 use super::moments;
+use super::sparse::SparseFactor;
 use crate::lm::kernels::{factorise, view, view_mut};
 use crate::single::SinglePass;
 
@@ -22,8 +23,17 @@ const MIN_SHIFT: f64 = 1e-4;
 /// An unchanged factor keeps its inverse while its damping stays within this ratio.
 const SHIFT_SLACK: f64 = 1.5;
 
+/// From this many one-hot inputs on, the first layer's A is not held whole.
+const SPARSE_FROM: usize = 1000;
+
 /// The newest measurement's share in a factor's running mean.
 const NEWEST_SHARE: f64 = 0.3;
+
+/// The damping for a factor's next inverse, unless the one with the `old` damping will do.
+fn new_shift(old: Option<f64>, wanted: f64, mean_eigenvalue: f64) -> Option<f64> {
+    let shift = wanted.max(MIN_SHIFT * mean_eigenvalue);
+    old.is_none_or(|old| (old / shift).max(shift / old) >= SHIFT_SLACK).then_some(shift)
+}
 
 /// A or G.
 struct Factor {
@@ -57,10 +67,7 @@ impl Factor {
 
     /// Keeps the last inverse if the factorisation fails.
     fn invert(&mut self, shift: f64) {
-        let shift = shift.max(MIN_SHIFT * self.mean_eigenvalue());
-        if self.shift.is_some_and(|old| (old / shift).max(shift / old) < SHIFT_SLACK) {
-            return;
-        }
+        let Some(shift) = new_shift(self.shift, shift, self.mean_eigenvalue()) else { return };
         let size = self.moments.nrows();
         let mut lower = self.moments.clone();
         (0..size).for_each(|place| lower[(place, place)] += shift);
@@ -75,40 +82,80 @@ impl Factor {
     }
 }
 
+/// A layer's A.
+enum Inputs {
+    Whole(Factor),
+    /// With the damping of its inverse.
+    Sparse(SparseFactor, Option<f64>),
+}
+
+/// A layer's damped A⁻¹.
+pub(crate) enum Inverse<'a> {
+    Whole(MatRef<'a, f32>),
+    /// A diagonal matrix, less the square Z Zᵀ of a narrow one.
+    Sparse(&'a [f32], MatRef<'a, f32>),
+}
+
+impl Inputs {
+    fn mean_eigenvalue(&self) -> f64 {
+        match self {
+            Inputs::Whole(factor) => factor.mean_eigenvalue(),
+            Inputs::Sparse(factor, _) => factor.mean_eigenvalue(),
+        }
+    }
+
+    fn invert(&mut self, shift: f64) {
+        match self {
+            Inputs::Whole(factor) => factor.invert(shift),
+            Inputs::Sparse(factor, old) => {
+                if let Some(shift) = new_shift(*old, shift, factor.mean_eigenvalue()) {
+                    factor.invert(*old.insert(shift));
+                }
+            }
+        }
+    }
+}
+
 /// The factors of all layers.
-pub(crate) struct Factors<'a> {
+pub(crate) struct Factors {
+    layers: Vec<Layer>,
     /// A of each layer. The first does not depend on the weights.
-    inputs: Vec<Factor>,
+    inputs: Vec<Inputs>,
     /// G of each layer.
     deltas: Vec<Factor>,
-    pass: SinglePass<'a>,
-    outputs: usize,
     measurements: usize,
 }
 
-impl<'a> Factors<'a> {
-    /// Measures the first layer's A on `rows`, once and for all.
-    pub fn new(layers: &[Layer], samples: &'a Samples, rows: &[usize]) -> Factors<'a> {
-        let first = Factor::new(moments::of_inputs(samples, rows));
-        let later = layers[1..].iter().map(|layer| Factor::zeros(layer.inputs + 1));
+impl Factors {
+    /// Factors that are yet to be measured.
+    pub fn new(layers: &[Layer]) -> Factors {
+        let size = |layer: &Layer| if layer.start == 0 { 0 } else { layer.inputs + 1 };
         Factors {
-            inputs: std::iter::once(first).chain(later).collect(),
+            layers: layers.to_vec(),
+            inputs: layers.iter().map(|layer| Inputs::Whole(Factor::zeros(size(layer)))).collect(),
             deltas: layers.iter().map(|layer| Factor::zeros(layer.units)).collect(),
-            pass: SinglePass::new(layers, samples),
-            outputs: samples.outputs(),
             measurements: 0,
         }
+    }
+
+    /// Measures the first layer's A on `rows`. It holds for as long as the rows stay alike.
+    pub fn measure_first(&mut self, samples: &Samples, rows: &[usize], rng: &mut impl Rng) {
+        self.inputs[0] = if samples.one_hot_inputs < SPARSE_FROM {
+            Inputs::Whole(Factor::new(moments::of_inputs(samples, rows)))
+        } else {
+            Inputs::Sparse(SparseFactor::new(samples, rows, rng), None)
+        };
     }
 
     /// Measures the other factors on `rows`, and blends that into their running means.
     ///
     /// Several outputs are summed with random signs. Their cross terms then cancel on average,
     /// and one backward pass serves them all.
-    pub fn measure(&mut self, weights: &[f32], rows: &[usize], rng: &mut impl Rng) {
-        let blank = |factor: &Factor| DMatrix::zeros(factor.moments.nrows(), factor.moments.ncols());
-        let mut inputs: Vec<_> = self.inputs[1..].iter().map(blank).collect();
-        let mut deltas: Vec<_> = self.deltas.iter().map(blank).collect();
-        self.pass.for_chunks(weights, rows, |pass| {
+    pub fn measure(&mut self, samples: &Samples, weights: &[f32], rows: &[usize], rng: &mut impl Rng) {
+        let blank = |size: usize| DMatrix::zeros(size, size);
+        let mut inputs: Vec<_> = self.layers[1..].iter().map(|layer| blank(layer.inputs + 1)).collect();
+        let mut deltas: Vec<_> = self.layers.iter().map(|layer| blank(layer.units)).collect();
+        SinglePass::new(&self.layers, samples).for_chunks(weights, rows, |pass| {
             pass.differentiate(weights, |_| if rng.random() { 1.0 } else { -1.0 });
             (1..).zip(&mut inputs).for_each(|(layer, sum)| moments::add_squares(sum, pass.inputs(layer)));
             (0..).zip(&mut deltas).for_each(|(layer, sum)| moments::add_squares(sum, pass.deltas(layer)));
@@ -117,10 +164,12 @@ impl<'a> Factors<'a> {
         self.measurements += 1;
         let share = if self.measurements == 1 { 1.0 } else { NEWEST_SHARE };
         for (factor, sum) in self.inputs[1..].iter_mut().zip(&inputs) {
-            factor.blend(sum, rows.len(), share);
+            if let Inputs::Whole(factor) = factor {
+                factor.blend(sum, rows.len(), share);
+            }
         }
         for (factor, sum) in self.deltas.iter_mut().zip(&deltas) {
-            factor.blend(sum, rows.len() * self.outputs, share);
+            factor.blend(sum, rows.len() * samples.outputs(), share);
         }
     }
 
@@ -136,8 +185,14 @@ impl<'a> Factors<'a> {
     }
 
     /// A layer's damped A⁻¹.
-    pub(crate) fn inputs_inverse(&self, layer: usize) -> MatRef<'_, f32> {
-        self.inputs[layer].inverse.as_ref()
+    pub(crate) fn inputs_inverse(&self, layer: usize) -> Inverse<'_> {
+        match &self.inputs[layer] {
+            Inputs::Whole(factor) => Inverse::Whole(factor.inverse.as_ref()),
+            Inputs::Sparse(factor, _) => {
+                let (scales, correction) = factor.inverse();
+                Inverse::Sparse(scales, correction)
+            }
+        }
     }
 
     /// A layer's damped G⁻¹.

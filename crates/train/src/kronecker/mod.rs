@@ -11,8 +11,10 @@ mod control;
 mod descent;
 mod factors;
 mod moments;
+mod online;
 mod order;
 mod schedule;
+mod sparse;
 
 use std::ops::Range;
 
@@ -21,7 +23,8 @@ use control::{Control, Trial};
 use descent::Descent;
 use factors::Factors;
 use makool_model::training::{Optimiser, Step, Stop};
-use makool_model::{Network, Samples};
+use makool_model::{Layer, Network, Samples};
+pub use online::{Online, Round};
 use order::Order;
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -46,17 +49,41 @@ pub struct Plan {
     pub seed: u64,
 }
 
-/// See the [module](self).
-pub struct Trainer<'a> {
-    settings: Settings,
-    schedule: Schedule,
+/// All that training has found out, apart from μ. It outlives any one set of rows.
+struct State {
     rng: Xoshiro256PlusPlus,
-    batch: Batch<'a>,
-    factors: Factors<'a>,
+    factors: Factors,
     descent: Descent,
-    control: Control<'a>,
     /// Room for the weights of a [`Trial`].
     trial: Buffer,
+}
+
+impl State {
+    /// At rest at these weights, with nothing measured.
+    fn new(layers: &[Layer], weights: &[f64], seed: u64) -> State {
+        State {
+            rng: Xoshiro256PlusPlus::seed_from_u64(seed),
+            factors: Factors::new(layers),
+            descent: Descent::new(layers, weights),
+            trial: Buffer::zeros(weights.len()),
+        }
+    }
+
+    /// Measures the first layer's A on the first rows of an order.
+    fn measure_first(&mut self, samples: &Samples, order: &Order) {
+        let rows: Vec<usize> = order.rows(0..samples.rows.min(INPUT_ROWS)).collect();
+        self.factors.measure_first(samples, &rows, &mut self.rng);
+    }
+}
+
+/// See the [module](self).
+pub struct Trainer<'a> {
+    samples: &'a Samples,
+    settings: Settings,
+    schedule: Schedule,
+    state: State,
+    batch: Batch<'a>,
+    control: Control<'a>,
 }
 
 impl<'a> Trainer<'a> {
@@ -65,25 +92,36 @@ impl<'a> Trainer<'a> {
     /// There must be at least one row.
     pub fn new(network: &Network, samples: &'a Samples, settings: Settings, plan: Plan) -> Trainer<'a> {
         let layers = network.layers();
-        let schedule = Schedule::new(samples.rows, plan.epochs);
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(plan.seed);
-        let order = Order::new(samples.rows, &mut rng);
-        let input_rows: Vec<usize> = order.rows(0..samples.rows.min(INPUT_ROWS)).collect();
-        Trainer {
-            batch: Batch::new(&layers, samples, schedule.places(0).len()),
-            factors: Factors::new(&layers, samples, &input_rows),
-            descent: Descent::new(&layers, &network.weights),
-            control: Control::new(&layers, samples, &order, settings, &network.weights),
-            trial: Buffer::zeros(network.weights.len()),
+        let mut state = State::new(&layers, &network.weights, plan.seed);
+        let order = Order::new(samples.rows, &mut state.rng);
+        state.measure_first(samples, &order);
+        Trainer::from_state(
+            state,
+            &layers,
+            samples,
+            &order,
             settings,
-            schedule,
-            rng,
-        }
+            Schedule::new(samples.rows, plan.epochs),
+        )
+    }
+
+    /// Goes on from a state, and watches the first rows of `order`.
+    fn from_state(
+        state: State,
+        layers: &[Layer],
+        samples: &'a Samples,
+        order: &Order,
+        settings: Settings,
+        schedule: Schedule,
+    ) -> Trainer<'a> {
+        let batch = Batch::new(layers, samples, schedule.places(0).len());
+        let control = Control::new(layers, samples, order, settings, &state.descent.weights);
+        Trainer { samples, settings, schedule, state, batch, control }
     }
 
     /// One pass over the rows, which leaves the mean of its last weights in `weights`.
     fn pass(&mut self, weights: &mut [f64]) -> Result<Step, Stop> {
-        let order = Order::new(self.schedule.rows(), &mut self.rng);
+        let order = Order::new(self.schedule.rows(), &mut self.state.rng);
         let mut mean = self.control.kept().to_vec();
         let mut gradient = None;
         let mut done = 0;
@@ -94,7 +132,7 @@ impl<'a> Trainer<'a> {
             done = batches.end;
             let share = batches.len() as f32 / (AVERAGED_SHARE * self.schedule.batches() as f32);
             self.stretch(&order, batches);
-            if *gradient.get_or_insert_with(|| self.descent.gradient()) <= self.settings.min_gradient {
+            if *gradient.get_or_insert_with(|| self.state.descent.gradient()) <= self.settings.min_gradient {
                 return Err(Stop::Gradient);
             }
             for (mean, weight) in mean.iter_mut().zip(self.control.kept()) {
@@ -113,24 +151,30 @@ impl<'a> Trainer<'a> {
     fn stretch(&mut self, order: &Order, batches: Range<usize>) {
         let first = self.schedule.places(batches.start).start;
         let rows: Vec<usize> = order.rows(first..first + self.schedule.rows().min(FACTOR_ROWS)).collect();
-        self.factors.measure(&self.descent.weights, &rows, &mut self.rng);
-        self.factors.invert(self.control.mu() + self.control.decay());
+        self.state.factors.measure(self.samples, &self.state.descent.weights, &rows, &mut self.state.rng);
+        self.state.factors.invert(self.control.mu() + self.control.decay());
 
         for number in batches.start..batches.end - 1 {
             self.step(order, number);
         }
-        self.trial.copy_from_slice(&self.descent.weights);
+        self.state.trial.copy_from_slice(&self.state.descent.weights);
         let error = self.step(order, batches.end - 1);
         let trial = self.try_plain_step(error);
-        if !self.control.judge(&self.descent.weights, &trial) {
-            self.descent.reset(self.control.kept());
+        if !self.control.judge(&self.state.descent.weights, &trial) {
+            self.state.descent.reset(self.control.kept());
         }
     }
 
     /// One step. Returns its batch's mean squared error before it.
     fn step(&mut self, order: &Order, number: usize) -> f64 {
-        let error = self.batch.differentiate(&self.descent.weights, order, self.schedule.places(number));
-        self.descent.step(&self.batch, &self.factors, self.control.decay(), self.schedule.next_length());
+        let error =
+            self.batch.differentiate(&self.state.descent.weights, order, self.schedule.places(number));
+        self.state.descent.step(
+            &self.batch,
+            &self.state.factors,
+            self.control.decay(),
+            self.schedule.next_length(),
+        );
         error
     }
 
@@ -139,10 +183,10 @@ impl<'a> Trainer<'a> {
     /// predicts a decrease of ℓ(2 - ℓ)·gᵀs.
     fn try_plain_step(&mut self, error: f64) -> Trial {
         let length = FIRST_LENGTH;
-        let before = error + self.control.penalty(&self.trial);
-        self.descent.step_plainly(length, &mut self.trial);
-        let after = self.batch.error(&self.trial) + self.control.penalty(&self.trial);
-        Trial { before, after, predicted: length * (2.0 - length) * self.descent.slope() }
+        let before = error + self.control.penalty(&self.state.trial);
+        self.state.descent.step_plainly(length, &mut self.state.trial);
+        let after = self.batch.error(&self.state.trial) + self.control.penalty(&self.state.trial);
+        Trial { before, after, predicted: length * (2.0 - length) * self.state.descent.slope() }
     }
 }
 

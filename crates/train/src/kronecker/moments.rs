@@ -22,7 +22,8 @@ pub(crate) fn of_inputs(samples: &Samples, rows: &[usize]) -> DMatrix<f64> {
             tails.push(1.0);
         }
         for (&row, tail) in chunk.iter().zip(tails.chunks_exact(plain)) {
-            samples.active.copy(row, &mut active);
+            let count = samples.copy_active(row, &mut active);
+            let active = &active[..count];
             for (place, &input) in active.iter().enumerate() {
                 let column = &mut sum.as_mut_slice()[input as usize * size..][..size];
                 active[place..].iter().for_each(|&other| column[other as usize] += 1.0);

@@ -13,17 +13,31 @@ const MAX_STRETCH: usize = 16;
 const MIN_STRETCHES: usize = 4;
 
 pub struct Schedule {
+    /// The rows of a pass.
     rows: usize,
     /// In each pass.
     batches: usize,
-    planned_steps: f64,
+    lengths: Lengths,
     steps: usize,
 }
 
+enum Lengths {
+    /// They fall in a straight line, from the first length to 0 after this many steps.
+    Falling(f64),
+    /// They stay at this length.
+    Steady(f64),
+}
+
 impl Schedule {
+    /// For that many passes over all rows.
     pub fn new(rows: usize, epochs: usize) -> Schedule {
         let batches = ((rows as f64).sqrt() / ROWS_PER_ROOT).ceil() as usize;
-        Schedule { rows, batches, planned_steps: batches as f64 * epochs.max(1) as f64, steps: 0 }
+        Schedule { rows, batches, lengths: Lengths::Falling(batches as f64 * epochs.max(1) as f64), steps: 0 }
+    }
+
+    /// For one pass over some of the rows, in a run that has taken `steps` already.
+    pub fn steady(rows: usize, batches: usize, length: f64, steps: usize) -> Schedule {
+        Schedule { rows, batches, lengths: Lengths::Steady(length), steps }
     }
 
     pub fn rows(&self) -> usize {
@@ -43,15 +57,21 @@ impl Schedule {
     /// The batches of the stretch that starts with `first`; `None` at the end of the pass. The
     /// stretches of a run start short, since its factors and its μ change fastest then.
     pub(crate) fn stretch_from(&self, first: usize) -> Option<Range<usize>> {
-        let longest = MAX_STRETCH.min(self.batches.div_ceil(MIN_STRETCHES));
+        let longest = match self.lengths {
+            Lengths::Falling(_) => MAX_STRETCH.min(self.batches.div_ceil(MIN_STRETCHES)),
+            Lengths::Steady(_) => MAX_STRETCH,
+        };
         let length = longest.min(1 + self.steps / 4);
         (first < self.batches).then(|| first..self.batches.min(first + length))
     }
 
-    /// Counts a step, and returns its length, which falls in a straight line.
+    /// Counts a step, and returns its length.
     pub(crate) fn next_length(&mut self) -> f64 {
-        let left = (self.planned_steps - self.steps as f64).max(1.0);
+        let done = self.steps as f64;
         self.steps += 1;
-        FIRST_LENGTH * left / self.planned_steps
+        match self.lengths {
+            Lengths::Falling(planned) => FIRST_LENGTH * (planned - done).max(1.0) / planned,
+            Lengths::Steady(length) => length,
+        }
     }
 }

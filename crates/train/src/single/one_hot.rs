@@ -6,8 +6,10 @@ use crate::simd::vectorised;
 
 /// The inputs that are 1 in each of some rows.
 pub(crate) struct Ones<'a> {
-    /// For each row, `columns` one-hot inputs.
+    /// For each row, room for `columns` one-hot inputs.
     pub active: &'a [u32],
+    /// For each row, how many of those there are.
+    pub counts: &'a [usize],
     pub columns: usize,
     /// The input that stands for the bias.
     pub bias: usize,
@@ -45,14 +47,14 @@ impl Ones<'_> {
     /// Gathers as many strips of `N` units as fit from `first` on, and returns the unit after them.
     #[inline(always)]
     fn gather_strips<const N: usize>(&self, mut first: usize, weights: &[f32], sums: &mut [f32]) -> usize {
-        let Ones { active, columns, bias, .. } = *self;
+        let Ones { active, counts, columns, bias, .. } = *self;
         let units = self.units as usize;
         while first + N <= units {
             let weights = &weights[first..];
             let biases = *strip::<N>(weights, bias * units);
             for (row, sums) in sums.chunks_exact_mut(units).enumerate() {
                 let mut total = biases;
-                for &input in &active[row * columns..][..columns] {
+                for &input in &active[row * columns..][..counts[row]] {
                     add(&mut total, strip(weights, input as usize * units));
                 }
                 *strip_mut(sums, first) = total;
@@ -70,14 +72,14 @@ impl Ones<'_> {
         deltas: &[f32],
         gradient: &mut [f32],
     ) -> usize {
-        let Ones { active, columns, bias, .. } = *self;
+        let Ones { active, counts, columns, bias, .. } = *self;
         let units = self.units as usize;
         while first + N <= units {
             let gradient = &mut gradient[first..];
             let mut total = [0.0; N];
             for (row, deltas) in deltas.chunks_exact(units).enumerate() {
                 let deltas = *strip::<N>(deltas, first);
-                for &input in &active[row * columns..][..columns] {
+                for &input in &active[row * columns..][..counts[row]] {
                     add(strip_mut(gradient, input as usize * units), &deltas);
                 }
                 add(&mut total, &deltas);

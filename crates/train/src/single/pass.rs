@@ -19,7 +19,10 @@ pub struct SinglePass<'a> {
     layers: Vec<Layer>,
     samples: &'a Samples,
     rows: usize,
+    /// For each row, room for a one-hot input of each column.
     active: Vec<u32>,
+    /// For each row, how many of those count.
+    counts: [usize; CHUNK],
     targets: Vec<f32>,
     /// The scale of each target's residual. Empty if all are 1.
     scales: Vec<f32>,
@@ -40,6 +43,7 @@ impl<'a> SinglePass<'a> {
             samples,
             rows: 0,
             active: vec![0; CHUNK * samples.one_hot_columns()],
+            counts: [0; CHUNK],
             targets: vec![0.0; CHUNK * samples.outputs()],
             scales: Vec::new(),
             values: std::iter::once(numbers).chain(for_units()).collect(),
@@ -101,7 +105,9 @@ impl<'a> SinglePass<'a> {
         if !one_hot.is_empty() {
             let columns = self.active.len() / CHUNK;
             one_hot.fill(0.0);
-            self.active[row * columns..][..columns].iter().for_each(|&input| one_hot[input as usize] = 1.0);
+            self.active[row * columns..][..self.counts[row]]
+                .iter()
+                .for_each(|&input| one_hot[input as usize] = 1.0);
         }
         rest[..plain].copy_from_slice(&self.values[number][row * plain..][..plain]);
         rest[plain] = 1.0;
@@ -134,7 +140,8 @@ impl<'a> SinglePass<'a> {
                 prefetch(&numbers[later * plain..][..plain]);
                 prefetch(&targets[later * outputs..][..outputs]);
             }
-            active.copy(row, &mut self.active[place * columns..][..columns]);
+            self.counts[place] =
+                self.samples.copy_active(row, &mut self.active[place * columns..][..columns]);
             narrow(&mut self.values[0][place * plain..], &numbers[row * plain..][..plain]);
             narrow(&mut self.targets[place * outputs..], &targets[row * outputs..][..outputs]);
         }
@@ -149,7 +156,7 @@ impl<'a> SinglePass<'a> {
             let (below, above) = self.values.split_at_mut(number + 1);
             let sums = &mut above[0][..self.rows * layer.units];
             let weights = &weights[layer.weights()];
-            ones(layer, &self.active).gather(weights, sums);
+            ones(layer, &self.active, &self.counts).gather(weights, sums);
             let plain = below[number].len() / CHUNK;
             if plain > 0 {
                 let weights = matrix(&weights[(layer.inputs - plain) * layer.units..], layer.units, plain);
@@ -205,7 +212,8 @@ impl<'a> SinglePass<'a> {
     fn add_products(&self, gradient: &mut [f32]) {
         for (number, layer) in self.layers.iter().enumerate() {
             let gradient = &mut gradient[layer.weights()];
-            ones(layer, &self.active).scatter(&self.deltas[number][..self.rows * layer.units], gradient);
+            ones(layer, &self.active, &self.counts)
+                .scatter(&self.deltas[number][..self.rows * layer.units], gradient);
             let inputs = self.inputs(number);
             let plain = inputs.nrows();
             if plain > 0 {
@@ -218,7 +226,7 @@ impl<'a> SinglePass<'a> {
 }
 
 /// Only the first layer has one-hot inputs.
-fn ones<'a>(layer: &Layer, active: &'a [u32]) -> Ones<'a> {
-    let columns = if layer.start == 0 { active.len() / CHUNK } else { 0 };
-    Ones { active, columns, bias: layer.inputs, units: layer.units as u32 }
+fn ones<'a>(layer: &Layer, active: &'a [u32], counts: &'a [usize; CHUNK]) -> Ones<'a> {
+    let counts = if layer.start == 0 { counts } else { &[0; CHUNK] };
+    Ones { active, counts, columns: active.len() / CHUNK, bias: layer.inputs, units: layer.units as u32 }
 }

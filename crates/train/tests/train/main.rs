@@ -6,5 +6,6 @@ mod common;
 mod kronecker;
 mod network;
 mod nist;
+mod online;
 mod precision;
 mod reference;

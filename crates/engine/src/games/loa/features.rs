@@ -19,6 +19,14 @@ impl Learnable for Loa {
     const DEPTH: u8 = 4;
     const COST: usize = 5;
 
+    fn practice_features(&self) -> Option<&'static str> {
+        Some("squares-1")
+    }
+
+    fn practice_depth(&self) -> u8 {
+        2
+    }
+
     #[inline(always)]
     fn material(&self, position: &Position) -> u32 {
         position.pieces().into_iter().map(Squares::count_ones).sum()

@@ -72,17 +72,18 @@ impl Dialogue<'_> {
         Ok(())
     }
 
-    /// Lets the opponent move, and shows the board. A game whose engine fails is saved.
+    /// Lets the opponent move for as long as it is its turn, and shows the board. A game whose engine fails is saved.
     fn go_on(&mut self) -> Result<()> {
-        match self.game.reply() {
-            Ok(Some(story)) => self.say(&story)?,
-            Ok(None) => {}
-            Err(forfeit) => {
-                self.save("")?;
-                return Err(Error::Failed(format!("the opponent has failed: {forfeit}")));
+        loop {
+            match self.game.reply() {
+                Ok(Some(story)) => self.say(&story)?,
+                Ok(None) => return Ok(self.show()?),
+                Err(forfeit) => {
+                    self.save("")?;
+                    return Err(Error::Failed(format!("the opponent has failed: {forfeit}")));
+                }
             }
         }
-        Ok(self.show()?)
     }
 
     fn show(&self) -> io::Result<()> {

@@ -77,7 +77,7 @@ impl Source {
     ) -> Result<Reading, Error> {
         self.dialect.check()?;
         let is_position = &|text: &str| self.game.as_ref().is_some_and(|game| game.is_position(text));
-        Ok(Reader { dialect, form, named, precedent, is_position }.read(&self.paths)?)
+        Ok(Reader { dialect, form, named, texts: &[], precedent, is_position }.read(&self.paths)?)
     }
 
     fn attempt_for(&self, card: &Card, form: Form) -> Result<Reading, Error> {

@@ -63,7 +63,7 @@ impl Build {
         check_not_input(&self.out, &self.merge)?;
         files::check_writable(&self.out)?;
         let build = proof::Build {
-            game,
+            game: game.until_decided(),
             root,
             expected: self.expect,
             parts: &self.merge,
@@ -89,7 +89,7 @@ pub struct Split {
 impl Split {
     /// Cuts the win of the side that a search favours into positions that can be proved apart, the largest first.
     pub(super) fn run<G: Learnable>(&self, game: G, context: &Context) -> Result<Output, Error> {
-        let root = History::new(game, *self.task.moment.open_history(game)?.position());
+        let root = History::new(game.until_decided(), *self.task.moment.open_history(game)?.position());
         let guides = self.task.guides(game, context)?;
         let (favourite, _) = guides.own().favourite(&root);
         let parts = proof::parts(Goal::win(favourite), root, self.parts, &guides);

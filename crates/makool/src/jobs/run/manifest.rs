@@ -1,4 +1,4 @@
-//! The lock on a run's folder, and the record of the settings that its work was done with.
+//! The lock on a run's folder, and the record of the settings that the work in it was done with.
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -60,9 +60,8 @@ impl Manifest {
     }
 
     /// Fails if a setting differs from that of the work so far, unless it is changeable and `allows_change` is set.
-    /// A folder without a manifest is taken to have the `evident` settings, which the caller reads from its models.
-    pub fn check(&self, settings: &[Setting], evident: &[Setting], allows_change: bool) -> Result<(), Error> {
-        let before = if self.path.exists() { self.read()? } else { values(evident) };
+    pub fn check(&self, settings: &[Setting], allows_change: bool) -> Result<(), Error> {
+        let before = if self.path.exists() { self.read()? } else { Map::new() };
         let changed =
             |setting: &&Setting| before.get(setting.name).is_some_and(|before| *before != setting.value);
         let refused: Vec<&Setting> =

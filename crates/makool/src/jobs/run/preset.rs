@@ -4,159 +4,184 @@ use makool_data::Kind;
 use makool_engine::features::Learnable;
 use makool_model::Activation;
 use makool_players::Limits;
+use makool_selfplay::value::CHUNK_ROWS;
 use makool_selfplay::{Effort, Size, effort, shallow_depth};
 
 use super::Pipeline;
 
-/// The nodes of each move in a gate. For networks of one shape, equal nodes are equal time.
-const GATE_NODES: u64 = 1500;
+/// A network with fewer inputs than this has so few weights that a long run needs more units to learn into.
+const FEW_INPUTS: usize = 1000;
 
 /// The sizes of run that users choose from, from the least up.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, serde::Serialize, strum::Display)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, strum::Display)]
 #[strum(serialize_all = "lowercase")]
-#[serde(rename_all = "lowercase")]
 pub(crate) enum Preset {
     /// Every stage in a few seconds
     Smoke,
-    /// A player that beats the hand-written one, in a few minutes a game
+    /// A good player, in a minute or two a game
     Quick,
-    /// Generations of self-play for an hour a game; run it again to go on
+    /// A better one, in about ten minutes a game
     Strong,
+}
+
+/// When learning ends: at the first of its limits, of which there is at least one.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Goal {
+    /// The rows of self-play in all.
+    pub rows: Option<usize>,
+    /// The time of playing and learning in all.
+    pub seconds: Option<f64>,
+}
+
+impl Goal {
+    /// How much of the way lies behind a run that has come so far, from 0 to 1.
+    pub fn progress(self, rows: usize, seconds: f64) -> f64 {
+        let share = |done: f64, all: f64| if done >= all { 1.0 } else { done / all };
+        let by_rows = self.rows.map_or(0.0, |all| share(rows as f64, all as f64));
+        by_rows.max(self.seconds.map_or(0.0, |all| share(seconds, all)))
+    }
 }
 
 /// The sizes of all stages.
 #[derive(Clone, Debug)]
-pub struct Plan {
-    /// For a first value network, from the hand-written evaluation's games.
-    pub first: Effort,
-    /// For each learned model, from the games of a value network.
+pub(crate) struct Plan {
+    pub(super) goal: Goal,
+    /// The chunks of self-play in a round.
+    pub round_chunks: usize,
+    /// The rounds whose rows are the latest.
+    pub window_rounds: usize,
+    /// How often a row is learned from, on average.
+    pub passes: usize,
+    /// The rows behind each step.
+    pub batch: usize,
+    /// The games that measure a milestone.
+    pub milestone_games: usize,
+    /// The value network's hidden layers.
+    hidden: Vec<usize>,
+    /// Whether the first of them is twice as wide if the network has few inputs.
+    widens: bool,
+    /// Their function. A few clipped units learn less than smooth ones.
+    pub activation: Activation,
+    /// For each learned model, the data set that the finished value network's games give.
     efforts: Vec<Effort>,
-    /// The value network's hidden layers, if not the default.
-    pub hidden: Option<Vec<usize>>,
-    /// Their function, if not the default. A few clipped units learn less than smooth ones.
-    pub activation: Option<Activation>,
-    /// The shares of its training, validation and test rows, if not the default.
-    pub shares: Option<[f64; 3]>,
-    /// How often the rows of a generation double, from the second generation on.
-    doublings: u32,
     /// The most positions in the endgame table.
     pub table_positions: usize,
+    /// The games in which the cutoff classifier is tried.
+    pub trial_games: usize,
+    /// Both players' limits in them.
+    pub trial_limits: Limits,
     /// The games of the closing match.
     pub games: usize,
     /// Both players' limits in it.
     pub limits: Limits,
-    /// If set, the value network is improved generation after generation for this long.
-    pub minutes: Option<f64>,
-    /// The most games of the match that gates a generation.
-    pub gate_games: usize,
-    /// Both players' limits in it.
-    pub gate_limits: Limits,
-    /// The same where the two networks differ in shape, and so in speed.
-    pub timed_gate_limits: Limits,
 }
 
 impl Plan {
-    /// The hidden layers of the preset `smoke`.
-    pub(crate) const SMOKE_HIDDEN: [usize; 2] = [4, 4];
-
     /// The preset's sizes for this game, but for those that the options give.
     pub fn new<G: Learnable>(options: &Pipeline) -> Plan {
         let mut plan = match (G::LONGEST, options.preset) {
-            (Some(plies), _) => Plan::exact(plies),
+            (Some(plies), _) => Plan::exact::<G>(plies, options.rows),
             (None, Preset::Smoke) => Plan::smoke::<G>(),
             (None, Preset::Quick) => Plan::quick::<G>(),
             (None, Preset::Strong) => Plan::strong::<G>(),
         };
-        plan.minutes = options.minutes.or(plan.minutes);
-        plan.hidden = options.hidden.clone().or(plan.hidden);
-        if let Some(rows) = options.rows {
-            plan.efforts[Kind::Positions as usize].rows = rows;
-            plan.doublings = 0;
+        if G::LONGEST.is_none() && (options.rows.is_some() || options.minutes.is_some()) {
+            plan.goal = Goal { rows: options.rows, seconds: options.minutes.map(|minutes| 60.0 * minutes) };
+        }
+        if let Some(hidden) = &options.hidden {
+            (plan.hidden, plan.widens) = (hidden.clone(), false);
         }
         plan
     }
 
     fn efforts<G: Learnable>(size: Size) -> Vec<Effort> {
-        Kind::OF_PLAYERS.iter().map(|&kind| effort::<G>(kind, size)).collect()
+        let mut efforts: Vec<Effort> = Kind::OF_PLAYERS.iter().map(|&kind| effort::<G>(kind, size)).collect();
+        efforts[Kind::Positions as usize].depth = shallow_depth::<G>();
+        efforts
     }
 
     fn smoke<G: Learnable>() -> Plan {
-        let depth = shallow_depth::<G>();
         Plan {
-            first: Effort { rows: 10_000, depth, epochs: 5 },
+            goal: Goal { rows: Some(130_000 / G::COST), seconds: None },
+            round_chunks: 1,
+            batch: 256,
+            milestone_games: 10,
+            hidden: vec![8, 4],
+            activation: Activation::Isru,
             efforts: Plan::efforts::<G>(Size::Smoke),
-            hidden: Some(Plan::SMOKE_HIDDEN.into()),
-            activation: Some(Activation::Isru),
-            shares: None,
-            doublings: 0,
             table_positions: 10_000,
+            trial_games: 20,
             games: 40,
-            limits: Limits::depth(depth),
-            minutes: None,
-            gate_games: 40,
-            gate_limits: Limits::depth(depth),
-            timed_gate_limits: Limits::ms(0.1),
+            limits: Limits::depth(shallow_depth::<G>()),
+            ..Plan::quick::<G>()
         }
     }
 
     fn quick<G: Learnable>() -> Plan {
         Plan {
-            first: Effort { rows: 500_000 / G::COST, depth: G::DEPTH * 3 / 4, epochs: 6 },
+            goal: Goal { rows: Some(12_000_000 / G::COST), seconds: None },
+            round_chunks: 16,
+            window_rounds: 4,
+            passes: if G::COST > 1 { 4 } else { 2 },
+            batch: 4096,
+            milestone_games: 100,
+            hidden: vec![128, 16],
+            widens: false,
+            activation: Activation::Screlu,
             efforts: Plan::efforts::<G>(Size::Quick),
-            hidden: None,
-            activation: None,
-            shares: Some([90.0, 5.0, 5.0]),
-            doublings: 0,
             table_positions: 3_000_000,
+            trial_games: 300,
+            trial_limits: Limits::ms(0.3 * G::COST as f64),
             games: 200,
-            limits: Limits::ms(2.0),
-            minutes: None,
-            gate_games: 600,
-            gate_limits: Limits { nodes: Some(GATE_NODES), ..Limits::default() },
-            timed_gate_limits: Limits::ms(0.5 * G::COST as f64),
+            limits: Limits::ms(0.5 * G::COST as f64),
         }
     }
 
     fn strong<G: Learnable>() -> Plan {
-        let mut plan = Plan {
-            hidden: Some(vec![128, 16]),
-            shares: Some([96.0, 2.0, 2.0]),
-            doublings: 3,
-            minutes: Some(60.0),
-            ..Plan::quick::<G>()
-        };
-        plan.efforts[Kind::Positions as usize].epochs = 4;
-        plan
-    }
-
-    /// The one plan of a game that a search can solve. Its labels are exact, so more work would
-    /// teach nothing more. Its players look one move ahead, since deep ones would both be perfect.
-    fn exact(depth: u8) -> Plan {
-        let effort = Effort { rows: 12_000, depth, epochs: 30 };
+        let larger = |effort: Effort| Effort { rows: 2 * effort.rows, ..effort };
         Plan {
-            first: effort,
-            efforts: vec![effort; Kind::OF_PLAYERS.len()],
-            hidden: Some(vec![10, 6]),
-            activation: Some(Activation::Isru),
-            shares: None,
-            doublings: 0,
-            table_positions: 0,
-            games: 200,
-            limits: Limits::depth(1),
-            minutes: None,
-            gate_games: 200,
-            gate_limits: Limits::depth(1),
-            timed_gate_limits: Limits::depth(1),
+            efforts: Plan::efforts::<G>(Size::Quick).into_iter().map(larger).collect(),
+            goal: Goal { rows: Some(100_000_000 / G::COST), seconds: None },
+            milestone_games: 200,
+            widens: true,
+            trial_games: 1000,
+            ..Plan::quick::<G>()
         }
     }
 
-    /// The rows of a data set. Early champions are weak, so they are given fewer games to play.
-    pub fn rows(&self, kind: Kind, learned: bool, generation: u32) -> usize {
-        self.effort(kind, learned).rows << generation.saturating_sub(2).min(self.doublings)
+    /// The one plan of a game that a search can solve. Its labels are exact, so one fit to one data set learns all
+    /// there is. Its players look one move ahead, since deep ones would both be perfect.
+    fn exact<G: Learnable>(depth: u8, rows: Option<usize>) -> Plan {
+        let effort = Effort { rows: 12_000, depth, epochs: 30 };
+        let mut efforts = vec![effort; Kind::OF_PLAYERS.len()];
+        efforts[Kind::Positions as usize].rows = rows.unwrap_or(effort.rows);
+        Plan {
+            goal: Goal { rows: rows.or(Some(effort.rows)), seconds: None },
+            hidden: vec![10, 6],
+            activation: Activation::Isru,
+            efforts,
+            table_positions: 0,
+            limits: Limits::depth(1),
+            ..Plan::quick::<G>()
+        }
     }
 
-    /// `learned` says whether there is a value network to go on from.
-    pub fn effort(&self, kind: Kind, learned: bool) -> Effort {
-        if kind == Kind::Positions && !learned { self.first } else { self.efforts[kind as usize] }
+    /// The hidden layers of a value network with that many inputs.
+    pub fn hidden(&self, inputs: usize) -> Vec<usize> {
+        let mut hidden = self.hidden.clone();
+        if self.widens && inputs < FEW_INPUTS {
+            hidden[0] *= 2;
+        }
+        hidden
+    }
+
+    /// The rows of a round.
+    pub fn round_rows(&self) -> usize {
+        self.round_chunks * CHUNK_ROWS
+    }
+
+    /// The data set for a model, and the fit to it.
+    pub fn effort(&self, kind: Kind) -> Effort {
+        self.efforts[kind as usize]
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use makool_arena::MatchSummary;
+use makool_data::text::{grouped, percent};
 use makool_report::{ModelEntry, Report};
 use makool_selfplay::learned;
 use serde_json::json;
@@ -21,22 +22,28 @@ pub struct Pipeline {
     /// How much work to do
     #[arg(long, value_enum, default_value = "quick")]
     pub(super) preset: Preset,
-    /// Learn generation after generation for about this long a game, with any preset
+    /// Learn for this long a game in all, counting what earlier runs in the folder have done
     #[arg(long, value_parser = within(0.0..=1e7f64))]
     pub(super) minutes: Option<f64>,
-    /// The positions of each generation after the first
-    #[arg(long, value_name = "N", value_parser = within(1000..=2_000_000_000usize))]
+    /// Or from this many rows of self-play in all
+    #[arg(long, value_name = "N", value_parser = within(1000..=usize::MAX / 2))]
     pub(super) rows: Option<usize>,
+    /// Start from this value network, and not from random weights
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["hidden", "features"])]
+    pub(super) model: Option<PathBuf>,
+    /// Grade the player on these files as it learns, as `grade` does. It never learns from them
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    pub(super) truth: Vec<PathBuf>,
     /// The value network's hidden layers
     #[arg(long, value_name = "A,B,...", value_delimiter = ',', value_parser = within(1..=1_000_000usize))]
     pub(super) hidden: Option<Vec<usize>>,
-    /// Its feature set [default: the game's first]
+    /// Its feature set [default: the one that the game learns best with]
     #[arg(long, value_name = "SET")]
     pub(super) features: Option<String>,
     /// The seed of all that is random
     #[arg(long, default_value_t = 1)]
     pub(super) seed: u32,
-    /// Go on from earlier generations although --rows or --hidden differ from theirs, or replace a larger run of the same preset
+    /// Start afresh although the folder has a network of the same preset that has learned more than this run will
     #[arg(long)]
     pub(super) change: bool,
     /// Each game gets a folder in this one, with data, models, tables, matches and reports
@@ -50,6 +57,9 @@ pub struct Pipeline {
 /// Runs the games one after the other. The JSON has each under `games`, and a single one also at its top.
 pub fn run_all(request: &Pipeline, context: &Context) -> Result<Output, Error> {
     let games = request.game.iter().map(|spec| game(spec, context)).collect::<Result<Vec<_>, _>>()?;
+    if games.len() > 1 && (request.model.is_some() || !request.truth.is_empty()) {
+        return Err(Error::wrong_call("a model and true values belong to one game, so name that game alone"));
+    }
     let mut output = Output::default();
     for game in &games {
         let finished = game.pipeline(request, context)?;
@@ -81,6 +91,22 @@ impl fmt::Display for Finished {
         };
         for (name, figures) in self.report.models.iter().filter_map(headline) {
             writeln!(f, "  {name:20}{figures}")?;
+        }
+        for gain in self.report.models.iter().filter_map(|entry| entry.model.card.gain) {
+            writeln!(f, "  {:20}{}", "its worth in play", gain.verdict())?;
+        }
+        let curves = self.report.models.iter().map(|entry| &entry.model.card.learning_curve);
+        for last in curves.filter_map(|curve| curve.last()) {
+            let errors =
+                last.error_rate().map(|rate| format!("; errors against perfect play {}", percent(rate)));
+            let rows = grouped(last.rows);
+            writeln!(
+                f,
+                "  {:20}{rows} rows in {:.0} s{}",
+                "learning",
+                last.seconds,
+                errors.unwrap_or_default()
+            )?;
         }
         for MatchSummary { wins, draws, losses, elo, .. } in &self.report.matches {
             writeln!(f, "  {:20}{wins} wins, {draws} draws, {losses} losses; Elo {elo}", "net v alphabeta")?;

@@ -1,5 +1,7 @@
 //! A lesser run never replaces the models of a greater one.
 
+use makool_model::Model;
+
 use crate::Desk;
 
 /// Every preset of this game takes seconds.
@@ -21,16 +23,33 @@ fn a_greater_preset_replaces_a_lesser_one_and_never_the_reverse() {
         desk.refuses(&format!("{RUN} --rows 1000"), 2, "a run with 2,000 rows");
     };
     refuse();
-    std::fs::remove_file(desk.path("runs/tictactoe/run.json")).unwrap();
-    refuse();
     assert!(desk.bytes(VALUE) == quick);
     desk.text(&format!("{RUN} --rows 1000 --change"));
 }
 
 #[test]
-fn generations_are_not_replaced_by_a_run_without_them() {
+fn a_network_that_has_learned_more_is_replaced_only_on_demand() {
     let desk = Desk::new();
-    desk.text(&format!("{RUN} --preset=strong --minutes=0"));
-    desk.refuses(RUN, 2, "come from a strong run");
-    desk.refuses(&format!("{RUN} --preset strong"), 2, "come from generations of self-play");
+    let line = "pipeline --game hawalees --preset smoke";
+    desk.text(&format!("{line} --rows 20000"));
+    let cause = "come from a run with 20,480 rows, and this smaller run would replace them; give another --out, or --change";
+    for other in ["--seed 2", "--hidden 5,3", "--features dense"] {
+        desk.refuses(&format!("{line} --rows 10000 {other}"), 2, cause);
+    }
+    std::fs::remove_dir_all(desk.path("runs/hawalees/learning")).unwrap();
+    desk.refuses(&format!("{line} --rows 10000"), 2, cause);
+    desk.text(&format!("{line} --rows 10000 --change"));
+}
+
+#[test]
+fn a_long_run_that_left_no_learning_curve_is_not_replaced() {
+    let desk = Desk::new();
+    let mut model =
+        Model::from_bytes(include_bytes!("../../formats/1/value.safetensors"), "released").unwrap();
+    model.card.recipe.command = "makool pipeline --game awale --preset smoke --minutes 600".into();
+    let path = "runs/awale/models/value.safetensors";
+    model.save(&desk.path(path)).unwrap();
+    let line = "pipeline --game awale --preset smoke --rows 4000";
+    desk.refuses(line, 2, "come from a long run, and this smaller run would replace them; give --model");
+    assert!(desk.json(&format!("{line} --model {path}"))["value"]["hash"] != model.hash());
 }

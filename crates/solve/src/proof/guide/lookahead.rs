@@ -9,7 +9,7 @@ use makool_rules::Game;
 use makool_rules::cpu::Cpu;
 
 use super::Candidate;
-use crate::proof::{Goal, Store, Tally};
+use crate::proof::{Goal, Store, Tally, next_choices};
 
 /// A move that is dearer than the cheapest by this much gets 1/e of the effort.
 const SPREAD: f32 = 3.0;
@@ -63,10 +63,15 @@ impl<G: Learnable> Lookahead<'_, G> {
                 let moves = self.game.moves(cpu, position);
                 let mut candidates = Vec::with_capacity(moves.len());
                 for (place, mv) in (0..).zip(moves) {
-                    let position = self.game.play(cpu, position, mv);
-                    let known = known_cost(cpu, &self.game, self.goal, &self.line, &position);
-                    let cost = known.unwrap_or_else(|| self.estimator.cost(cpu, &self.game, &position));
-                    let candidate = Candidate { mv, place, position, cost };
+                    let next = self.game.play(cpu, position, mv);
+                    let cost = match known_cost(cpu, &self.game, self.goal, &self.line, &next) {
+                        Some(cost) => cost,
+                        None if self.game.keeps_turn(position, &next) => {
+                            self.moving_again(cpu, position, &next)
+                        }
+                        None => self.estimator.cost(cpu, &self.game, &next),
+                    };
+                    let candidate = Candidate { mv, place, position: next, cost };
                     if cost == 0.0 {
                         return vec![candidate];
                     }
@@ -76,6 +81,14 @@ impl<G: Learnable> Lookahead<'_, G> {
                 candidates
             },
         )
+    }
+
+    /// The cost of a move after which the prover moves again. The estimator knows only the defender's positions.
+    fn moving_again(&mut self, cpu: impl Cpu, before: &G::Position, after: &G::Position) -> f32 {
+        self.line.push(*before);
+        let cheapest = self.candidates(cpu, after)[0].cost;
+        self.line.pop();
+        total_cost([cheapest])
     }
 
     /// Looks deeper at the moves that may be the cheapest, and sorts them again. Each gets up to half of the effort that is left.
@@ -102,19 +115,16 @@ impl<G: Learnable> Lookahead<'_, G> {
         Candidate::sort(candidates);
     }
 
-    /// The cost of a defender's position, which is looked at no deeper once it is well above its `rival`'s.
+    /// The cost of the position after a move of the prover's, which is looked at no deeper once it is well above its `rival`'s.
     fn expand(&mut self, cpu: impl Cpu, position: &G::Position, effort: f32, rival: f32) -> f32 {
         let mut replies = Vec::new();
-        self.line.push(*position);
-        for mv in self.game.moves(cpu, position) {
-            let reply = cpu.run(
-                #[inline(always)]
-                || self.game.play(cpu, position, mv),
-            );
+        let before = self.line.len();
+        self.line.extend((self.game.to_move(position) != self.goal.prover).then_some(*position));
+        for reply in next_choices(cpu, self.game, self.goal, *position) {
             match known_cost(cpu, &self.game, self.goal, &self.line, &reply) {
                 Some(0.0) => {}
                 Some(_) => {
-                    self.line.pop();
+                    self.line.truncate(before);
                     return UNPROVABLE;
                 }
                 None if self.proved.place(&self.game.position_code(&reply)).is_some() => {}
@@ -131,7 +141,7 @@ impl<G: Learnable> Lookahead<'_, G> {
                 self.refine(cpu, reply, candidates, own);
             }
         }
-        self.line.pop();
+        self.line.truncate(before);
         total(&replies)
     }
 }

@@ -104,7 +104,8 @@ impl<G: Learnable> Guide<G> {
             && !tally.is_stopped()
         {
             let nodes = diligence * effort_for(best.cost, 1.0, 1e6);
-            let doubt = match -self.adviser.advise_by(&best.played(line), nodes as u64, tally.deadline).1 {
+            let score = self.adviser.advise_by(&best.played(line), nodes as u64, tally.deadline).1;
+            let doubt = match line.game().backed_up(line.position(), &best.position, score) {
                 score if score < 0 && score::is_decided(score) => UNPROVABLE,
                 score => (SURE_SCORE - score).max(0) as f32 / SCORE_PER_COST,
             };
@@ -146,7 +147,8 @@ impl<G: Learnable> Guide<G> {
 
     /// The prover's score for a move after which there are replies.
     pub(super) fn score_after(&mut self, candidate: &Candidate<G>, line: &History<G>, nodes: u64) -> Score {
-        -self.adviser.advise(&candidate.played(line), nodes).1
+        let score = self.adviser.advise(&candidate.played(line), nodes).1;
+        line.game().backed_up(line.position(), &candidate.position, score)
     }
 
     /// The moves by the estimator, if there is one for this goal. `expansions` gives the effort for a cost.
