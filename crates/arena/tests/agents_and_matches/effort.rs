@@ -38,6 +38,12 @@ fn only_net_learns_its_effort_and_its_timing_unasked() {
 }
 
 #[test]
+fn a_classifier_that_has_shown_no_gain_is_used_only_if_it_is_named() {
+    let is_steered = |spec| factory(Hawalees::default(), spec).cutoffs.is_some();
+    assert_eq!(["default", "net", "net:classifier=shipped"].map(is_steered), [false, false, true]);
+}
+
+#[test]
 fn an_option_that_has_no_effect_is_named() {
     let idle = |spec| factory(Awale::default(), spec).idle_options().concat();
     for (spec, cause) in [

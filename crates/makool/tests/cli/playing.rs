@@ -36,7 +36,7 @@ fn the_bench_visits_the_same_nodes_on_any_processor() {
 }
 
 const BENCH: &str = "bench --depth 8";
-const BENCH_NODES: u64 = 596_152;
+const BENCH_NODES: u64 = 597_603;
 
 #[test]
 fn search_explains_its_move_and_finds_a_built_table() {

@@ -25,6 +25,8 @@ use crate::jobs::Error;
 const LEGS: f64 = 8.0;
 /// The most rounds in a leg, which is the most that a kill can lose.
 const LONGEST_LEG: usize = 256;
+/// A network that was given starts with steps of this length. Full ones would undo more of what it knows than a short run restores.
+const WARM_PACE: f64 = 0.1;
 /// The steps of the progress bar.
 const BAR_STEPS: f64 = 1000.0;
 /// The nodes for each move at a milestone, in the match and in the grades.
@@ -110,6 +112,7 @@ impl<G: Learnable> Learner<'_, G> {
         let seconds = || seconds_before + start.elapsed().as_secs_f64();
         let end = ((LEGS * goal.progress(rows, seconds_before)).floor() + 1.0) / LEGS;
 
+        let first_pace = if self.model.card.recipe.warm_start.is_some() { WARM_PACE } else { 1.0 };
         let round_rows = plan.round_rows();
         let history = self.model.card.history.get_or_insert_with(|| TrainingHistory {
             method: "lm".into(),
@@ -140,7 +143,7 @@ impl<G: Learnable> Learner<'_, G> {
             };
             let unseen_error = is_last.then(|| error(&online));
             // The steps shrink to nothing over the run, which averages out the noise of the games.
-            let pace = if before < 1.0 { 1.0 - before.midpoint(progress) } else { 1.0 };
+            let pace = first_pace * if before < 1.0 { 1.0 - before.midpoint(progress) } else { 1.0 };
             online.learn(Round { rows: plan.passes * round_rows, batch: plan.batch, pace });
             observer.advance((BAR_STEPS * progress) as usize - (BAR_STEPS * before) as usize);
             if is_last {

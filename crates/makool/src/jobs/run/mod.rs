@@ -93,7 +93,7 @@ pub fn run<G: Learnable>(game: G, options: &Pipeline, context: &Context) -> Resu
     let _lock = Manifest::lock(&folder.0)?;
     let staging = Staging::new(&folder.0)?;
     let next = &Folder(staging.path());
-    let plan = Plan::new::<G>(options);
+    let plan = Plan::new(&game, options);
     let stages = Stages { game, options, plan: &plan, folder, next, observer: context.observer };
     folder.check_places()?;
     let first = stages.resume(stages.start()?)?;

@@ -9,7 +9,7 @@ use makool_selfplay::{Effort, Size, effort, shallow_depth};
 
 use super::Pipeline;
 
-/// A network with fewer inputs than this has so few weights that a long run needs more units to learn into.
+/// A network with fewer inputs than this learns from a row sooner, and has so few weights that a long run needs more units.
 const FEW_INPUTS: usize = 1000;
 
 /// The sizes of run that users choose from, from the least up.
@@ -57,9 +57,7 @@ pub(crate) struct Plan {
     /// The games that measure a milestone.
     pub milestone_games: usize,
     /// The value network's hidden layers.
-    hidden: Vec<usize>,
-    /// Whether the first of them is twice as wide if the network has few inputs.
-    widens: bool,
+    pub hidden: Vec<usize>,
     /// Their function. A few clipped units learn less than smooth ones.
     pub activation: Activation,
     /// For each learned model, the data set that the finished value network's games give.
@@ -78,19 +76,20 @@ pub(crate) struct Plan {
 
 impl Plan {
     /// The preset's sizes for this game, but for those that the options give.
-    pub fn new<G: Learnable>(options: &Pipeline) -> Plan {
+    pub fn new<G: Learnable>(game: &G, options: &Pipeline) -> Plan {
+        let columns = options.feature_set(game).map(|set| set.columns(game)).unwrap_or_default();
+        let is_small =
+            columns.iter().map(|column| column.levels.map_or(1, usize::from)).sum::<usize>() < FEW_INPUTS;
         let mut plan = match (G::LONGEST, options.preset) {
             (Some(plies), _) => Plan::exact::<G>(plies, options.rows),
             (None, Preset::Smoke) => Plan::smoke::<G>(),
-            (None, Preset::Quick) => Plan::quick::<G>(),
-            (None, Preset::Strong) => Plan::strong::<G>(),
+            (None, Preset::Quick) => Plan::quick::<G>(is_small),
+            (None, Preset::Strong) => Plan::strong::<G>(is_small),
         };
         if G::LONGEST.is_none() && (options.rows.is_some() || options.minutes.is_some()) {
             plan.goal = Goal { rows: options.rows, seconds: options.minutes.map(|minutes| 60.0 * minutes) };
         }
-        if let Some(hidden) = &options.hidden {
-            (plan.hidden, plan.widens) = (hidden.clone(), false);
-        }
+        plan.hidden = options.hidden.clone().unwrap_or(plan.hidden);
         plan
     }
 
@@ -113,20 +112,20 @@ impl Plan {
             trial_games: 20,
             games: 40,
             limits: Limits::depth(shallow_depth::<G>()),
-            ..Plan::quick::<G>()
+            ..Plan::quick::<G>(true)
         }
     }
 
-    fn quick<G: Learnable>() -> Plan {
+    fn quick<G: Learnable>(is_small: bool) -> Plan {
+        let rows = if is_small { 18_000_000 } else { 12_000_000 };
         Plan {
-            goal: Goal { rows: Some(12_000_000 / G::COST), seconds: None },
+            goal: Goal { rows: Some(rows / G::COST), seconds: None },
             round_chunks: 16,
             window_rounds: 4,
             passes: if G::COST > 1 { 4 } else { 2 },
             batch: 4096,
             milestone_games: 100,
             hidden: vec![128, 16],
-            widens: false,
             activation: Activation::Screlu,
             efforts: Plan::efforts::<G>(Size::Quick),
             table_positions: 3_000_000,
@@ -137,15 +136,15 @@ impl Plan {
         }
     }
 
-    fn strong<G: Learnable>() -> Plan {
+    fn strong<G: Learnable>(is_small: bool) -> Plan {
         let larger = |effort: Effort| Effort { rows: 2 * effort.rows, ..effort };
         Plan {
             efforts: Plan::efforts::<G>(Size::Quick).into_iter().map(larger).collect(),
             goal: Goal { rows: Some(100_000_000 / G::COST), seconds: None },
             milestone_games: 200,
-            widens: true,
+            hidden: vec![if is_small { 256 } else { 128 }, 16],
             trial_games: 1000,
-            ..Plan::quick::<G>()
+            ..Plan::quick::<G>(true)
         }
     }
 
@@ -162,17 +161,8 @@ impl Plan {
             efforts,
             table_positions: 0,
             limits: Limits::depth(1),
-            ..Plan::quick::<G>()
+            ..Plan::quick::<G>(true)
         }
-    }
-
-    /// The hidden layers of a value network with that many inputs.
-    pub fn hidden(&self, inputs: usize) -> Vec<usize> {
-        let mut hidden = self.hidden.clone();
-        if self.widens && inputs < FEW_INPUTS {
-            hidden[0] *= 2;
-        }
-        hidden
     }
 
     /// The rows of a round.

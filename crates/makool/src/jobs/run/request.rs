@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use makool_arena::MatchSummary;
 use makool_data::text::{grouped, percent};
+use makool_engine::features::{FeatureSet, Learnable};
 use makool_report::{ModelEntry, Report};
-use makool_selfplay::learned;
+use makool_selfplay::{feature_set, learned};
 use serde_json::json;
 
 use super::Preset;
@@ -52,6 +53,13 @@ pub struct Pipeline {
     /// What the user typed, for the models' record.
     #[arg(skip = typed())]
     pub(super) command: String,
+}
+
+impl Pipeline {
+    /// The features of a network that starts from random weights.
+    pub(super) fn feature_set<G: Learnable>(&self, game: &G) -> Result<&'static FeatureSet<G>, Error> {
+        feature_set(game, self.features.as_deref().or(game.practice_features())).map_err(Error::wrong_call)
+    }
 }
 
 /// Runs the games one after the other. The JSON has each under `games`, and a single one also at its top.

@@ -76,7 +76,7 @@ impl<G: Learnable> Stages<'_, G> {
         task.rates_inputs = true;
         let mut training = Training { epochs: Some(self.plan.effort(kind).epochs), ..Training::default() };
         if kind == Kind::Positions {
-            training.hidden = start.is_none().then(|| self.plan.hidden(0));
+            training.hidden = start.is_none().then(|| self.plan.hidden.clone());
             training.activation = start.is_none().then_some(self.plan.activation);
         }
         Ok(match learned(kind).fitting() {

@@ -5,8 +5,8 @@ use makool_data::text::grouped;
 use makool_engine::features::Learnable;
 use makool_model::{Body, Card, Model};
 use makool_players::GameModel;
+use makool_selfplay::learned;
 use makool_selfplay::value::blank_model;
-use makool_selfplay::{feature_set, learned};
 use makool_train::{Setup, Training};
 
 use super::Stages;
@@ -26,13 +26,7 @@ impl<G: Learnable> Stages<'_, G> {
                 let hash = given.model.hash();
                 (given.model, Some(hash))
             }
-            None => {
-                let name = options.features.as_deref().or(game.practice_features());
-                let features = feature_set(&game, name).map_err(Error::wrong_call)?;
-                let inputs =
-                    features.columns(&game).iter().map(|column| column.levels.map_or(1, usize::from)).sum();
-                (blank_model(game, features, &plan.hidden(inputs), plan.activation), None)
-            }
+            None => (blank_model(game, options.feature_set(&game)?, &plan.hidden, plan.activation), None),
         };
         self.check_memory(&model)?;
         let Card { origin, coding, .. } = model.card;
