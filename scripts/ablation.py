@@ -12,7 +12,7 @@ def comparisons(ms: float, table: Path | None) -> list[tuple[str, str, str]]:
     clocked = f"net:clock={30 * ms:g}+{0.3 * ms:g}"
     rows = [
         ("value network", f"{net},classifier=none", f"alphabeta:ms={ms:g}"),
-        ("cutoff classifier", net, f"{net},classifier=none"),
+        ("cutoff classifier", f"{net},classifier=shipped", f"{net},classifier=none"),
         ("estimator, against an even split", clocked, f"{clocked},timing=even"),
         ("estimator, against a soft limit", clocked, f"{clocked},timing=soft"),
         ("move classifier's ordering", f"{net},classifier=shipped,order_from=14", net),

@@ -137,10 +137,7 @@ fn a_turn_has_one_number_in_records_and_the_opponent_finishes_its_own() {
             && said.contains("North moves again."),
         "{said}"
     );
-    assert!(
-        said.trim_end_matches(['>', ' ', '\n']).lines().last().unwrap().starts_with("Your move: A"),
-        "{said}"
-    );
+    assert!(said.contains("North plays a.\n") && said.ends_with("Moves: C F b a\n"), "{said}");
 
     fs::write(folder.join("game.ogn"), "[Variant \"kalah\"]\n1. C {again} F b a 2. E c").unwrap();
     let analysed = json(folder, "analyse game.ogn --agent alphabeta:depth=3 --out marked.ogn");

@@ -27,7 +27,7 @@ pub struct Round {
     pub pace: f64,
 }
 
-/// See the [module](self).
+/// A network that learns from rows as they come, in short rounds of steps on the latest of them.
 pub struct Online {
     /// Its shape. The weights are in the state.
     network: Network,

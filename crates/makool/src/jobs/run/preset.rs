@@ -101,7 +101,7 @@ impl Plan {
 
     fn smoke<G: Learnable>() -> Plan {
         Plan {
-            goal: Goal { rows: Some(130_000 / G::COST), seconds: None },
+            goal: Goal { rows: Some(300_000 / G::COST), seconds: None },
             round_chunks: 1,
             batch: 256,
             milestone_games: 10,
