@@ -140,7 +140,7 @@ fn a_turn_has_one_number_in_records_and_the_opponent_finishes_its_own() {
     assert!(said.contains("North plays a.\n") && said.ends_with("Moves: C F b a\n"), "{said}");
 
     fs::write(folder.join("game.ogn"), "[Variant \"kalah\"]\n1. C {again} F b a 2. E c").unwrap();
-    let analysed = json(folder, "analyse game.ogn --agent alphabeta:depth=3 --out marked.ogn");
+    let analysed = json(folder, "analyse game.ogn --agent alphabeta:depth=3 --out marked");
     let numbers = |analysed: &Value| -> Vec<String> {
         let moves = analysed["games"][0]["moves"].as_array().unwrap();
         moves
@@ -150,7 +150,7 @@ fn a_turn_has_one_number_in_records_and_the_opponent_finishes_its_own() {
     };
     let expected = ["1. South", "1. South", "1... North", "1... North", "2. South", "2... North"];
     assert_eq!(numbers(&analysed), expected);
-    assert_eq!(numbers(&json(folder, "analyse marked.ogn --agent alphabeta:depth=3")), expected);
+    assert_eq!(numbers(&json(folder, "analyse marked/annotated.ogn --agent alphabeta:depth=3")), expected);
 }
 
 #[test]
