@@ -71,7 +71,7 @@ def test_several_outputs_stay_numbers_even_if_they_look_one_hot():
 
 def test_a_report_knows_the_rows_of_the_fit_and_has_figures_for_print(beams, tmp_path):
     inputs, table = beams
-    model = LMRegressor().fit(inputs, table["load"])
+    model = LMRegressor(method="lm").fit(inputs, table["load"])
     summary = model.report(tmp_path, inputs, table["load"], width="3in", no_titles=True)
     assert summary["models"][0]["test"] == model.summary_["test"]
     page = PdfReader(tmp_path / "model-performance.pdf").pages[0]

@@ -15,7 +15,7 @@ def fitted(table, folder, how="train", **flags):
     table.to_csv(folder / "table.csv", index=False)
     run(how, data=folder / "table.csv", out=folder / "model", **flags)
     columns = run("predict", model=folder / "model", data=folder / "table.csv")["columns"]
-    return np.array(list(columns.values())[-1], dtype=float)
+    return np.array(columns.get("score_up", columns["prediction"]), dtype=float)
 
 
 def by_onnx(folder, rows, precision="f32"):
@@ -47,16 +47,16 @@ def test_a_model_that_fills_missing_cells_does_so_in_onnx_too(table, tmp_path):
     assert by_onnx(tmp_path, np.column_stack([table.x, places])) == pytest.approx(ours, abs=1e-4)
 
 
-def test_unix_time_gets_a_warning_and_is_exact_in_double_precision(tmp_path):
+def test_unix_time_gets_double_precision_by_itself_and_a_warning_in_single(tmp_path):
     seconds = np.random.default_rng(0).integers(0, 3000, 200)
     table = pd.DataFrame({"time": 1_700_000_000 + seconds, "y": np.sin(seconds / 500)})
     ours = fitted(table, tmp_path)
-    line = command("export", model=tmp_path / "model", out=tmp_path / "model.onnx")
-    assert (
-        '"time" without loss; give --precision f64'
-        in subprocess.run(line, capture_output=True, text=True).stderr
-    )
-    assert by_onnx(tmp_path, table[["time"]], "f64") == pytest.approx(ours, abs=1e-6)
+    run("export", model=tmp_path / "model", out=tmp_path / "model.onnx")
+    runtime = onnxruntime.InferenceSession(tmp_path / "model.onnx")
+    (output,) = runtime.run(None, {"input": table[["time"]].to_numpy(np.float64)})
+    assert output[:, 0] == pytest.approx(ours, abs=1e-6)
+    line = command("export", model=tmp_path / "model", out=tmp_path / "model.onnx", precision="f32")
+    assert '"time" without loss' in subprocess.run(line, capture_output=True, text=True).stderr
 
 
 def test_a_shipped_model_is_exported_from_anywhere_and_says_that_counts_are_capped(tmp_path):

@@ -21,7 +21,8 @@ PARTS = ["train", "validation", "test"]
 
 
 def predict(model, data):
-    return pd.read_csv(io.BytesIO(subprocess.check_output(command("predict", model=model, data=data))))
+    answers = pd.read_csv(io.BytesIO(subprocess.check_output(command("predict", model=model, data=data))))
+    return answers.filter(regex="^(?!low|high|outside)")
 
 
 @pytest.fixture
@@ -64,6 +65,8 @@ def by_onnxruntime(model, table, folder):
     ("how", "flags"),
     [
         ("train", {"target": "y"}),
+        ("train", {"target": "band"}),
+        ("train", {"target": "y", "method": "lm"}),
         ("train", {"target": "y,z", "activation": "logistic", "hidden": "6"}),
         ("train", {"target": "band", "activation": "isru", "hidden": "5,4,3"}),
         ("train", {"target": "band", "activation": "screlu"}),
@@ -100,7 +103,7 @@ def test_the_shipped_models_and_their_data_travel(game, kind, name, tmp_path):
 
 
 def test_safetensors_and_the_json_export_hold_the_network(fit, table, tmp_path):
-    model, _, ours = fit("train", target="y")
+    model, _, ours = fit("train", target="y", method="lm")
     run("export", model=model, out=tmp_path / "model.json")
     export = json.loads((tmp_path / "model.json").read_text())
     one_hot = [table[c["name"]] == name for c in export["inputs"] for name in c.get("names", [])]
@@ -109,7 +112,7 @@ def test_safetensors_and_the_json_export_hold_the_network(fit, table, tmp_path):
     ]
     values = np.column_stack(one_hot + plain)
     with safe_open(model, "numpy") as file:
-        assert file.metadata()["makool_format"] == "1"
+        assert file.metadata()["makool_format"] == "2"
         for number, layer in enumerate(export["layers"], 1):
             assert (file.get_tensor(f"layer{number}.weight") == layer["weights"]).all()
             sums = values @ layer["weights"] + file.get_tensor(f"layer{number}.bias")
@@ -119,7 +122,7 @@ def test_safetensors_and_the_json_export_hold_the_network(fit, table, tmp_path):
 
 
 def test_scipy_agrees_with_the_regression(fit, table):
-    _, figures, ours = fit("train", target="y")
+    _, figures, ours = fit("train", target="y", method="lm")
     for part in PARTS:
         truth, output = table.y[table.part == part], ours.prediction[table.part == part]
         line = scipy.stats.linregress(truth, output)
@@ -138,7 +141,7 @@ def test_scipy_agrees_with_the_regression(fit, table):
 @pytest.mark.parametrize("how", ["train", "classify"])
 @pytest.mark.parametrize("target", ["sign", "band"])
 def test_scikit_learn_agrees_with_the_classification(how, target, fit, table):
-    _, figures, ours = fit(how, target=target)
+    _, figures, ours = fit(how, target=target, **({"method": "lm"} if how == "train" else {}))
     classes = figures["classes"]
     for part in PARTS:
         truth, own = table[target][table.part == part], ours[table.part == part]

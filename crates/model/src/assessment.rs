@@ -4,7 +4,17 @@
 
 use serde::Serialize;
 
-use crate::training::Refinement;
+/// Where the figures of the parts come from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Scoring {
+    /// The model itself was run on each part.
+    #[default]
+    Direct,
+    /// A committee has learned from all rows. The figures of `test` and `all` are those of its cross-validation.
+    CrossValidated,
+    /// A committee has left out the test rows. The figures of `validation` are those of its cross-validation.
+    CrossValidatedAndTested,
+}
 
 /// One value for each part of the data.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -17,24 +27,35 @@ pub struct Parts<T> {
     pub test: T,
     /// The three together.
     pub all: T,
+    /// Where they come from.
+    #[serde(skip)]
+    pub scoring: Scoring,
 }
 
 impl<T: Clone> Parts<Vec<T>> {
     /// The items of the three parts, and all of them together.
     pub fn joined([train, validation, test]: [Vec<T>; 3]) -> Parts<Vec<T>> {
-        Parts { all: [&train[..], &validation, &test].concat(), train, validation, test }
+        Parts {
+            all: [&train[..], &validation, &test].concat(),
+            train,
+            validation,
+            test,
+            scoring: Scoring::Direct,
+        }
     }
 }
 
 impl<T> Parts<T> {
-    /// Each value with the name of its part.
-    pub fn named(&self) -> [(&'static str, &T); 4] {
-        [
-            ("training", &self.train),
-            ("validation", &self.validation),
-            ("test", &self.test),
-            ("all", &self.all),
-        ]
+    /// The values that are shown to people, each with the name of its part. A committee's fit to its own rows is not.
+    pub fn named(&self) -> Vec<(&'static str, &T)> {
+        let Parts { train, validation, test, all, scoring } = self;
+        match scoring {
+            Scoring::Direct => {
+                vec![("training", train), ("validation", validation), ("test", test), ("all", all)]
+            }
+            Scoring::CrossValidated => vec![("cross-validation", test)],
+            Scoring::CrossValidatedAndTested => vec![("cross-validation", validation), ("test", test)],
+        }
     }
 
     /// Each value with the same part's value in `other`.
@@ -44,6 +65,7 @@ impl<T> Parts<T> {
             validation: (&self.validation, &other.validation),
             test: (&self.test, &other.test),
             all: (&self.all, &other.all),
+            scoring: self.scoring,
         }
     }
 
@@ -54,8 +76,29 @@ impl<T> Parts<T> {
             validation: f(&self.validation),
             test: f(&self.test),
             all: f(&self.all),
+            scoring: self.scoring,
         }
     }
+}
+
+/// The size of some errors. Both figures are known even where a square is too small for an `f64`.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Errors {
+    /// The root of their mean square.
+    pub rmse: f64,
+    /// The mean of their absolute values.
+    pub mae: f64,
+}
+
+/// How often the intervals of one level held the truth.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Coverage {
+    /// The share of rows that they were meant to hold.
+    pub level: f64,
+    /// The share that they held.
+    pub held: f64,
+    /// Their mean width.
+    pub width: f64,
 }
 
 /// Outputs against targets, as MATLAB's `postreg` gives them.
@@ -67,9 +110,14 @@ pub struct Fit {
     pub mse: f64,
     /// The same for always answering with the mean of the training targets.
     pub baseline_mse: f64,
-    /// The first over the second, which is known even where both are too small for an `f64`.
-    #[serde(skip)]
-    pub relative_error: f64,
+    /// The model's errors in the target's units.
+    #[serde(flatten)]
+    pub errors: Errors,
+    /// Those of always answering with that mean.
+    pub mean: Errors,
+    /// For a committee: those of a straight line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<Errors>,
     /// m in the least-squares line output = m·target + b.
     pub slope: f64,
     /// b in that line.
@@ -144,6 +192,8 @@ pub struct Verdicts {
     pub majority: f64,
     /// The area under the ROC curve; with more than two classes, the mean over the classes.
     pub auc: f64,
+    /// The mean of -ln p of the true class, if the scores are probabilities.
+    pub log_loss: f64,
     /// Counts by true class, then by predicted class.
     pub confusion: Vec<Vec<usize>>,
     /// For the second of two classes, or for each of more.
@@ -172,6 +222,9 @@ pub struct Regression {
     /// Its figures.
     #[serde(flatten)]
     pub parts: Parts<Fit>,
+    /// How its intervals held on rows that had no say in them, from the lowest level up.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub coverage: Vec<Coverage>,
 }
 
 /// A model as a classifier.
@@ -209,7 +262,7 @@ pub struct Cloud {
     pub spread: [f64; 3],
 }
 
-/// Rows that got about the same chance of being of the second class.
+/// Rows that got about the same chance: of the second of two classes, or of the likeliest of more.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct OddsBin {
     /// How many they are.
@@ -225,10 +278,27 @@ pub struct OddsBin {
 pub struct Importance {
     /// The input's column.
     pub input: String,
-    /// By how much the error grows when that column is shuffled: the mean squared error, or the share of wrong classes.
+    /// By how much the error grows when that column is shuffled: the mean squared error, or for classes the log loss.
     pub increase: f64,
     /// The standard deviation of that over the shuffles.
     pub deviation: f64,
+}
+
+/// How the outputs move with one input, on average over the values that the others have.
+#[derive(Clone, Debug)]
+pub struct Effect {
+    /// The input's column.
+    pub input: String,
+    /// For a category: its names, whose places are its values.
+    pub names: Vec<String>,
+    /// The values that were tried.
+    pub values: Vec<f64>,
+    /// For each output and each of those, the mean prediction.
+    pub predictions: Vec<Vec<f64>>,
+    /// For each target that has intervals and each value, their mean ends.
+    pub bands: Vec<Vec<[f64; 2]>>,
+    /// The values that some rows have.
+    pub seen: Vec<f64>,
 }
 
 /// All that is measured of one model on one data set.
@@ -240,7 +310,7 @@ pub struct Assessment {
     pub real_proofs: Option<Parts<Fit>>,
     /// For a model of classes, and for the value network as a predictor of the winner.
     pub classification: Option<Classification>,
-    /// For a classifier that has odds: how true they are on test rows.
+    /// For a model that gives probabilities or odds: how true they are on test rows.
     pub reliability: Vec<OddsBin>,
     /// For a classifier with at least two inputs.
     pub clusters: Option<ClusterView>,
@@ -256,75 +326,6 @@ pub struct Assessment {
     pub sampled_rows: Option<usize>,
     /// In a report: the inputs, from the most important down.
     pub importance: Vec<Importance>,
-}
-
-impl Assessment {
-    /// The error on the test rows, and what it is: `mse` of the first target, or else `error_rate`.
-    pub fn test_error(&self) -> (&'static str, f64) {
-        match (self.regressions.first(), &self.classification) {
-            (Some(regression), _) => ("mse", regression.parts.test.mse),
-            (None, classes) => {
-                ("error_rate", classes.as_ref().map_or(f64::NAN, |classes| 1.0 - classes.parts.test.accuracy))
-            }
-        }
-    }
-
-    /// The JSON object that `train` and `classify` print and that reports keep.
-    pub fn summary(&self, model: &crate::Model) -> serde_json::Value {
-        use serde_json::json;
-        let mut summary = json!({ "hash": model.hash() });
-        if let (crate::Body::Network(network), Some(history)) = (&model.body, &model.card.history) {
-            let (epochs, seconds) = history.length();
-            summary["method"] = json!(history.method);
-            summary["shape"] = json!(network.shape());
-            summary["weights"] = json!(network.weights.len());
-            summary["epochs"] = json!(epochs);
-            summary["best_epoch"] = json!(history.best_epoch);
-            summary["stop"] = json!(history.stop);
-            summary["seconds"] = json!(seconds);
-        }
-        if let Some(first) = self.regressions.first() {
-            merge(&mut summary, json!(first));
-        }
-        if self.regressions.len() > 1 {
-            summary["targets"] = json!(self.regressions);
-        }
-        if let Some(real_proofs) = &self.real_proofs {
-            summary["real_proofs"] = json!(real_proofs);
-        }
-        match &self.classification {
-            Some(winner) if winner.seed_count.is_some() => summary["winner"] = json!(winner),
-            Some(classification) => merge(&mut summary, json!(classification)),
-            None => {}
-        }
-        if !self.reliability.is_empty() {
-            summary["calibration"] = json!(self.reliability);
-        }
-        if let Some(Refinement { labelled_accuracy, clustered_accuracy, kept, .. }) = model.card.refinement {
-            summary["clustering"] = json!({ "labelled_accuracy": labelled_accuracy, "clustered_accuracy": clustered_accuracy, "kept": kept });
-        }
-        if !self.importance.is_empty() {
-            summary["importance"] = json!(self.importance);
-        }
-        if let Some(share) = self.trained_share {
-            summary["trained_share"] = share.into();
-        }
-        if let Some(rows) = self.sampled_rows {
-            summary["sampled_rows"] = rows.into();
-        }
-        summary["warnings"] = json!(self.warnings());
-        summary["repeated_test_rows"] = self.repeated_test_rows.into();
-        merge(&mut summary, json!({ "incomplete_rows": self.incomplete_rows, "seen_rows": self.seen_rows }));
-        summary
-    }
-}
-
-/// Adds the keys of one JSON object to another, at every level.
-fn merge(into: &mut serde_json::Value, more: serde_json::Value) {
-    match more {
-        serde_json::Value::Object(more) => {
-            more.into_iter().for_each(|(key, value)| merge(&mut into[key], value))
-        }
-        value => *into = value,
-    }
+    /// In a report: how the most important of them act.
+    pub effects: Vec<Effect>,
 }

@@ -4,7 +4,7 @@ use makool_data::{Conventions, Origin};
 use serde::{Deserialize, Serialize};
 
 use crate::training::{Refinement, TrainingHistory};
-use crate::{Coding, Gain, Milestone, Odds, Sketch, Split};
+use crate::{Coding, Gain, Guess, Intervals, Loss, Milestone, Odds, Sketch, Split, Vote, softmax};
 
 /// How to make the model again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -91,6 +91,15 @@ pub struct Card {
     /// For a classifier: whether its scores include the sizes of the classes, so that the largest names the class.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub sized_scores: bool,
+    /// What a network or a committee was fitted by. With cross-entropy its outputs go through softmax.
+    #[serde(default)]
+    pub loss: Loss,
+    /// The places of the targets that were never negative, and so are never predicted so.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub never_negative: Vec<usize>,
+    /// For each target, how far its predictions tend to be off. Empty if that is not known.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub intervals: Vec<Intervals>,
 }
 
 impl Card {
@@ -107,6 +116,9 @@ impl Card {
             odds: None,
             gain: None,
             sized_scores: false,
+            loss: Loss::Squared,
+            never_negative: Vec::new(),
+            intervals: Vec::new(),
         }
     }
 
@@ -125,6 +137,31 @@ impl Card {
             sketch: None,
         };
         Card::new(Some(origin), coding, recipe)
+    }
+
+    /// The least that a target is predicted to be.
+    pub fn floor(&self, target: usize) -> f64 {
+        if self.never_negative.contains(&target) { 0.0 } else { f64::NEG_INFINITY }
+    }
+
+    /// Takes what networks have voted into the targets' units, or to a score for each class.
+    pub fn read(&self, mut vote: Vote) -> Vote {
+        if self.loss == Loss::CrossEntropy {
+            softmax(&mut vote.outputs);
+            return vote;
+        }
+        for (target, range) in self.coding.target.ranges().into_iter().enumerate() {
+            vote.outputs[target] =
+                range.unscale(vote.outputs[target]).clamp(self.floor(target), f64::INFINITY);
+            vote.spreads[target] *= range.radius();
+        }
+        vote
+    }
+
+    /// The ends of the interval about a guess of a target, for that share of rows; `None` if it is not known.
+    pub fn interval(&self, target: usize, guess: Guess, level: f64) -> Option<[f64; 2]> {
+        let half = self.intervals.get(target)?.half_width(guess, level);
+        Some([(guess.value - half).max(self.floor(target)), guess.value + half])
     }
 
     /// The columns that the model and its split read.

@@ -32,11 +32,30 @@ impl Cluster {
     }
 }
 
-/// Assigns a row to the class with the largest size × score.
+/// How fast a class's probability falls with the distance d: as (1 + d²/ν) to a power, like Student's t.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tails {
+    /// ν.
+    pub freedom: f64,
+    /// The power, which is below 0.
+    pub power: f64,
+}
+
+impl Tails {
+    /// The logarithm of that.
+    pub fn log_nearness(self, distance: f64) -> f64 {
+        self.power * (distance * distance / self.freedom).ln_1p()
+    }
+}
+
+/// Assigns a row to the class with the largest size × nearness.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Classifier {
     /// One for each class.
     pub clusters: Vec<Cluster>,
+    /// With these, the sized scores are probabilities. Without them, the nearness is 1/d.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tails: Option<Tails>,
 }
 
 impl Classifier {
@@ -46,9 +65,17 @@ impl Classifier {
         shares(self.clusters.iter().map(|cluster| 1.0 / cluster.distance(point)).collect())
     }
 
-    /// Each score times its class's size, scaled to a sum of 1.
+    /// Each class's nearness times its size, scaled to a sum of 1.
     pub fn sized_scores(&self, point: &[f64]) -> Vec<f64> {
-        shares(self.clusters.iter().map(|cluster| cluster.size / cluster.distance(point)).collect())
+        let Some(tails) = self.tails else {
+            return shares(
+                self.clusters.iter().map(|cluster| cluster.size / cluster.distance(point)).collect(),
+            );
+        };
+        let log_odds = |cluster: &Cluster| cluster.size.ln() + tails.log_nearness(cluster.distance(point));
+        let mut scores: Vec<f64> = self.clusters.iter().map(log_odds).collect();
+        crate::softmax(&mut scores);
+        scores
     }
 
     /// For two classes that share one covariance: d²_first - d²_second, which is then linear. It
@@ -66,7 +93,12 @@ impl Classifier {
         (first.whitening == second.whitening).then_some(weights)
     }
 
-    /// The class of a row with these scores.
+    /// The class of a point.
+    pub fn class_of(&self, point: &[f64]) -> usize {
+        first_largest(self.sized_scores(point).into_iter())
+    }
+
+    /// The class of a row with these [`Classifier::scores`].
     pub fn class(&self, scores: &[f64]) -> usize {
         first_largest(scores.iter().zip(&self.clusters).map(|(score, cluster)| score * cluster.size))
     }

@@ -1,6 +1,6 @@
 //! Regression lines, confusion matrices and ROC curves.
 
-use crate::assessment::{Fit, Roc, Verdicts};
+use crate::assessment::{Errors, Fit, OddsBin, Roc, Verdicts};
 
 /// The mean; NaN of nothing.
 pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
@@ -15,6 +15,32 @@ pub fn quantile(values: &[f64], share: f64) -> f64 {
     let Some(last) = sorted.len().checked_sub(1) else { return f64::NAN };
     let place = share * last as f64;
     sorted[place as usize] * (1.0 - place.fract()) + sorted[place.ceil() as usize] * place.fract()
+}
+
+/// The size of some differences between outputs and targets.
+pub fn errors(differences: impl Iterator<Item = f64> + Clone) -> Errors {
+    let mae = mean(differences.clone().map(f64::abs));
+    let unit = if mae.is_normal() { mae } else { 1.0 };
+    Errors { rmse: unit * mean(differences.map(|difference| (difference / unit).powi(2))).sqrt(), mae }
+}
+
+/// Chances with whether they came true, in bins of equal size from the least likely up.
+pub fn reliability(mut chances: Vec<(f64, bool)>) -> Vec<OddsBin> {
+    const MAX_BINS: usize = 20;
+    const BIN_ROWS: usize = 25;
+    chances.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let bin = |rows: &[(f64, bool)]| OddsBin {
+        rows: rows.len(),
+        predicted: mean(rows.iter().map(|row| row.0)),
+        observed: mean(rows.iter().map(|row| f64::from(row.1))),
+    };
+    let bins = (chances.len() / BIN_ROWS).clamp(1, MAX_BINS);
+    chances.chunks(chances.len().div_ceil(bins).max(1)).map(bin).collect()
+}
+
+/// The mean of -ln p of each row's true class. As in scikit-learn, no p counts as less than the rounding of 1.
+pub fn log_loss(rows: &[Judged]) -> f64 {
+    mean(rows.iter().map(|row| -row.scores[row.truth].max(f64::EPSILON).ln()))
 }
 
 /// MATLAB's `postreg` for pairs of target and output, beside always answering `constant`.
@@ -37,7 +63,9 @@ pub fn fit(points: Vec<[f64; 2]>, constant: f64) -> Fit {
         rows: points.len(),
         mse: error * unit * unit,
         baseline_mse: baseline * unit * unit,
-        relative_error: error / baseline,
+        errors: errors(points.iter().map(|[target, output]| output - target)),
+        mean: errors(points.iter().map(|[target, _]| constant - target)),
+        line: None,
         slope,
         intercept: (mean_output - slope * mean_target) * unit,
         r: covariance / (target_variance.sqrt() * output_variance.sqrt()),
@@ -75,7 +103,7 @@ pub struct Judged {
     pub scores: Vec<f64>,
 }
 
-/// The confusion matrix and the ROC curves.
+/// The confusion matrix and the ROC curves, without a log loss.
 pub fn verdicts(classes: usize, rows: &[Judged]) -> Verdicts {
     let mut confusion = vec![vec![0; classes]; classes];
     rows.iter().for_each(|row| confusion[row.truth][row.predicted] += 1);
@@ -88,6 +116,7 @@ pub fn verdicts(classes: usize, rows: &[Judged]) -> Verdicts {
         accuracy: mean(rows.iter().map(|row| f64::from(row.truth == row.predicted))),
         majority: largest as f64 / rows.len() as f64,
         auc: mean(curves.iter().map(|curve| curve.auc).filter(|auc| auc.is_finite())),
+        log_loss: f64::NAN,
         confusion,
         curves,
     }

@@ -100,6 +100,20 @@ impl Network {
         self.sizes.windows(2).map(|pair| (pair[0] + 1) * pair[1]).sum()
     }
 
+    /// Whether it has that many inputs and outputs, and no layer that could do nothing.
+    pub(crate) fn fits(&self, inputs: usize, outputs: usize) -> bool {
+        matches!(self.sizes[..], [first, .., last] if (first, last) == (inputs, outputs))
+            && !self.sizes.contains(&0)
+            && self.activation != Activation::Linear
+    }
+
+    /// Multiplies its outputs, which must be linear, by a factor.
+    pub fn amplify(&mut self, factor: f64) {
+        if let Some(last) = self.layers().last() {
+            self.weights[last.weights()].iter_mut().for_each(|weight| *weight *= factor);
+        }
+    }
+
     /// The sizes as in `14-24-12-1`.
     pub fn shape(&self) -> String {
         self.sizes.iter().map(usize::to_string).collect::<Vec<_>>().join("-")

@@ -3,12 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::assessment::OddsBin;
-use crate::metrics::mean;
+use crate::metrics::reliability;
 
 /// The most steps of Newton's method.
 const STEPS: usize = 50;
-/// The bins of a calibration plot.
-const BINS: usize = 20;
 
 /// Turns the discriminant d²_bad - d²_good of two classes into the log-odds of the second.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -77,13 +75,6 @@ impl Odds {
 
     /// The rows in bins of equal size, from the least likely up.
     pub fn reliability(self, rows: &[(f64, bool)]) -> Vec<OddsBin> {
-        let mut chances: Vec<(f64, bool)> = rows.iter().map(|row| (self.chance(row.0), row.1)).collect();
-        chances.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let bin = |rows: &[(f64, bool)]| OddsBin {
-            rows: rows.len(),
-            predicted: mean(rows.iter().map(|row| row.0)),
-            observed: mean(rows.iter().map(|row| f64::from(row.1))),
-        };
-        chances.chunks(rows.len().div_ceil(BINS).max(1)).map(bin).collect()
+        reliability(rows.iter().map(|row| (self.chance(row.0), row.1)).collect())
     }
 }

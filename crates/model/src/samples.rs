@@ -1,6 +1,6 @@
 //! Rows as a model sees them.
 
-use crate::Active;
+use crate::{Active, Loss};
 
 /// Scaled inputs and targets, row by row.
 ///
@@ -23,6 +23,8 @@ pub struct Samples {
     pub targets: Vec<f64>,
     /// For each target, the factor of its residual: the root of its weight. Empty if all are 1.
     pub scales: Vec<f64>,
+    /// How the outputs are held against the targets.
+    pub loss: Loss,
 }
 
 impl Samples {
@@ -123,6 +125,22 @@ impl Samples {
         write(&mut self.numbers, first, &new.numbers, new.rows);
         write(&mut self.targets, first, &new.targets, new.rows);
         self.rows = self.rows.max(first + new.rows);
+    }
+
+    /// Only these rows, in this order.
+    pub fn pick(&self, rows: &[usize]) -> Samples {
+        fn of_rows<T: Copy>(samples: &Samples, cells: &[T], rows: &[usize]) -> Vec<T> {
+            rows.iter().flat_map(|&row| samples.row(cells, row)).copied().collect()
+        }
+        let active = match &self.active {
+            Active::Inputs(inputs) => Active::Inputs(of_rows(self, inputs, rows)),
+            Active::Levels { firsts, levels } => {
+                Active::Levels { firsts: firsts.clone(), levels: of_rows(self, levels, rows) }
+            }
+        };
+        let [numbers, targets, scales] =
+            [&self.numbers, &self.targets, &self.scales].map(|cells| of_rows(self, cells, rows));
+        Samples { rows: rows.len(), active, numbers, targets, scales, ..*self }
     }
 
     /// Every input of a row, the zeros included.

@@ -1,5 +1,6 @@
 //! A model as a safetensors file: f64 tensors, with the description as JSON in the metadata.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -9,12 +10,14 @@ use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Activation, Body, Card, Input, Model, Target};
+use crate::{Body, Card, HeldOut, Input, Intervals, Model, Network, Target, Vote};
 
-/// The version of the model format.
-const FORMAT: u32 = 1;
+/// The version of the model format. The second has added committees, softmax, floors and intervals.
+const FORMAT: u32 = 2;
 const FORMAT_KEY: &str = "makool_format";
 const MODEL_KEY: &str = "model";
+/// The tensor with a row for each [`HeldOut`]: its place, its outputs, their spreads, and the line's outputs.
+pub(crate) const HELD_OUT: &str = "held_out";
 const CHECKSUM_KEY: &str = "checksum";
 
 /// A model that cannot be read.
@@ -31,10 +34,28 @@ pub enum ModelError {
 pub(crate) struct Tensor<'a> {
     pub name: String,
     pub shape: Vec<usize>,
-    pub values: &'a [f64],
+    pub values: Cow<'a, [f64]>,
 }
 
-impl Tensor<'_> {
+fn layer_tensors<'a>(prefix: &str, network: &'a Network) -> Vec<Tensor<'a>> {
+    let mut tensors = Vec::new();
+    for (number, layer) in (1..).zip(network.layers()) {
+        let (weights, biases) = layer.split(&network.weights);
+        tensors.push(Tensor::new(
+            format!("{prefix}layer{number}.weight"),
+            &[layer.inputs, layer.units],
+            weights,
+        ));
+        tensors.push(Tensor::new(format!("{prefix}layer{number}.bias"), &[layer.units], biases));
+    }
+    tensors
+}
+
+impl<'a> Tensor<'a> {
+    fn new(name: String, shape: &[usize], values: &'a [f64]) -> Tensor<'a> {
+        Tensor { name, shape: shape.into(), values: values.into() }
+    }
+
     pub fn bytes(&self) -> Vec<u8> {
         self.values.iter().flat_map(|value| value.to_le_bytes()).collect()
     }
@@ -75,22 +96,34 @@ impl Model {
     /// The arrays, in a fixed order.
     pub(crate) fn tensors(&self) -> Vec<Tensor<'_>> {
         let mut tensors = Vec::new();
-        let mut add =
-            |name, shape: &[usize], values| tensors.push(Tensor { name, shape: shape.into(), values });
         match &self.body {
-            Body::Network(network) => {
-                for (number, layer) in (1..).zip(network.layers()) {
-                    let (weights, biases) = layer.split(&network.weights);
-                    add(format!("layer{number}.weight"), &[layer.inputs, layer.units], weights);
-                    add(format!("layer{number}.bias"), &[layer.units], biases);
+            Body::Network(network) => tensors.extend(layer_tensors("", network)),
+            Body::Committee(committee) => {
+                for (number, member) in (1..).zip(&committee.members) {
+                    tensors.extend(layer_tensors(&format!("member{number}."), &member.network));
                 }
+                tensors.extend(layer_tensors("line.", &committee.line));
+                let cells = |HeldOut { row, vote, line }: &HeldOut| {
+                    [&[*row as f64], &vote.outputs[..], &vote.spreads, line].concat()
+                };
+                tensors.push(Tensor {
+                    name: HELD_OUT.into(),
+                    shape: vec![committee.held_out.len(), 1 + 3 * self.card.coding.target.outputs().len()],
+                    values: committee.held_out.iter().flat_map(cells).collect(),
+                });
             }
             Body::Classifier(classifier) => {
                 let width = self.card.coding.width();
                 for (number, cluster) in (1..).zip(&classifier.clusters) {
-                    add(format!("class{number}.centre"), &[width], &cluster.centre);
-                    add(format!("class{number}.covariance"), &[width, width], &cluster.covariance);
-                    add(format!("class{number}.whitening"), &[width, width], &cluster.whitening);
+                    tensors.extend([
+                        Tensor::new(format!("class{number}.centre"), &[width], &cluster.centre),
+                        Tensor::new(
+                            format!("class{number}.covariance"),
+                            &[width, width],
+                            &cluster.covariance,
+                        ),
+                        Tensor::new(format!("class{number}.whitening"), &[width, width], &cluster.whitening),
+                    ]);
                 }
             }
         }
@@ -98,7 +131,7 @@ impl Model {
     }
 
     fn checksum(&self, description: &str) -> String {
-        format!("{:016x}", xxh3_64((self.hash() + description).as_bytes()))
+        format!("{:016x}", xxh3_64((hash_of(self.tensors().iter()) + description).as_bytes()))
     }
 
     /// Whether the description agrees with itself.
@@ -112,13 +145,15 @@ impl Model {
             && coding.inputs.iter().all(|input| input.fill.is_none() || input.range().is_some())
             && coding.width() > 0
             && outputs > 0
-            && ranges.len() == outputs;
+            && ranges.len() == outputs
+            && self.card.intervals.iter().all(Intervals::is_consistent);
         columns
             && match &self.body {
-                Body::Network(network) => {
-                    matches!(network.sizes[..], [first, _, .., last] if (first, last) == (coding.width(), outputs))
-                        && !network.sizes.contains(&0)
-                        && network.activation != Activation::Linear
+                Body::Network(network) => network.sizes.len() > 2 && network.fits(coding.width(), outputs),
+                Body::Committee(committee) => {
+                    !committee.members.is_empty()
+                        && committee.members.iter().all(|member| member.fits(coding.width(), outputs))
+                        && committee.line.fits(coding.width(), outputs)
                 }
                 Body::Classifier(classifier) => {
                     matches!(coding.target, Target::Classes { .. }) && classifier.clusters.len() == outputs
@@ -166,11 +201,31 @@ fn parse(bytes: &[u8]) -> Result<Model, String> {
         Ok(view.data().as_chunks().0.iter().copied().map(f64::from_le_bytes).collect())
     };
     let width = model.card.coding.width();
+    let outputs = model.card.coding.target.outputs().len();
+    let fill = |prefix: &str, network: &mut Network| {
+        for (number, sizes) in (1..).zip(network.sizes.windows(2)) {
+            network.weights.extend(read(format!("{prefix}layer{number}.weight"), sizes)?);
+            network.weights.extend(read(format!("{prefix}layer{number}.bias"), &sizes[1..])?);
+        }
+        Ok::<_, String>(())
+    };
     match &mut model.body {
-        Body::Network(network) => {
-            for (number, sizes) in (1..).zip(network.sizes.windows(2)) {
-                network.weights.extend(read(format!("layer{number}.weight"), sizes)?);
-                network.weights.extend(read(format!("layer{number}.bias"), &sizes[1..])?);
+        Body::Network(network) => fill("", network)?,
+        Body::Committee(committee) => {
+            for (number, member) in (1..).zip(&mut committee.members) {
+                fill(&format!("member{number}."), &mut member.network)?;
+            }
+            fill("line.", &mut committee.line)?;
+            let rows = tensors.tensor(HELD_OUT).ok().and_then(|view| view.shape().first().copied());
+            for cells in read(HELD_OUT.into(), &[rows.unwrap_or(0), 1 + 3 * outputs])?.chunks(1 + 3 * outputs)
+            {
+                let [outputs, spreads, line] =
+                    [0, 1, 2].map(|part| cells[1 + part * outputs..][..outputs].to_vec());
+                committee.held_out.push(HeldOut {
+                    row: cells[0] as usize,
+                    vote: Vote { outputs, spreads },
+                    line,
+                });
             }
         }
         Body::Classifier(classifier) => {
@@ -185,4 +240,8 @@ fn parse(bytes: &[u8]) -> Result<Model, String> {
         return Err("it was altered: its checksum does not match".into());
     }
     Ok(model)
+}
+
+pub(crate) fn hash_of<'a>(tensors: impl Iterator<Item = &'a Tensor<'a>>) -> String {
+    format!("{:016x}", xxh3_64(&tensors.flat_map(Tensor::bytes).collect::<Vec<u8>>()))
 }

@@ -85,6 +85,7 @@ pub struct Epoch {
 
 /// How a network was trained. Errors are in the target's units if there is one numeric target
 /// or the method is `gd`. Otherwise, or if the target is too small to be squared, they are on outputs scaled to [-1, 1].
+/// With cross-entropy they are log losses.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TrainingHistory {
     /// `lm`, `br`, `adam`, `sgd` or `gd`.

@@ -1,17 +1,28 @@
 //! What a user must know before reading a model's figures.
 
-use makool_data::text::{grouped, percent, significant};
+use makool_data::text::{grouped, listed, percent, significant};
 
-use crate::assessment::{Assessment, Parts};
+use crate::assessment::{Assessment, Classification, Parts, Scoring};
 
 impl<T> Parts<T> {
     /// The test rows' figures, or where there are none those of all rows, with what those rows are.
     pub fn judged(&self, rows: fn(&T) -> usize) -> (&'static str, &T) {
-        if rows(&self.test) > 0 {
+        if self.scoring == Scoring::CrossValidated {
+            ("held-out rows", &self.test)
+        } else if rows(&self.test) > 0 {
             ("test rows", &self.test)
         } else {
             ("rows that it was fitted to", &self.all)
         }
+    }
+}
+
+impl Classification {
+    /// The classes that have rows, but that no row is given.
+    pub fn never_predicted(&self) -> Vec<&str> {
+        let (_, verdicts) = self.parts.judged(|verdicts| verdicts.rows);
+        let is_missed = |&class: &usize| verdicts.recall(class) == 0.0 && verdicts.precision(class).is_nan();
+        (0..self.classes.len()).filter(is_missed).map(|class| self.classes[class].as_str()).collect()
     }
 }
 
@@ -24,12 +35,12 @@ impl Assessment {
             let (rows, fit) = regression.parts.judged(|fit| fit.rows);
             let target = &regression.target;
             let [own, baseline] = [fit.mse, fit.baseline_mse].map(significant);
-            if fit.relative_error >= 1.0 {
+            if fit.errors.rmse >= fit.mean.rmse && fit.errors.rmse > 0.0 {
                 warnings.push(format!(
                     "The model is no better than the mean of {target:?}: its MSE on the {rows} is {own}, against {baseline}."
                 ));
             }
-            if fit.mse == 0.0 && fit.relative_error > 0.0 {
+            if fit.mse == 0.0 && fit.errors.rmse > 0.0 {
                 warnings.push(format!(
                     "The errors of {target:?} are too small to be squared, so its MSE shows as 0."
                 ));
@@ -42,6 +53,13 @@ impl Assessment {
             if verdicts.accuracy <= verdicts.majority && verdicts.accuracy < 1.0 {
                 warnings.push(format!(
                     "The model is no better than the commonest class: it is right on {own} of the {rows}, against {baseline}."
+                ));
+            }
+            if let missed @ [_, ..] = &classes.never_predicted()[..] {
+                warnings.push(format!(
+                    "On the {rows}, the likeliest class is never {}. The scores may still rank the rows: the AUC is {}.",
+                    listed(missed),
+                    significant(verdicts.auc)
                 ));
             }
             test_rows = classes.parts.test.rows;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use makool::jobs::{Content, report};
 use makool_data::{Column, DataSet, Values};
-use makool_model::{Activation, Body, Network};
+use makool_model::{Activation, Network, Vote};
 use makool_rules::with_game;
 use makool_selfplay::{feature_set, value};
 use makool_train::classifier::ClassifierSettings;
@@ -38,16 +38,6 @@ impl Model {
         json!(self.0.card).to_string()
     }
 
-    /// For each output, the factor by which its score counts when a class is chosen.
-    fn sizes(&self) -> Vec<f64> {
-        match &self.0.body {
-            Body::Classifier(classifier) if !self.0.card.sized_scores => {
-                classifier.clusters.iter().map(|cluster| cluster.size).collect()
-            }
-            _ => vec![1.0; self.0.card.coding.target.outputs().len()],
-        }
-    }
-
     /// The outputs, row by row.
     fn predict<'py>(
         &self,
@@ -59,6 +49,34 @@ impl Model {
         let rows: Vec<usize> = (0..data_set.rows()).collect();
         let outputs = job::run(py, &watch, |_| Ok(self.0.predict_rows(&data_set, &rows)?))?;
         Ok(columns::bytes(py, outputs.into_iter().flatten().map(f64::to_ne_bytes)))
+    }
+
+    /// For each row and target, the two ends of the interval for that share of rows.
+    fn intervals<'py>(
+        &self,
+        py: Python<'py>,
+        columns: Vec<Incoming>,
+        level: f64,
+        watch: Watch,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let card = &self.0.card;
+        if card.intervals.is_empty() {
+            return Err(refuse("the model was fitted without held-out rows, so it has no intervals"));
+        }
+        let data_set = columns::incoming(columns)?;
+        let rows: Vec<usize> = (0..data_set.rows()).collect();
+        let votes = job::run(py, &watch, |_| Ok(self.0.votes(&data_set, &rows)?))?;
+        let of_row = |vote: Vote| {
+            (0..card.intervals.len())
+                .filter_map(move |target| card.interval(target, vote.guess(target), level))
+        };
+        Ok(columns::bytes(py, votes.into_iter().flat_map(of_row).flatten().map(f64::to_ne_bytes)))
+    }
+
+    /// For each row, the inputs that lie well beyond the training rows.
+    fn outside(&self, columns: Vec<Incoming>) -> PyResult<Vec<Vec<&str>>> {
+        let data_set = columns::incoming(columns)?;
+        self.0.card.coding.outside(&data_set, &(0..data_set.rows()).collect::<Vec<_>>()).map_err(raise)
     }
 
     /// The first output for one row, without the cost of a job.

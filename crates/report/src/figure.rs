@@ -104,6 +104,8 @@ pub enum Mark {
     Bars(f64),
     /// A separate line for each pair of points.
     Whiskers,
+    /// A see-through area between the two points of each pair.
+    Band,
 }
 
 pub(crate) struct Series {

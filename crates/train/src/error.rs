@@ -14,7 +14,9 @@ pub enum LearnError {
     BadOption(#[from] BadOption),
     #[error("{name} is for {model}, but the data are {data}")]
     OtherData { name: String, model: String, data: String },
-    #[error("cannot start from that model: it is a classifier, not a network")]
+    #[error(
+        "cannot start from that model: a network goes on only as a network, a committee only by the method auto, and a classifier not at all"
+    )]
     WarmStart,
     #[error("restarts are picked by the validation rows, and there are none")]
     NoValidation,

@@ -1,21 +1,26 @@
 //! Fitting networks and classifiers to data sets, and measuring them. It knows no game.
 //!
-//! A [`Task`] has the rows and their [`Selection`]. It trains a network as a [`Training`] asks, or fits the classifier.
+//! A [`Task`] has the rows and their [`Selection`]. It trains a network or a committee as a [`Training`] asks, or fits the classifier.
 //!
 //! Internal to Makool, but for [`solver`], which the `makool` crate makes public.
 
 mod assess;
 #[cfg(feature = "burn")]
 mod backprop;
+mod blend;
 pub mod classifier;
+mod committee;
 mod curvature;
 mod data;
+mod effects;
 mod error;
 mod extremes;
 mod fit;
 mod importance;
+mod intervals;
 pub mod kronecker;
 pub mod lm;
+mod loss;
 pub mod network;
 mod selection;
 mod setup;

@@ -23,7 +23,7 @@ impl<'a> Setup<'a> {
     /// For the rows of that learned model, or else for a table of one's own.
     pub fn new(request: &'a Training, learned: Option<&dyn LearnedModel>) -> Setup<'a> {
         // Small steps make the validation error jitter, and six epochs say little.
-        let max_fail = if matches!(request.method, Method::Adam | Method::Sgd) { 50 } else { 6 };
+        let max_fail = if matches!(request.method(), Method::Adam | Method::Sgd) { 50 } else { 6 };
         let matlab = TrainingDefaults {
             hidden: &[10, 5],
             activation: Activation::Tanh,
@@ -31,7 +31,7 @@ impl<'a> Setup<'a> {
             epochs: 1000,
             max_fail,
         };
-        let family = match request.method {
+        let family = match request.method() {
             Method::Adam | Method::Sgd | Method::Gd => MethodFamily::FirstOrder,
             _ if curvature(request) == Curvature::Exact => MethodFamily::ExactLm,
             _ => MethodFamily::Lm,
@@ -79,7 +79,7 @@ impl<'a> Setup<'a> {
     /// When to stop. By default `br` ignores the validation rows, as `trainbr` does.
     pub fn stopping(&self) -> Stopping {
         let request = self.request;
-        let usual_max_fail = (request.method != Method::Br).then_some(self.defaults.max_fail);
+        let usual_max_fail = (request.method() != Method::Br).then_some(self.defaults.max_fail);
         Stopping {
             epochs: request.epochs.unwrap_or(self.defaults.epochs),
             goal: request.goal.unwrap_or(0.0),
@@ -92,7 +92,7 @@ impl<'a> Setup<'a> {
     pub fn lm(&self) -> lm::Settings {
         let request = self.request;
         let trainlm = lm::Settings::default();
-        let bayesian = request.method == Method::Br;
+        let bayesian = request.method() == Method::Br;
         lm::Settings {
             mu: request.mu.unwrap_or(if bayesian { 0.005 } else { trainlm.mu }),
             mu_decrease: request.mu_dec.unwrap_or(if self.is_generated {
@@ -104,14 +104,14 @@ impl<'a> Setup<'a> {
             mu_max: request.mu_max.unwrap_or(trainlm.mu_max),
             min_gradient: request.min_grad.unwrap_or(trainlm.min_gradient),
             decay: self.decay(),
-            bayesian,
+            bayesian: bayesian.then_some(lm::Noise::Evidence),
             line_search: request.line_search.unwrap_or(self.is_generated),
         }
     }
 
     /// The rows of an exact epoch.
     fn sampling(&self, is_warm: bool) -> Sampling {
-        match self.is_generated && !self.request.full_batch && self.request.method != Method::Br {
+        match self.is_generated && !self.request.full_batch && self.request.method() != Method::Br {
             false => Sampling::None,
             true if is_warm => Sampling::Curvature,
             true => Sampling::Growing,
@@ -129,12 +129,14 @@ impl<'a> Setup<'a> {
     ) -> Result<Box<dyn Optimiser + 'a>, LearnError> {
         let sampling = self.sampling(is_warm);
         let workload = Workload { sizes: &network.sizes, rows: samples.rows, sampling };
-        Ok(match self.request.method {
-            Method::Lm if curvature(self.request).is_kronecker(workload) => {
+        Ok(match self.request.method() {
+            Method::Auto | Method::Lm if curvature(self.request).is_kronecker(workload) => {
                 let plan = kronecker::Plan { epochs: self.stopping().epochs, seed };
                 Box::new(kronecker::Trainer::new(network, samples, self.lm(), plan))
             }
-            Method::Lm | Method::Br => Box::new(Trainer::new(network, samples, self.lm(), sampling)),
+            Method::Auto | Method::Lm | Method::Br => {
+                Box::new(Trainer::new(network, samples, self.lm(), sampling))
+            }
             Method::Gd => Box::new(GradientDescent::new(network, samples, self)),
             #[cfg(feature = "burn")]
             Method::Adam | Method::Sgd => {
@@ -152,8 +154,8 @@ impl<'a> Setup<'a> {
     /// Fails if a network with these layer sizes cannot be trained on `rows` rows here.
     pub fn check_memory(&self, sizes: &[usize], rows: usize) -> Result<(), LearnError> {
         let workload = Workload { sizes, rows, sampling: self.sampling(false) };
-        match self.request.method {
-            Method::Lm | Method::Br => {
+        match self.request.method() {
+            Method::Auto | Method::Lm | Method::Br => {
                 curvature(self.request).check_memory(workload, Remedy::SmallerLayersOrAdam)
             }
             Method::Adam | Method::Sgd | Method::Gd => LearnError::check_memory(
@@ -167,7 +169,7 @@ impl<'a> Setup<'a> {
 
 /// Bayesian regularisation needs the whole matrix, and so does a step on all rows.
 fn curvature(request: &Training) -> Curvature {
-    if request.method == Method::Br || request.full_batch {
+    if request.method() == Method::Br || request.full_batch {
         Curvature::Exact
     } else {
         request.curvature.unwrap_or_default()

@@ -5,7 +5,7 @@ use std::time::Instant;
 use makool_model::training::{Epoch, Optimiser, Step, Stop, TrainingHistory};
 use makool_model::{Network, Samples};
 
-use crate::network::SquaredError;
+use crate::network::NetworkError;
 use crate::{LearnError, single};
 
 /// From this many rows times weights on, an error is measured in f32.
@@ -110,5 +110,5 @@ impl Supervisor<'_> {
 fn mean_error(shape: &Network, weights: &[f64], samples: &Samples, stride: usize) -> Option<f64> {
     let is_large = samples.rows.saturating_mul(weights.len()) >= SINGLE_PRECISION_WORK;
     let quick = is_large.then(|| single::mean_error(&shape.layers(), weights, samples, stride));
-    quick.filter(|error| error.is_finite()).or_else(|| SquaredError::new(shape, samples).mean_error(weights))
+    quick.filter(|error| error.is_finite()).or_else(|| NetworkError::new(shape, samples).mean_error(weights))
 }

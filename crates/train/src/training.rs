@@ -5,7 +5,7 @@
 use makool_data::options::{BadOption, check_within, one_or_many};
 #[cfg(feature = "clap")]
 use makool_data::options::{number, switch, word};
-use makool_model::Activation;
+use makool_model::{Activation, Body, Loss, Model};
 use serde::{Deserialize, Serialize};
 use strum::VariantNames;
 
@@ -22,12 +22,13 @@ mod help {
 }
 
 /// A way to train a network.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, VariantNames)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, VariantNames)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Method {
+    /// A committee of networks that Levenberg-Marquardt fits, chosen by cross-validation.
+    Auto,
     /// Levenberg-Marquardt.
-    #[default]
     Lm,
     /// The same with Bayesian regularisation.
     Br,
@@ -55,9 +56,14 @@ impl Method {
 #[serde(default, deny_unknown_fields)]
 #[allow(rustdoc::broken_intra_doc_links, reason = "the help gives defaults in brackets")]
 pub struct Training {
-    /// Levenberg-Marquardt, the same with Bayesian regularisation, Adam, gradient descent on minibatches, or MATLAB's traingd.
-    #[cfg_attr(feature = "clap", arg(long, default_value = "lm", value_parser = word::<Method>(Method::NAMES)))]
-    pub method: Method,
+    /// A committee of networks that cross-validation chooses; or one network, by Levenberg-Marquardt, the same with
+    /// Bayesian regularisation, Adam, gradient descent on minibatches, or MATLAB's traingd [default: auto; lm for
+    /// generated data, and with any option that describes one network]
+    #[cfg_attr(feature = "clap", arg(long, value_parser = word::<Method>(Method::NAMES)))]
+    pub method: Option<Method>,
+    /// For classes: fit probabilities by softmax, or scores by their squared errors [default: cross-entropy]
+    #[cfg_attr(feature = "clap", arg(long, value_parser = word::<Loss>(Loss::VARIANTS)))]
+    pub loss: Option<Loss>,
     /// The units of each hidden layer.
     #[cfg_attr(feature = "clap", arg(long, value_name = "A,B,...", value_delimiter = ',', value_parser = number::<usize>))]
     #[serde(deserialize_with = "one_or_many::<_, usize, _>")]
@@ -81,7 +87,7 @@ pub struct Training {
     /// At this training error [default: 0]
     #[cfg_attr(feature = "clap", arg(long, value_name = "MSE", value_parser = number::<f64>, help_heading = help::STOPPING))]
     pub goal: Option<f64>,
-    /// After this many seconds.
+    /// After this many seconds. The method auto plans its work to fit them.
     #[cfg_attr(feature = "clap", arg(long, value_name = "SECONDS", value_parser = number::<f64>, help_heading = help::STOPPING))]
     pub time: Option<f64>,
     /// After this many epochs without a better validation error; 0 never, and keeps the last epoch.
@@ -125,6 +131,18 @@ pub struct Training {
 }
 
 impl Training {
+    /// The method that is named, or else that of a single network.
+    pub fn method(&self) -> Method {
+        self.method.unwrap_or(Method::Lm)
+    }
+
+    /// Whether it asks for a committee, of generated rows or others, and from any model to start from.
+    pub fn wants_committee(&self, is_generated: bool, start: Option<&Model>) -> bool {
+        let is_usual = start.map_or(!is_generated, |start| matches!(start.body, Body::Committee(_)));
+        let allows_it = || Training { method: Some(Method::Auto), ..self.clone() }.check_method().is_ok();
+        self.method.map_or(is_usual && allows_it(), |method| method == Method::Auto)
+    }
+
     /// Fails for a value that training cannot work with, and for an option that would do nothing.
     pub fn check(&self) -> Result<(), BadOption> {
         self.check_ranges()?;
@@ -167,15 +185,28 @@ impl Training {
     fn check_method(&self) -> Result<(), BadOption> {
         use Method::{Adam, Br, Gd, Lm, Sgd};
         let only_for = |methods: &[Method], name: &str, is_given: bool| {
-            if !is_given || methods.contains(&self.method) {
+            if !is_given || methods.contains(&self.method()) {
                 return Ok(());
             }
             let takers = methods.iter().map(|method| method.name()).collect::<Vec<_>>().join(", ");
             Err(BadOption(format!(
                 "{name} does nothing for the method {}; it is for {takers}",
-                self.method.name()
+                self.method().name()
             )))
         };
+        let of_one_network = [
+            ("hidden", self.hidden.is_some()),
+            ("activation", self.activation.is_some()),
+            ("the squared loss", self.loss == Some(Loss::Squared)),
+            ("decay", self.decay.is_some()),
+            ("restarts", self.restarts.is_some()),
+            ("epochs", self.epochs.is_some()),
+            ("goal", self.goal.is_some()),
+            ("max_fail", self.max_fail.is_some()),
+        ];
+        for (name, is_given) in of_one_network {
+            only_for(&[Lm, Br, Adam, Sgd, Gd], name, is_given)?;
+        }
         only_for(&[Lm, Adam, Sgd], "full_batch", self.full_batch)?;
         only_for(&[Lm], "curvature", self.curvature.is_some())?;
         only_for(&[Lm, Br], "mu", self.mu.is_some())?;

@@ -45,7 +45,10 @@ pub fn with_defaults(flag: Arg) -> Arg {
 fn defaults(setting: fn(&Setup) -> String) -> String {
     let described = |kind: Option<Kind>| {
         let value = |method, curvature| {
-            setting(&Setup::new(&Training { method, curvature, ..Training::default() }, kind.map(learned)))
+            setting(&Setup::new(
+                &Training { method: Some(method), curvature, ..Training::default() },
+                kind.map(learned),
+            ))
         };
         let usual = value(Method::Lm, None);
         let values = METHODS.iter().map(|&(name, method, curvature)| (name, value(method, curvature)));

@@ -37,9 +37,10 @@ impl FitFiles {
         self.selection.check()?;
         let source = Source { paths: self.data.clone(), dialect: self.dialect.clone(), game: None };
         check_not_input(&self.out, source.files())?;
-        if matches!(files::extension(&self.out).as_str(), "onnx" | "json" | "csv" | "parquet") {
+        if matches!(files::extension(&self.out).as_str(), "onnx" | "json" | "csv" | "parquet" | "c" | "xlsx")
+        {
             return Err(Error::wrong_call(
-                "a model is a .safetensors file; `export` turns it into ONNX or JSON",
+                "a model is a .safetensors file; `export` turns it into ONNX, JSON, C, MATLAB or a workbook",
             ));
         }
         Content::Model.check(&self.out)?;

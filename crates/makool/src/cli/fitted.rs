@@ -9,22 +9,30 @@ use makool_train::{Fitted, Restarts, Scatter};
 pub fn describe(fitted: &Fitted) -> String {
     let Fitted { model, assessment, restarts, folds, .. } = fitted;
     let mut paragraphs = assessment.warnings();
+    if assessment.classification.iter().any(|classes| !classes.never_predicted().is_empty()) {
+        paragraphs.push(
+            "If a rare class matters as much as the others, --balance lets every class count the same."
+                .into(),
+        );
+    }
     paragraphs.extend([fitted.understood().to_string(), listings::description(model)]);
+    paragraphs.extend(listings::scoring(model, assessment));
     for regression in &assessment.regressions {
         paragraphs.push(format!(
             "Regression on {}\n{}",
             regression.target,
             listings::fits(&regression.parts)
         ));
+        paragraphs.extend(listings::coverage(regression));
         paragraphs.extend(regression.parts.test.cost.iter().map(|cost| listings::costs(cost).to_string()));
     }
     if let Some(classification) = &assessment.classification {
         let classes = &classification.classes;
         let parts = &classification.parts;
-        let (name, shown) = if parts.test.rows > 0 { ("Test", &parts.test) } else { ("All", &parts.all) };
+        let (rows, shown) = parts.judged(|verdicts| verdicts.rows);
         paragraphs.extend([
             listings::verdicts(classification).to_string(),
-            format!("{name} rows\n{}", listings::confusion(classes, shown)),
+            format!("The {rows}\n{}", listings::confusion(classes, shown)),
         ]);
     }
     paragraphs.extend(model.card.refinement.iter().map(listings::refinement));

@@ -12,7 +12,7 @@ use super::{Console, Output, Result};
 
 #[derive(Args)]
 #[command(
-    after_help = "The first default is MATLAB's, for data of your own. Those after it are for other methods, and for data from `generate`.",
+    after_help = "The first default is MATLAB's, for one network on data of your own. Those after it are for other methods, and for data from `generate`.",
     allow_negative_numbers = true,
     mut_args = with_defaults
 )]

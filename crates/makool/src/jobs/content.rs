@@ -3,12 +3,13 @@
 //! A file's kind is told from what it holds, since its name may be anything.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use makool_arena::saved;
 use makool_data::files::{self, FileError};
 use makool_data::{MOVE, Note, POSITION, Remedy, Schema};
+use makool_model::export::MARK;
 
 use crate::jobs::{Error, check_not_input};
 
@@ -20,7 +21,7 @@ const HEAD_BYTES: u64 = 1 << 20;
 pub enum Content {
     /// A model's own file.
     Model,
-    /// A model as ONNX or JSON.
+    /// A model in another program's format.
     Export,
     /// Rows that have a schema.
     DataSet,
@@ -107,6 +108,8 @@ impl Content {
             // The first two fields of ONNX are its version and the name of its producer.
             [0x08, _, 0x12, 6, ..] if head[4..].starts_with(b"makool") => Some(Content::Export),
             _ if starts(r#"{"format":1,"hash":"#) => Some(Content::Export),
+            _ if text.trim_start_matches(['/', '*', '%', ' ']).starts_with(MARK) => Some(Content::Export),
+            [b'P', b'K', ..] if ends_in_mark(&mut file) => Some(Content::Export),
             _ if starts(r#"{"matches":[{"game":"#) || are_match_records(&text) => Some(Content::Games),
             _ if starts("PAR1") => Content::of_parquet(path),
             _ => Content::of_csv(&head),
@@ -133,9 +136,8 @@ impl Content {
     /// makes the file theirs.
     fn of_rows(names: &[&str], last_cell: Option<&str>) -> Option<Content> {
         let is_predicted = |name: &&str| {
-            [POSITION.name, MOVE.name, "prediction", "part"].contains(name)
-                || name.starts_with("prediction_")
-                || name.starts_with("score_")
+            [POSITION.name, MOVE.name, "prediction", "low", "high", "part", "outside"].contains(name)
+                || ["prediction_", "low_", "high_", "score_"].iter().any(|start| name.starts_with(start))
         };
         if names.last() == Some(&Schema::COLUMN)
             && last_cell.is_none_or(|cell| cell.starts_with(Schema::PREFIX))
@@ -147,6 +149,12 @@ impl Content {
             saved::fields().map(|(name, _)| name).eq(names.iter().copied()).then_some(Content::Games)
         }
     }
+}
+
+fn ends_in_mark(file: &mut File) -> bool {
+    let mut end = [0; MARK.len()];
+    let read = file.seek(SeekFrom::End(-(MARK.len() as i64))).and_then(|_| file.read_exact(&mut end));
+    read.is_ok() && end == MARK.as_bytes()
 }
 
 /// Whether these are records as a match saves them: without a date, with a round, and with no comment or variation.

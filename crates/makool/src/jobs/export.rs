@@ -15,6 +15,11 @@ use serde::Serialize;
 use super::arguments::{game, one_of};
 use crate::jobs::{Content, Context, Error, check_not_input};
 
+const ENDINGS: &str = if cfg!(feature = "workbooks") {
+    ".safetensors, .onnx, .json, .c, .m or .xlsx"
+} else {
+    ".safetensors, .onnx, .json, .c or .m"
+};
 const PRECISIONS: [(&str, Precision); 2] = [("f32", Precision::Single), ("f64", Precision::Double)];
 
 /// The model to write, and its file.
@@ -30,10 +35,10 @@ pub struct Export {
     /// Which of the shipped ones: value, classifier, resources, cutoffs or proof-cost [default: value]
     #[arg(long, conflicts_with = "model", value_parser = kind)]
     kind: Option<Kind>,
-    /// The type of the inputs and outputs in ONNX
-    #[arg(long, default_value = "f32", value_parser = one_of(&PRECISIONS))]
-    precision: Precision,
-    /// The export: .onnx, .json, or .safetensors for the model's own file
+    /// The type of the inputs and outputs in ONNX [default: f32, unless that would change the answers]
+    #[arg(long, value_parser = one_of(&PRECISIONS))]
+    precision: Option<Precision>,
+    /// The export: .onnx, .json, .c for C99, .m for MATLAB, .xlsx for a workbook with live formulas, or .safetensors for the model's own file
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 }
@@ -85,27 +90,43 @@ pub fn shipped<G: Learnable>(game: G, kind: &Kind, _: &Context) -> Result<Model,
 /// What a model can be written as.
 #[derive(Clone, Copy, Debug)]
 pub enum Format {
-    /// ONNX, with inputs and outputs of this type.
-    Onnx(Precision),
+    /// ONNX, with inputs and outputs of this type, or else of the one that the model needs.
+    Onnx(Option<Precision>),
     /// JSON.
     Json,
+    /// C99.
+    C,
+    /// A MATLAB function.
+    Matlab,
+    /// A workbook with live formulas.
+    #[cfg(feature = "workbooks")]
+    Workbook,
     /// A model's own file.
     Own,
 }
 
 impl Format {
     /// The one that the extension of `out` names.
-    pub fn of(out: &Path, precision: Precision) -> Result<Format, Error> {
+    pub fn of(out: &Path, precision: Option<Precision>) -> Result<Format, Error> {
         match files::extension(out).as_str() {
             "onnx" => Ok(Format::Onnx(precision)),
             "json" => Ok(Format::Json),
+            "c" => Ok(Format::C),
+            "m" if export::is_function_name(&stem(out)) => Ok(Format::Matlab),
+            "m" => Err(Error::wrong_call(format!(
+                "MATLAB names a function after its file, and {:?} cannot be that name; take one such as my_model.m",
+                stem(out)
+            ))),
+            #[cfg(feature = "workbooks")]
+            "xlsx" => Ok(Format::Workbook),
             "safetensors" => Ok(Format::Own),
-            _ => Err(Error::wrong_call(Error::Extension {
-                path: out.into(),
-                endings: ".safetensors, .onnx or .json",
-            })),
+            _ => Err(Error::wrong_call(Error::Extension { path: out.into(), endings: ENDINGS })),
         }
     }
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into()
 }
 
 /// Writes a model that is at hand.
@@ -115,12 +136,23 @@ pub fn write(model: &Model, out: &Path, format: Format, observer: &dyn Observer)
     let coding = &model.card.coding;
     match format {
         Format::Onnx(precision) => {
-            let blurred = export::beyond_float32(coding);
-            if precision == Precision::Single && !blurred.is_empty() {
-                let warning = format!("float32 cannot carry the values of {} without loss", listed(blurred));
-                observer.note(Note::new(warning, Remedy::DoublePrecision));
+            let blurred = export::beyond_float32(model);
+            let loss = format!("float32 cannot carry the values of {} without loss", listed(&blurred));
+            match precision.filter(|_| !blurred.is_empty()) {
+                Some(Precision::Single) => observer.note(Note::new(loss, Remedy::DoublePrecision)),
+                None if !blurred.is_empty() => {
+                    observer.note(format!("{loss}, so the input and the output are float64").into())
+                }
+                _ => {}
             }
-            files::write(out, export::onnx(model, precision))?;
+            let needed = if blurred.is_empty() { Precision::Single } else { Precision::Double };
+            files::write(out, export::onnx(model, precision.unwrap_or(needed)))?;
+        }
+        Format::C => files::write(out, export::c(model, &export::identifier(&stem(out))))?,
+        Format::Matlab => files::write(out, export::matlab(model, &stem(out)))?,
+        #[cfg(feature = "workbooks")]
+        Format::Workbook => {
+            files::write(out, export::workbook(model).map_err(|error| Error::Failed(error.to_string()))?)?
         }
         Format::Json => files::write(out, format!("{:#}\n", export::json(model)))?,
         Format::Own => model.save(out)?,

@@ -21,7 +21,7 @@ fn a_wrong_call_exits_with_2() {
         ("train --data table.csv --split 70,30 --out m", "three shares"),
         ("tree --game awale --forced", "for the game tictactoe"),
         ("tree --game loa --draw 8", "more than 600 leaves"),
-        ("export --model m --out m.txt", ".onnx or .json"),
+        ("export --model m --out m.txt", ".onnx, .json, .c, .m or .xlsx"),
     ] {
         desk.refuses(line, 2, cause);
     }

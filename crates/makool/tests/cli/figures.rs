@@ -24,7 +24,7 @@ fn a_report_opens_with_its_answer_and_finds_the_inputs_that_matter() {
         );
     }
     let page = desk.read("r/index.html");
-    assert!(page.contains("Summary</h2>\n<p>m predicts y with a mean squared error of"));
+    assert!(page.contains("Summary</h2>\n<p>m predicts y with a root mean squared error of"));
 }
 
 #[test]

@@ -54,7 +54,7 @@ fn the_files_of_format_1_open() {
     ] {
         let mut bytes = desk.bytes(file);
         let place = bytes.windows(version.len()).position(|found| found == version.as_bytes()).unwrap();
-        bytes[place + version.len()] = b'2';
+        bytes[place + version.len()] = b'9';
         desk.write("newer", bytes);
         desk.refuses(&format!("{reader} newer"), 1, "from a newer Makool");
     }
@@ -62,6 +62,23 @@ fn the_files_of_format_1_open() {
     desk.refuses("classify --data newer.csv --out m", 1, "from a newer Makool");
     desk.write("newer.json", desk.read("games.json").replace("\"format\": 1", "\"format\": 2"));
     desk.refuses("report --matches newer.json --out plots", 1, "from a newer Makool");
+}
+
+#[test]
+fn the_models_of_format_2_open() {
+    let desk = Desk::with_files("formats/2");
+    for model in ["committee", "softmax", "classifier"] {
+        let found = desk.text(&format!("predict --model {model}.safetensors --data table.csv"));
+        let expected = desk.read(&format!("{model}-predictions.csv"));
+        assert_eq!(found.lines().count(), 61);
+        for cells in found.split([',', '\n']).zip(expected.split([',', '\n'])) {
+            match (cells.0.parse::<f64>(), cells.1.parse::<f64>()) {
+                (Ok(found), Ok(expected)) => assert!((found - expected).abs() < 1e-9, "{model}"),
+                _ => assert_eq!(cells.0, cells.1),
+            }
+        }
+        desk.text(&format!("report --model {model}.safetensors --data table.csv --out plots"));
+    }
 }
 
 /// These tables are read or split otherwise today. The release made each model and its answers.

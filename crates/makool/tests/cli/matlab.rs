@@ -36,8 +36,8 @@ fn targets_from_another_variable_or_file_are_never_inputs() {
         );
     }
     assert_eq!(
-        weights(&desk, "--data inputs.csv --target-data targets.csv"),
-        weights(&desk, "--data plain.csv")
+        weights(&desk, "--method lm --data inputs.csv --target-data targets.csv"),
+        weights(&desk, "--method lm --data plain.csv")
     );
     desk.refuses("train --data inputs.csv --target-data targets.csv --out targets.csv", 2, "would overwrite");
 }

@@ -175,7 +175,7 @@ fn one_position_is_a_row() {
 #[test]
 fn a_rare_class_is_in_every_part() {
     let desk = desk();
-    for command in ["train", "classify"] {
+    for command in ["train --method lm", "classify"] {
         let fitted = desk.json(&format!("{command} --data rare-class.csv --out m"));
         for part in ["train", "validation", "test"] {
             assert!(fitted[part]["confusion"][0].as_array().unwrap().iter().map(number).sum::<f64>() > 0.0);

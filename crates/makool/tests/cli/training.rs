@@ -1,7 +1,10 @@
 //! `train`, `classify`, `predict` and `report` on a table of one's own.
 
 mod cells;
+mod committees;
+mod exports;
 mod moving;
+mod probabilities;
 mod repeats;
 
 use serde_json::json;
@@ -81,7 +84,7 @@ fn classes_and_several_targets_are_predicted() {
         );
         assert!(
             desk.text("predict --model m.safetensors --data table.csv")
-                .starts_with("prediction,score_minus,score_plus\nminus,")
+                .starts_with("prediction,score_minus,score_plus,outside\nminus,")
         );
     }
     assert_eq!(
@@ -90,7 +93,7 @@ fn classes_and_several_targets_are_predicted() {
     );
     assert!(
         desk.text("predict --model m.safetensors --data table.csv")
-            .starts_with("prediction,prediction_y,prediction_b\n")
+            .starts_with("prediction,prediction_y,prediction_b,")
     );
 }
 
@@ -104,7 +107,7 @@ fn rows_with_gaps_are_counted_and_keep_their_place() {
     desk.write("new.csv", "sign,colour,b,a\nplus,red,1,1\nplus,pink,1,1\nplus,red,,1\n");
     let answers = desk.json("predict --model m.safetensors --data new.csv")["columns"]["prediction"].clone();
     assert_eq!([0, 1, 2].map(|row| answers[row].is_number()), [true, false, false]);
-    assert!(desk.text("predict --model m.safetensors --data new.csv").ends_with("\n\"\"\n\"\"\n"));
+    assert!(desk.text("predict --model m.safetensors --data new.csv").ends_with("\n,,,\n,,,\n"));
 
     let model = makool::Model::load(desk.path("m.safetensors")).unwrap();
     assert_eq!(model.inputs(), ["a", "b", "colour", "sign"]);
@@ -164,7 +167,7 @@ fn a_file_of_another_kind_is_never_replaced() {
     desk.text(&format!("{TRAIN} --epochs 1 --out m"));
     desk.text("proof build --game tictactoe --out x.proof");
     for (command, file) in [
-        (TRAIN, "book.xlsx"),
+        (TRAIN, "x.proof"),
         ("classify --data table.csv", "x.proof"),
         ("predict --model m --data table.csv", "plain.csv"),
         ("features --game awale", "plain.csv"),
@@ -173,6 +176,7 @@ fn a_file_of_another_kind_is_never_replaced() {
         desk.refuses(&format!("{command} --out {file}"), 2, "give another --out");
         assert!(desk.bytes(file) == before, "{command}");
     }
+    desk.refuses(&format!("{TRAIN} --out book.xlsx"), 2, "`export` turns it into");
 }
 
 #[cfg(unix)]

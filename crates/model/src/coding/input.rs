@@ -55,6 +55,17 @@ impl Input {
         if let InputKind::Number(range) = self.kind { Some(range) } else { None }
     }
 
+    /// What it takes for a missing cell, if anything: a number, or the place of a category.
+    pub fn stand_in(&self) -> Option<f64> {
+        match &self.kind {
+            InputKind::Constant => Some(0.0),
+            InputKind::Category { names } => {
+                names.iter().position(String::is_empty).map(|place| place as f64)
+            }
+            InputKind::Number(_) | InputKind::Count { .. } => self.fill,
+        }
+    }
+
     /// The cells that it reads of its column.
     pub(super) fn cells<'a>(&self, column: &'a Column) -> &'a Values {
         if let InputKind::Category { .. } = self.kind { column.as_names() } else { &column.values }

@@ -37,6 +37,12 @@ impl Coding {
         self.inputs.iter().map(|input| input.name.clone()).collect()
     }
 
+    /// Those of them that hold names.
+    pub fn categories(&self) -> Vec<String> {
+        let categories = self.inputs.iter().filter(|input| matches!(input.kind, InputKind::Category { .. }));
+        categories.map(|input| input.name.clone()).collect()
+    }
+
     /// The inputs of all one-hot columns together.
     pub fn one_hot_inputs(&self) -> usize {
         self.inputs.iter().filter_map(Input::levels).sum()
@@ -74,6 +80,19 @@ impl Coding {
             readable.extend(rows);
         }
         Ok(readable)
+    }
+
+    /// For each of `rows`, the inputs whose numbers lie well beyond those of the training rows: by more than a tenth
+    /// of their range.
+    pub fn outside(&self, data_set: &DataSet, rows: &[usize]) -> Result<Vec<Vec<&str>>, DataError> {
+        const LIMIT: f64 = 1.2;
+        let mut outside = vec![Vec::new(); rows.len()];
+        for input in self.inputs.iter().filter(|input| input.range().is_some()) {
+            let scaled = input.read(data_set.column(&input.name)?, rows)?;
+            let far = outside.iter_mut().zip(scaled).filter(|(_, scaled)| scaled.abs() > LIMIT);
+            far.for_each(|(names, _)| names.push(input.name.as_str()));
+        }
+        Ok(outside)
     }
 
     /// The inputs of `rows`, which must be readable.

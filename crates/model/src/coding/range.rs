@@ -33,7 +33,7 @@ impl Range {
     }
 
     /// From the model's units to the data set's.
-    pub(crate) fn unscale(self, value: f64) -> f64 {
+    pub fn unscale(self, value: f64) -> f64 {
         value * self.radius() + self.middle()
     }
 }

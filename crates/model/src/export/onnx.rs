@@ -6,31 +6,41 @@
 use serde_json::Value;
 
 use super::graph::{Element, OnnxGraph};
-use crate::{Activation, Body, Card, Classifier, Cluster, Coding, Input, InputKind, Model, Network, Range};
+use super::program::{Cell, Function, LEAST_SQUARE, Layer, Program, Step};
+use crate::{Activation, Body, Coding, Input, InputKind, Model, Range};
 
 /// The type of a graph's input and output.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Precision {
     /// float32, which every runtime takes.
-    #[default]
     Single,
     /// float64.
     Double,
 }
 
-/// The inputs and targets whose values float32 would blur, such as Unix time: they are too large
-/// for its whole numbers, or too far from zero for their spread.
-pub fn beyond_float32(coding: &Coding) -> Vec<&str> {
+/// The inputs and targets whose values float32 would blur, such as Unix time: they are too large for its whole
+/// numbers, too small for its range, or too far from zero for the steps that the model tells apart.
+pub fn beyond_float32(model: &Model) -> Vec<&str> {
     const MAX_WHOLE: f64 = (1 << f32::MANTISSA_DIGITS) as f64;
-    /// The coarsest step, as a share of a column's range.
+    /// The coarsest step, as a share of a column's range and as a share of a ramp's.
     const MAX_STEP: f64 = 1e-5;
-    let is_blurred = |range: Range| {
+    const MAX_RAMP_STEP: f64 = 1e-3;
+    let coding = &model.card.coding;
+    let is_blurred = |range: Range, share: f64| {
         let size = range.min.abs().max(range.max.abs());
-        size > MAX_WHOLE || size * f64::from(f32::EPSILON) > MAX_STEP * 2.0 * range.radius()
+        let step = (size * f64::from(f32::EPSILON)).max(f32::MIN_POSITIVE.into());
+        size > MAX_WHOLE || step > share * 2.0 * range.radius()
     };
-    let inputs = coding.inputs.iter().filter_map(|input| Some((&input.name, input.range()?)));
-    let targets = coding.target.outputs().iter().zip(coding.target.ranges());
-    inputs.chain(targets).filter(|(_, range)| is_blurred(*range)).map(|(name, _)| name.as_str()).collect()
+    let members = if let Body::Committee(committee) = &model.body { &committee.members[..] } else { &[] };
+    let mut shares = vec![MAX_STEP; coding.width()];
+    for ramp in members.iter().flat_map(|member| &member.ramps) {
+        shares[ramp.input] = shares[ramp.input].min(MAX_RAMP_STEP * ramp.range.radius());
+    }
+    let numbers = coding.inputs.iter().filter_map(|input| Some((&input.name, input.range()?)));
+    let inputs = numbers.zip(shares.into_iter().skip(coding.one_hot_inputs()));
+    let targets = coding.target.outputs().iter().zip(coding.target.ranges()).map(|target| (target, MAX_STEP));
+    let blurred = inputs.chain(targets).filter(|((_, range), share)| is_blurred(*range, *share));
+    blurred.map(|((name, _), _)| name.as_str()).collect()
 }
 
 /// The bytes of the ONNX file.
@@ -43,11 +53,13 @@ pub fn onnx(model: &Model, precision: Precision) -> Vec<u8> {
     let mut graph = OnnxGraph::default();
     let raw = graph.input(coding.inputs.len(), element);
     let input = Checked::new(&mut graph, &raw, coding);
-    let output = match &model.body {
-        Body::Network(network) => network_outputs(&mut graph, &input, coding, network),
-        Body::Classifier(classifier) => class_scores(&mut graph, &input, &model.card, classifier),
-    };
-    let output = graph.apply("Add", &[&output, &input.veto], &[]);
+    let program = Program::new(&model);
+    let mut vectors = vec![input.coded(&mut graph, &program)];
+    for (step, _) in &program.steps {
+        let vector = translate(&mut graph, step, &vectors, program.lengths[vectors.len()]);
+        vectors.push(vector);
+    }
+    let output = graph.apply("Add", &[&vectors[program.steps.len()], &input.veto], &[]);
     let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
     let mut interface = super::interface(&model);
     if let Some(sizes) = interface.get_mut("sizes").filter(|_| model.card.sized_scores) {
@@ -62,6 +74,8 @@ pub fn onnx(model: &Model, precision: Precision) -> Vec<u8> {
 struct Checked {
     /// The cells, with missing ones filled in where the model does that, and 0 for any other that it cannot read.
     cells: String,
+    /// The same as the levels of one-hot columns.
+    levels: String,
     /// 1 for each cell that was given, and -1 for each that was missing.
     flags: String,
     /// For each row, 0 if all its cells can be read, and otherwise NaN.
@@ -75,7 +89,7 @@ impl Checked {
         // No comparison holds for NaN.
         let is_given = graph.with("LessOrEqual", &size, [f64::MAX]);
         let [one, minus_one, zero, nan] = [1.0, -1.0, 0.0, f64::NAN].map(|constant| graph.list([constant]));
-        let fills = graph.list(each(stand_in));
+        let fills = graph.list(each(|input| input.stand_in().unwrap_or(f64::NAN)));
         let filled = graph.apply("Where", &[&is_given, raw, &fills], &[]);
 
         // A category must be one of the places of its names, and any other cell a number.
@@ -89,126 +103,81 @@ impl Checked {
         let vetoes = graph.apply("Where", &[&is_readable, &zero, &nan], &[]);
         Checked {
             cells: graph.apply("Where", &[&is_readable, &filled, &zero], &[]),
+            levels: place,
             flags: graph.apply("Where", &[&is_given, &one, &minus_one], &[]),
             veto: multiply(graph, &vetoes, &vec![1.0; coding.inputs.len()], 1),
         }
     }
-}
 
-/// What an input takes for a missing cell; NaN if it takes nothing.
-fn stand_in(input: &Input) -> f64 {
-    match &input.kind {
-        InputKind::Constant => 0.0,
-        InputKind::Category { names } => {
-            names.iter().position(String::is_empty).map_or(f64::NAN, |place| place as f64)
-        }
-        InputKind::Number(_) | InputKind::Count { .. } => input.fill.unwrap_or(f64::NAN),
-    }
-}
-
-fn network_outputs(graph: &mut OnnxGraph, input: &Checked, coding: &Coding, network: &Network) -> String {
-    let mut value = String::new();
-    for layer in network.layers() {
-        let (weights, biases) = layer.split(&network.weights);
-        let sums = match layer.start {
-            0 => first_layer(graph, input, coding, weights, biases),
-            _ => {
-                let product = multiply(graph, &value, weights, layer.units);
-                graph.with("Add", &product, biases.to_vec())
+    /// The program's vector 0.
+    fn coded(&self, graph: &mut OnnxGraph, program: &Program) -> String {
+        let (mut levels, mut numbers, mut flags) = (Vec::new(), Vec::new(), Vec::new());
+        for &(column, cell) in &program.cells {
+            match cell {
+                Cell::Level(level) => levels.push((column, level as f64)),
+                Cell::Number(range) => numbers.push((column, range)),
+                Cell::Flag => flags.push(column),
             }
-        };
-        value = activate(graph, sums, layer.activation);
+        }
+        let mut pieces = Vec::new();
+        if !levels.is_empty() {
+            let columns = select(graph, &self.levels, levels.iter().map(|cell| cell.0));
+            let are_on = graph.with("Equal", &columns, levels.iter().map(|cell| cell.1));
+            pieces.push(graph.cast(&are_on, Element::Double));
+        }
+        if !numbers.is_empty() {
+            pieces.push(scaled(graph, &self.cells, &numbers));
+        }
+        if !flags.is_empty() {
+            pieces.push(select(graph, &self.flags, flags));
+        }
+        graph.apply("Concat", &pieces.iter().map(String::as_str).collect::<Vec<_>>(), &[("axis", 1)])
     }
-    let ranges = coding.target.ranges();
-    let stretched = graph.with("Mul", &value, ranges.iter().map(|range| range.radius()));
-    graph.with("Add", &stretched, ranges.iter().map(|range| range.middle()))
 }
 
-/// Whitening is one linear layer, with a unit for each class and input.
-fn class_scores(graph: &mut OnnxGraph, input: &Checked, card: &Card, classifier: &Classifier) -> String {
-    let coding = &card.coding;
-    let width = coding.width();
-    let classes = classifier.clusters.len();
-    let axes = || {
-        classifier
-            .clusters
-            .iter()
-            .flat_map(|cluster| cluster.whitening.chunks(width).map(move |axis| (axis, cluster)))
-    };
-    let weights: Vec<f64> = (0..width).flat_map(|input| axes().map(move |(axis, _)| axis[input])).collect();
-    let bias = |(axis, cluster): (&[f64], &Cluster)| {
-        -axis.iter().zip(&cluster.centre).map(|(a, c)| a * c).sum::<f64>()
-    };
-    let whitened = first_layer(graph, input, coding, &weights, &axes().map(bias).collect::<Vec<_>>());
-
-    let squares = graph.apply("Mul", &[&whitened, &whitened], &[]);
-    let by_class: Vec<f64> =
-        (0..classes * width * classes).map(|at| (at / classes / width == at % classes).into()).collect();
-    let sums = multiply(graph, &squares, &by_class, classes);
-    let distances = graph.apply("Sqrt", &[&sums], &[]);
-    let distances = graph.with("Max", &distances, [Cluster::NEAREST]);
-    let mut nearness = graph.apply("Reciprocal", &[&distances], &[]);
-    if card.sized_scores {
-        nearness = graph.with("Mul", &nearness, classifier.clusters.iter().map(|cluster| cluster.size));
+/// The vector of that length which a step makes of the earlier ones.
+fn translate(graph: &mut OnnxGraph, step: &Step, vectors: &[String], length: usize) -> String {
+    let before = &vectors[vectors.len() - 1];
+    match step {
+        Step::Ramps(ramps) => {
+            let ramps: Vec<(usize, Range)> = ramps.iter().map(|ramp| (ramp.input, ramp.range)).collect();
+            let rising = scaled(graph, &vectors[0], &ramps);
+            let raised = graph.with("Max", &rising, [-1.0]);
+            graph.with("Min", &raised, [1.0])
+        }
+        Step::Layer(Layer { sources, weights, biases, function }) => {
+            let sources: Vec<&str> = sources.iter().map(|&source| vectors[source].as_str()).collect();
+            let inputs = graph.apply("Concat", &sources, &[("axis", 1)]);
+            let product = multiply(graph, &inputs, weights, length);
+            let sums = graph.with("Add", &product, biases.iter().copied());
+            match function {
+                Function::Unit(activation) => activate(graph, sums, *activation),
+                Function::Square => graph.apply("Mul", &[&sums, &sums], &[]),
+                Function::Log => {
+                    let raised = graph.with("Max", &sums, [LEAST_SQUARE]);
+                    graph.apply("Log", &[&raised], &[])
+                }
+            }
+        }
+        Step::Floor(places) => graph.with(
+            "Max",
+            before,
+            (0..length).map(|place| if places.contains(&place) { 0.0 } else { f64::MIN }),
+        ),
+        Step::Softmax => graph.apply("Softmax", &[before], &[("axis", 1)]),
     }
-    let total = multiply(graph, &nearness, &vec![1.0; classes], 1);
-    graph.apply("Div", &[&nearness, &total], &[])
 }
 
-/// The weighted sums of a layer that reads the table's columns.
-fn first_layer(
-    graph: &mut OnnxGraph,
-    input: &Checked,
-    coding: &Coding,
-    weights: &[f64],
-    biases: &[f64],
-) -> String {
-    let units = biases.len();
-    let (one_hot_weights, plain_weights) = weights.split_at(coding.one_hot_inputs() * units);
-    let numbers = coding.inputs.iter().filter_map(Input::range).count();
-    let (plain_weights, flag_weights) = plain_weights.split_at(numbers * units);
-    let mut sums = graph.doubles(&[units], biases.to_vec());
-
-    if let Some((columns, levels)) = select(graph, &input.cells, coding, Input::levels) {
-        let rounded = graph.apply("Round", &[&columns], &[]);
-        let capped = graph.with("Min", &rounded, levels.iter().map(|levels| (levels - 1) as f64));
-        let level = graph.with("Max", &capped, [0.0]);
-        let firsts =
-            levels.iter().scan(0, |next, levels| Some(std::mem::replace(next, *next + levels) as f64));
-        let active = graph.with("Add", &level, firsts);
-        let active = graph.cast(&active, Element::Int64);
-        let table = graph.doubles(&[coding.one_hot_inputs(), units], one_hot_weights.to_vec());
-        let rows = graph.apply("Gather", &[&table, &active], &[]);
-        let axis = graph.integers(vec![1]);
-        let sum = graph.apply("ReduceSum", &[&rows, &axis], &[("keepdims", 0)]);
-        sums = graph.apply("Add", &[&sum, &sums], &[]);
-    }
-    if let Some((columns, ranges)) = select(graph, &input.cells, coding, Input::range) {
-        let centred = graph.with("Sub", &columns, ranges.iter().map(|range| range.middle()));
-        let scaled = graph.with("Div", &centred, ranges.iter().map(|range| range.radius()));
-        let product = multiply(graph, &scaled, plain_weights, units);
-        sums = graph.apply("Add", &[&product, &sums], &[]);
-    }
-    if let Some((flags, _)) = select(graph, &input.flags, coding, |input| input.fill) {
-        let product = multiply(graph, &flags, flag_weights, units);
-        sums = graph.apply("Add", &[&product, &sums], &[]);
-    }
-    sums
+fn select(graph: &mut OnnxGraph, matrix: &str, columns: impl IntoIterator<Item = usize>) -> String {
+    let places = graph.integers(columns.into_iter().map(|column| column as i64).collect());
+    graph.apply("Gather", &[matrix, &places], &[("axis", 1)])
 }
 
-/// The columns for which `property` gives something, and what it gives; `None` if there are none.
-fn select<T>(
-    graph: &mut OnnxGraph,
-    input: &str,
-    coding: &Coding,
-    property: fn(&Input) -> Option<T>,
-) -> Option<(String, Vec<T>)> {
-    let chosen = (0..).zip(&coding.inputs).filter_map(|(place, input)| Some((place, property(input)?)));
-    let (places, properties): (Vec<i64>, Vec<T>) = chosen.unzip();
-    (!places.is_empty()).then(|| {
-        let places = graph.integers(places);
-        (graph.apply("Gather", &[input, &places], &[("axis", 1)]), properties)
-    })
+/// Some columns, each scaled by its range.
+fn scaled(graph: &mut OnnxGraph, matrix: &str, columns: &[(usize, Range)]) -> String {
+    let chosen = select(graph, matrix, columns.iter().map(|column| column.0));
+    let centred = graph.with("Sub", &chosen, columns.iter().map(|column| column.1.middle()));
+    graph.with("Div", &centred, columns.iter().map(|column| column.1.radius()))
 }
 
 fn multiply(graph: &mut OnnxGraph, value: &str, matrix: &[f64], columns: usize) -> String {

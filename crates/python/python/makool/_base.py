@@ -22,7 +22,6 @@ Array = NDArray[Any]
 Columns = list[tuple[str, list[str] | NDArray[np.float64]]]
 Shares = tuple[float, float, float]
 
-USUAL_SPLIT = (70, 15, 15)
 # With fewer different rows, those held out would be too few to say anything.
 LEAST_ROWS_TO_SPLIT = 20
 # For "network" and for "classifier": the options that the native module has, with their defaults.
@@ -83,11 +82,9 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         self._name_columns(target_names, targets.shape[1])
 
         split = self.split
-        if split is None:
-            split = USUAL_SPLIT
-            if merged := _merged_if_few(inputs, targets, weights):
-                inputs, targets, weights = merged
-                split, groups = (1, 0, 0), None
+        if split is None and (merged := _merged_if_few(inputs, targets, weights)):
+            inputs, targets, weights = merged
+            split, groups = (1, 0, 0), None
         columns = self._columns(inputs, targets, groups)
         if weights is not None:
             columns.append((self._weights_name, weights))
@@ -116,6 +113,9 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         if history := self._card["history"]:
             self.history_ = pd.DataFrame(history["epochs"]).set_index("epoch")
             self.n_iter_ = len(self.history_) - 1
+        elif "committee" in self.summary_:
+            self.history_ = pd.DataFrame(self.summary_["committee"]).set_index("name")
+            self.n_iter_ = self.summary_["epochs"]
         else:
             refinement = self._card["refinement"] or {}
             self.history_ = pd.DataFrame({"joint_distance": refinement.get("joint_distance", [])})
@@ -212,11 +212,19 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             columns.append((self._group_name, [str(group) for group in np.asarray(groups).tolist()]))
         return columns
 
-    def _outputs(self, X: ArrayLike) -> Array:
+    def outside(self, X: ArrayLike) -> list[list[str]]:
+        """For each row, the inputs that lie well beyond the training rows."""
+        columns = self._input_columns(X)
+        return self._model.outside(columns)
+
+    def _input_columns(self, X: ArrayLike) -> Columns:
         check_is_fitted(self)
-        inputs = validate_data(self, X, reset=False, dtype=np.float64)
-        outputs = self._model.predict(self._columns(inputs), Watch(self.threads, progress=False))
-        return np.frombuffer(outputs, np.float64).reshape(len(inputs), -1)
+        return self._columns(validate_data(self, X, reset=False, dtype=np.float64))
+
+    def _outputs(self, X: ArrayLike) -> Array:
+        columns = self._input_columns(X)
+        outputs = self._model.predict(columns, Watch(self.threads, progress=False))
+        return np.frombuffer(outputs, np.float64).reshape(len(columns[0][1]), -1)
 
 
 def _checked_weights(sample_weight: ArrayLike, rows: int) -> Array:

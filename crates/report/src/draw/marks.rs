@@ -36,7 +36,7 @@ impl<'a> Pen<'a> {
         })
     }
 
-    /// The series at these places. Bars and whiskers take two each.
+    /// The series at these places. Bars, whiskers and bands take two each.
     pub fn draw(&self, places: &[[f64; 2]]) -> String {
         let pairs = places.as_chunks::<2>().0.iter().filter(|pair| pair.iter().all(is_finite));
         let points = || places.iter().filter(|place| is_finite(place));
@@ -58,6 +58,11 @@ impl<'a> Pen<'a> {
                     .map(|[[x, y], [to_x, to_y]]| format!("M{x:.1} {y:.1}H{to_x:.1}V{to_y:.1}H{x:.1}z"))
                     .collect::<String>(),
             ),
+            Mark::Band => {
+                let ends = pairs.clone().map(|pair| pair[0]).chain(pairs.rev().map(|pair| pair[1]));
+                let outline: Vec<String> = ends.map(|[x, y]| format!("{x:.2} {y:.2}")).collect();
+                format!(r#"<g fill-opacity="0.2">{}</g>"#, self.fill(&format!("M{}z", outline.join("L"))))
+            }
             Mark::Dots => {
                 let dots: String =
                     points().map(|[x, y]| format!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="2"/>"#)).collect();
@@ -75,6 +80,7 @@ impl<'a> Pen<'a> {
         match self.series.mark {
             Mark::Line | Mark::Dashed | Mark::Whiskers => self.draw(&[[x, y], [x + 20.0, y]]),
             Mark::Bars(_) => self.draw(&[[x + 6.0, y - 6.0], [x + 18.0, y + 6.0]]),
+            Mark::Band => self.draw(&[[x, y - 6.0], [x, y + 6.0], [x + 20.0, y - 6.0], [x + 20.0, y + 6.0]]),
             Mark::Dots | Mark::Discs => self.disc([x + 12.0, y]),
         }
     }

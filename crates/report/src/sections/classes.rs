@@ -125,16 +125,24 @@ pub fn clusters(name: &str, view: &ClusterView) -> Block {
     figure(format!("{name}-clusters"), caption, [Chart::panel("Clusters", x, y, series)])
 }
 
-/// Predicted against observed chances.
-pub fn calibration(name: &str, class: &str, bins: &[OddsBin]) -> Block {
+/// Predicted against observed chances. Those that guide a search are small, and so are drawn on a log scale.
+pub fn calibration(name: &str, classes: &[String], bins: &[OddsBin], guides_search: bool) -> Block {
     let points: Vec<[f64; 2]> = bins.iter().map(|bin| [bin.predicted, bin.observed]).collect();
     let ends = extent(points.iter().map(|point| point[0])).unwrap_or_default();
     let series = vec![
         Mark::Dashed.series("observed = predicted", GREY, ends.map(|end| [end; 2])),
         Mark::Discs.series("a bin of rows", colour(0), points),
     ];
+    let class = if let [_, second] = classes { second } else { "the likeliest class" };
+    let scale = if guides_search { Scale::Log } else { Scale::Linear };
     let [x, y] =
-        ["predicted chance", "observed share"].map(|what| Scale::Log.axis(format!("{what} of {class}")));
-    let caption = "Test rows, in bins of equal size by their predicted chance. On the diagonal the odds are true, and the search can spend its effort by them. A bin without any such row is not drawn.";
+        ["predicted chance", "observed share"].map(|what| scale.clone().axis(format!("{what} of {class}")));
+    let mut caption =
+        "Rows that the model had not seen, in bins of equal size by their predicted chance. On the diagonal \
+        the chances are true: of the rows that are given 80%, four in five are of that class."
+            .to_owned();
+    if guides_search {
+        caption += " The search spends its effort by these chances. A bin without any such row is not drawn.";
+    }
     figure(format!("{name}-calibration"), caption, [Chart::panel("Calibration", x, y, series)])
 }

@@ -2,9 +2,11 @@
 
 use makool_arena::{MatchSummary, Tournament};
 use makool_data::text::{grouped, percent, significant};
-use makool_model::assessment::{Assessment, Classification, Cost, Fit, Parts, Verdicts};
-use makool_model::training::Refinement;
-use makool_model::{Body, Model};
+use makool_model::assessment::{
+    Assessment, Classification, Cost, Coverage, Errors, Fit, Parts, Regression, Scoring, Verdicts,
+};
+use makool_model::training::{Refinement, Stop};
+use makool_model::{Body, Committee, Election, Intervals, Model};
 use makool_selfplay::estimator::Trial;
 use makool_solve::tree::Growth;
 
@@ -32,6 +34,24 @@ pub fn description(model: &Model) -> String {
                 grouped(network.weights.len())
             )
         }
+        Body::Committee(Committee { members, election, .. }) => {
+            let mut chosen: Vec<_> = election.trials.iter().filter(|trial| trial.share > 0.0).collect();
+            chosen.sort_by(|a, b| b.share.total_cmp(&a.share));
+            let chosen: Vec<_> =
+                chosen.iter().map(|trial| format!("{:.0}% {}", 100.0 * trial.share, trial.name)).collect();
+            let ending = if election.stop == Stop::Epochs {
+                String::new()
+            } else {
+                format!(" It was cut short: {}.", election.stop)
+            };
+            format!(
+                "A committee of {} {}, chosen by cross-validation in {:.1} s: {}.{ending}",
+                members.len(),
+                if members.len() == 1 { "member" } else { "members" },
+                election.seconds,
+                chosen.join(", ")
+            )
+        }
         Body::Classifier(classifier) => {
             format!(
                 "A Mahalanobis classifier{of}, with {} classes and {} inputs.",
@@ -40,6 +60,42 @@ pub fn description(model: &Model) -> String {
             )
         }
     }
+}
+
+/// For a committee on its own data: which rows it has learned from, and where its figures come from.
+pub fn scoring(model: &Model, assessment: &Assessment) -> Option<String> {
+    let Body::Committee(Committee { election, held_out, .. }) = &model.body else { return None };
+    let learned = match assessment.scoring() {
+        Scoring::Direct => return None,
+        _ if !election.is_whole => "Some of its members lack the rows of one fold",
+        Scoring::CrossValidated => "It has learned from all rows",
+        Scoring::CrossValidatedAndTested => "It has learned from all but the test rows",
+    };
+    Some(format!(
+        "{learned}. The figures of cross-validation are those of like committees on {} rows that they had not seen.",
+        grouped(held_out.len())
+    ))
+}
+
+/// How each sort of member did.
+pub fn election(election: &Election, has_classes: bool) -> Listing {
+    let row = |trial: &makool_model::Trial| {
+        [trial.name.clone(), trial.networks.to_string(), significant(trial.error), percent(trial.share)]
+    };
+    let error = if has_classes { "log loss" } else { "RMSE over the mean's" };
+    Listing::new(["candidate", "networks", error, "share"], election.trials.iter().map(row))
+}
+
+/// How the usual intervals have held.
+pub fn coverage(regression: &Regression) -> Option<String> {
+    let Coverage { level, held, width } =
+        regression.coverage.iter().find(|own| own.level == Intervals::LEVEL)?;
+    Some(format!(
+        "The {:.0}% intervals are ± {} on average, and held {} of the rows that had no say in them.",
+        100.0 * level,
+        significant(width / 2.0),
+        percent(*held)
+    ))
 }
 
 /// What probabilistic distance clustering did.
@@ -53,16 +109,25 @@ pub fn refinement(refinement: &Refinement) -> String {
     )
 }
 
-/// A regression's figures by part.
+/// A regression's figures by part, and then those of its baselines on the rows that it is judged by.
 pub fn fits(parts: &Parts<Fit>) -> Listing {
-    let row = |(name, fit): (&str, &Fit)| {
-        let figures = [fit.mse, fit.baseline_mse, fit.slope, fit.intercept, fit.r].map(significant);
-        [&[name.into(), grouped(fit.rows)], &figures[..]].concat()
+    let row = |name: &str, rows: usize, errors: Errors, more: &[f64]| {
+        let figures = [errors.rmse, errors.mae].into_iter().chain(more.iter().copied()).map(significant);
+        let mut row: Vec<String> = [name.into(), grouped(rows)].into_iter().chain(figures).collect();
+        row.resize(8, String::new());
+        row
     };
-    Listing::new(
-        ["part", "rows", "MSE", "MSE of the mean", "m", "b", "R"],
-        parts.named().into_iter().filter(|part| part.1.rows > 0).map(row),
-    )
+    let shown = parts.named().into_iter().filter(|part| part.1.rows > 0);
+    let own =
+        shown.map(|(name, fit)| row(name, fit.rows, fit.errors, &[fit.mse, fit.slope, fit.intercept, fit.r]));
+    let (_, judged) = parts.judged(|fit| fit.rows);
+    let baselines = judged
+        .line
+        .map(|line| ("a straight line", line))
+        .into_iter()
+        .chain([("always the mean", judged.mean)]);
+    let baselines = baselines.map(|(name, errors)| row(name, judged.rows, errors, &[errors.rmse.powi(2)]));
+    Listing::new(["", "rows", "RMSE", "MAE", "MSE", "m", "b", "R"], own.chain(baselines))
 }
 
 /// Says so if the figures are those of a sample.
@@ -81,6 +146,7 @@ pub fn overlap(assessment: &Assessment) -> Option<String> {
 
 /// A classification's figures by part.
 pub fn verdicts(classification: &Classification) -> Listing {
+    let has_log_loss = classification.parts.all.log_loss.is_finite();
     let row = |(place, (name, own)): (usize, (&str, &Verdicts))| {
         let mut row = vec![
             name.into(),
@@ -89,6 +155,7 @@ pub fn verdicts(classification: &Classification) -> Listing {
             percent(own.majority),
             significant(own.auc),
         ];
+        row.extend(has_log_loss.then(|| significant(own.log_loss)));
         row.extend(
             classification
                 .seed_count
@@ -98,13 +165,11 @@ pub fn verdicts(classification: &Classification) -> Listing {
         );
         row
     };
-    let header =
-        ["part", "rows", "accuracy", "majority class", "AUC", "accuracy by material", "AUC by material"];
+    let mut header = vec!["part", "rows", "accuracy", "majority class", "AUC"];
+    header.extend(has_log_loss.then_some("log loss"));
+    header.extend(classification.seed_count.iter().flat_map(|_| ["accuracy by material", "AUC by material"]));
     let parts = classification.parts.named().into_iter().enumerate().filter(|part| part.1.1.rows > 0);
-    Listing::new(
-        header.into_iter().take(if classification.seed_count.is_some() { 7 } else { 5 }),
-        parts.map(row),
-    )
+    Listing::new(header, parts.map(row))
 }
 
 /// A confusion matrix with its precision and recall.

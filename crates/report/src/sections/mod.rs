@@ -2,6 +2,7 @@
 
 mod classes;
 mod costs;
+mod effects;
 pub mod experiment;
 mod importance;
 mod learning;
@@ -75,7 +76,11 @@ pub(crate) fn all(report: &Report, is_free: &dyn Fn(&str) -> bool) -> Vec<Page> 
 }
 
 fn model(ModelEntry { name, model, assessment }: &ModelEntry) -> Section {
-    let sort = if matches!(model.body, Body::Network(_)) { "Network" } else { "Classifier" };
+    let sort = match model.body {
+        Body::Network(_) => "Network",
+        Body::Committee(_) => "Committee",
+        Body::Classifier(_) => "Classifier",
+    };
     let mut blocks = vec![
         Block::Text(format!("{} It gives {}.", listings::description(model), model.meaning())),
         Block::Text(format!("Made by: {}", model.card.recipe.command)),
@@ -86,9 +91,16 @@ fn model(ModelEntry { name, model, assessment }: &ModelEntry) -> Section {
             .gain
             .map(|gain| Block::Text(format!("In a match it has brought the search {}.", gain.verdict()))),
     );
+    if let Body::Committee(committee) = &model.body {
+        blocks.push(Block::Listing(listings::election(&committee.election, model.gives_probabilities())));
+    }
     blocks.extend(learning::blocks(name, &model.card.learning_curve));
     blocks.extend(
-        model.card.history.iter().flat_map(|history| training::progress(name, history, assessment.as_ref())),
+        model
+            .card
+            .history
+            .iter()
+            .flat_map(|history| training::progress(name, history, model.card.loss, assessment.as_ref())),
     );
     if let Some(assessment) = assessment {
         let left_out = [
@@ -103,6 +115,7 @@ fn model(ModelEntry { name, model, assessment }: &ModelEntry) -> Section {
         );
         blocks
             .extend(listings::overlap(assessment).map(|warning| Block::Text(format!("Warning: {warning}."))));
+        blocks.extend(listings::scoring(model, assessment).map(Block::Text));
         blocks.extend(listings::sampling(assessment).map(Block::Text));
         for regression in &assessment.regressions {
             let name = if assessment.regressions.len() > 1 {
@@ -120,8 +133,13 @@ fn model(ModelEntry { name, model, assessment }: &ModelEntry) -> Section {
                 if winner { "Who wins: positions of decided games" } else { "Classes" }.into(),
             ));
             blocks.extend(classes::blocks(name, classification));
-            if !assessment.reliability.is_empty() {
-                blocks.push(classes::calibration(name, &classification.classes[1], &assessment.reliability));
+            if assessment.reliability.len() > 1 {
+                blocks.push(classes::calibration(
+                    name,
+                    &classification.classes,
+                    &assessment.reliability,
+                    model.card.odds.is_some(),
+                ));
             }
         }
         blocks.extend(
@@ -129,6 +147,7 @@ fn model(ModelEntry { name, model, assessment }: &ModelEntry) -> Section {
         );
         blocks.extend(assessment.clusters.iter().map(|view| classes::clusters(name, view)));
         blocks.extend(importance::blocks(name, assessment));
+        blocks.extend(effects::blocks(name, &model.card.coding.target, &assessment.effects));
     }
     Section {
         heading: format!(

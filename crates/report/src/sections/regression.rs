@@ -15,7 +15,7 @@ pub fn blocks(name: &str, regression: &Regression) -> Vec<Block> {
     let caption = format!(
         "Each dot is a row (some {MOST_DOTS} at most are drawn). A perfect model has all of them on the diagonal, with m = 1, b = 0 and R = 1. Always answering the mean would give a flat line."
     );
-    vec![
+    let mut blocks = vec![
         Block::Subheading(format!("Regression on {}", regression.target)),
         Block::Listing(listings::fits(&regression.parts)),
         figure(
@@ -28,7 +28,25 @@ pub fn blocks(name: &str, regression: &Regression) -> Vec<Block> {
             "How many rows have each error, stacked by part. A narrow peak at zero is good. The dashed line is the histogram of always answering the mean.",
             [histogram(regression)],
         ),
-    ]
+    ];
+    if let Some(sentence) = listings::coverage(regression) {
+        let caption = "For intervals of several levels, the share of unseen rows whose target lay inside. On the diagonal an interval holds what it promises, above it the interval is too wide, and below it too narrow.";
+        blocks.extend([
+            Block::Text(sentence),
+            figure(format!("{name}-intervals"), caption, [coverage(regression)]),
+        ]);
+    }
+    blocks
+}
+
+fn coverage(regression: &Regression) -> Panel {
+    let points = regression.coverage.iter().map(|own| [100.0 * own.level, 100.0 * own.held]);
+    let series = vec![
+        Mark::Dashed.series("held = promised", GREY, [[0.0; 2], [100.0; 2]]),
+        Mark::Discs.series("intervals", colour(0), points),
+    ];
+    let [x, y] = ["rows promised, in %", "rows held, in %"].map(|label| Scale::Linear.axis(label));
+    Chart::panel("Do the intervals hold?", x, y, series)
 }
 
 fn scatter(number: usize, part: &str, fit: &Fit) -> Panel {

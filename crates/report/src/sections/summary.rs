@@ -47,9 +47,10 @@ fn findings(assessment: &Assessment) -> Vec<String> {
                 format!("misses the logarithm of a search's nodes by {own} on the {rows}, against {baseline} for a rule of thumb")
             }
             None => {
-                let [own, baseline, r] = [fit.mse, fit.baseline_mse, fit.r].map(significant);
+                let [own, mean, r] = [fit.errors.rmse, fit.mean.rmse, fit.r].map(significant);
+                let line = fit.line.map_or(String::new(), |line| format!("{} for a straight line and ", significant(line.rmse)));
                 let target = &regression.target;
-                format!("predicts {target} with a mean squared error of {own} on the {rows} (R = {r}), against {baseline} for always the mean")
+                format!("predicts {target} with a root mean squared error of {own} on the {rows} (R = {r}), against {line}{mean} for always the mean")
             }
         });
     }

@@ -1,6 +1,7 @@
 //! The course of training: MATLAB's `plotperform` and `plottrainstate`.
 
 use makool_data::text::significant;
+use makool_model::Loss;
 use makool_model::assessment::Assessment;
 use makool_model::training::{Epoch, TrainingHistory};
 
@@ -19,11 +20,23 @@ fn curve(history: &TrainingHistory, across: fn(&Epoch) -> f64, reading: Measure)
     )
 }
 
+fn error_name(loss: Loss) -> &'static str {
+    match loss {
+        Loss::Squared => "mean squared error",
+        Loss::CrossEntropy => "log loss",
+    }
+}
+
 const BY_EPOCH: fn(&Epoch) -> f64 = |epoch| epoch.epoch as f64;
 /// What the best epoch is chosen by.
 const MERIT: Measure = |epoch| epoch.validation.or(Some(epoch.train));
 
-pub fn progress(name: &str, history: &TrainingHistory, assessment: Option<&Assessment>) -> Vec<Block> {
+pub fn progress(
+    name: &str,
+    history: &TrainingHistory,
+    loss: Loss,
+    assessment: Option<&Assessment>,
+) -> Vec<Block> {
     let errors: [(&str, Measure); 3] = [
         ("training", |epoch| Some(epoch.train)),
         ("validation", |epoch| epoch.validation),
@@ -42,7 +55,7 @@ pub fn progress(name: &str, history: &TrainingHistory, assessment: Option<&Asses
     }
     let title = format!("Best error {} at epoch {}", significant(best), history.best_epoch);
     let performance =
-        Chart::panel(title, Scale::Whole.axis("epoch"), Scale::Log.axis("mean squared error"), series);
+        Chart::panel(title, Scale::Whole.axis("epoch"), Scale::Log.axis(error_name(loss)), series);
 
     let states: [(&str, Scale, Measure); 4] = [
         ("length of the gradient", Scale::Log, |epoch| epoch.step.gradient),
@@ -87,6 +100,7 @@ pub fn comparison(models: &[ModelEntry]) -> Vec<Block> {
         models.iter().filter_map(|entry| Some((entry, entry.model.card.history.as_ref()?))).collect();
     let alike = |a: &ModelEntry, b: &ModelEntry| {
         a.model.card.coding.target.columns() == b.model.card.coding.target.columns()
+            && a.model.card.loss == b.model.card.loss
     };
     let mut blocks = Vec::new();
     for (place, (first, _)) in trained.iter().enumerate() {
@@ -109,7 +123,7 @@ pub fn comparison(models: &[ModelEntry]) -> Vec<Block> {
             ]
         };
         blocks.push(Block::Listing(Listing::new(
-            ["model", "method", "epochs", "seconds", "validation MSE", "test MSE"],
+            ["model", "method", "epochs", "seconds", "validation error", "test error"],
             group.iter().map(row),
         )));
         let panel = |label: &str, across: fn(&Epoch) -> f64| {
@@ -120,7 +134,7 @@ pub fn comparison(models: &[ModelEntry]) -> Vec<Block> {
             Chart::panel(
                 format!("Error against {label}"),
                 Scale::Log.axis(label),
-                Scale::Log.axis("mean squared error"),
+                Scale::Log.axis(error_name(first.model.card.loss)),
                 series,
             )
         };

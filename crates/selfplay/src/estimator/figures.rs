@@ -144,7 +144,7 @@ pub fn add_figures(
     rows: &Parts<Vec<usize>>,
 ) -> Result<(), DataError> {
     let read = |rows: &[usize], fit: &Fit| searches(data_set, rows, fit.points.iter().map(|point| point[1]));
-    let Parts { train, validation, test, all } = &mut regression.parts;
+    let Parts { train, validation, test, all, .. } = &mut regression.parts;
     let baselines = Baselines::new(&if rows.train.is_empty() {
         read(&rows.all, all)?
     } else {

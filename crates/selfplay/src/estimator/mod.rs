@@ -86,7 +86,7 @@ impl LearnedModel for Resources {
     fn calibrate(&self, model: &mut Model, rows: &DataSet, division: &Division) -> Result<(), DataError> {
         match model.body {
             Body::Network(_) => figures::calibrate(model, rows, division),
-            Body::Classifier(_) => Ok(()),
+            Body::Classifier(_) | Body::Committee(_) => Ok(()),
         }
     }
 

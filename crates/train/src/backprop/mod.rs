@@ -13,6 +13,7 @@ use makool_model::{Layer, Network, Samples};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
+use crate::loss::{Outputs, link};
 use crate::{Method, Setup};
 
 #[cfg(feature = "flex")]
@@ -72,19 +73,12 @@ impl<'a> Trainer<'a> {
         gradient
     }
 
-    /// The derivatives by all weights of the sum of the squared errors of `rows`.
+    /// The derivatives by all weights of the cost of `rows`.
     fn error_gradient(&self, weights: &[f32], rows: &[usize]) -> Vec<f32> {
         let samples = self.samples;
-        let of_rows = |width: usize, row_of: &dyn Fn(usize) -> Vec<f64>| {
-            let mut cells = Vec::with_capacity(rows.len() * width);
-            rows.iter().for_each(|&row| cells.extend(row_of(row).into_iter().map(|cell| cell as f32)));
-            Burn::from_inner(matrix(rows.len(), cells))
-        };
-        let of_outputs = |cells: &[f64]| {
-            of_rows(samples.outputs(), &|row| cells[row * samples.outputs()..][..samples.outputs()].into())
-        };
-
-        let mut values = of_rows(self.layers[0].inputs, &|row| samples.dense(row));
+        let narrow = |cell: f64| cell as f32;
+        let inputs = rows.iter().flat_map(|&row| samples.dense(row)).map(narrow).collect();
+        let mut values = Burn::from_inner(matrix(rows.len(), inputs));
         let mut leaves = Vec::new();
         for &layer in &self.layers {
             let own =
@@ -92,11 +86,9 @@ impl<'a> Trainer<'a> {
             values = dense(layer, values, own.clone(), &weights[layer.weights()]);
             leaves.push(own);
         }
-        let mut errors = Burn::float_sub(values, of_outputs(&samples.targets));
-        if !samples.scales.is_empty() {
-            errors = Burn::float_mul(errors, of_outputs(&samples.scales));
-        }
-        let mut gradients = Burn::float_sum(Burn::float_mul(errors.clone(), errors)).backward();
+        let slopes = self.output_slopes(cells(values.clone().into_parts().0), rows);
+        let slopes = Burn::from_inner(matrix(rows.len(), slopes));
+        let mut gradients = Burn::float_sum(Burn::float_mul(values, slopes)).backward();
         leaves
             .iter()
             .filter_map(|leaf| leaf.grad_remove(&mut gradients))
@@ -105,10 +97,24 @@ impl<'a> Trainer<'a> {
             .concat()
     }
 
+    /// The derivatives of the cost of `rows` by their outputs.
+    fn output_slopes(&self, mut values: Vec<f32>, rows: &[usize]) -> Vec<f32> {
+        let (loss, units) = (self.samples.loss, self.samples.outputs());
+        let [targets, scales] = [&self.samples.targets, &self.samples.scales].map(|cells| {
+            let own = rows.iter().filter_map(|row| cells.get(row * units..(row + 1) * units));
+            own.flatten().map(|&cell| cell as f32).collect::<Vec<_>>()
+        });
+        link(loss, units, &mut values);
+        let mut slopes = vec![0.0; values.len()];
+        Outputs { loss, units, values: &values }.errors(&targets, &scales, &mut slopes);
+        slopes.iter_mut().zip(scales).for_each(|(slope, scale)| *slope *= scale);
+        slopes.into_iter().map(|slope| 2.0 * slope).collect()
+    }
+
     fn step(&mut self, weights: &mut [f32], gradient: &[f32]) {
         self.steps = self.steps.saturating_add(1);
         let rate = self.learning_rate as f32;
-        let is_sgd = self.setup.request.method == Method::Sgd;
+        let is_sgd = self.setup.request.method() == Method::Sgd;
         let momentum = self.setup.request.momentum.unwrap_or(0.0) as f32;
         let [first_bias, second_bias] = BETAS.map(|beta| 1.0 - beta.powi(self.steps));
         for ((weight, slope), [first, second]) in weights.iter_mut().zip(gradient).zip(&mut self.moments) {

@@ -3,6 +3,8 @@
 pub mod clustering;
 pub(crate) mod discriminant;
 mod moments;
+mod sizes;
+pub(crate) mod view;
 
 use clustering::Clustering;
 use discriminant::DiscriminantSpace;
@@ -14,9 +16,10 @@ use makool_model::training::Refinement;
 use makool_model::{Classifier, Cluster, Samples};
 use moments::Moments;
 pub use moments::cluster;
-use nalgebra::{DMatrix, DVector};
-use rayon::prelude::*;
+use nalgebra::DVector;
 use serde::{Deserialize, Serialize};
+use sizes::Labelled;
+pub use sizes::Sizing;
 
 use crate::LearnError;
 
@@ -62,80 +65,6 @@ impl ClassifierSettings {
     }
 }
 
-/// Points, a column each, with their classes and how much each counts.
-struct Labelled {
-    points: DMatrix<f64>,
-    classes: Vec<usize>,
-    weights: Vec<f64>,
-}
-
-impl Labelled {
-    fn new(samples: &Samples) -> Labelled {
-        let points = DMatrix::from_iterator(
-            samples.inputs(),
-            samples.rows,
-            (0..samples.rows).flat_map(|row| samples.dense(row)),
-        );
-        let weights = (0..samples.rows).map(|row| samples.weight(row)).collect();
-        Labelled { points, classes: (0..samples.rows).map(|row| samples.class(row)).collect(), weights }
-    }
-
-    fn accuracy(&self, classifier: &Classifier) -> f64 {
-        let predicted = self
-            .points
-            .as_slice()
-            .chunks(self.points.nrows())
-            .map(|point| classifier.class(&classifier.scores(point)));
-        let are_right = predicted.zip(&self.classes).map(|(predicted, &class)| f64::from(predicted == class));
-        let right: f64 = are_right.zip(&self.weights).map(|(is_right, weight)| is_right * weight).sum();
-        right / self.weights.iter().sum::<f64>()
-    }
-
-    /// Sets the sizes, one class at a time, to what assigns the most of these points rightly.
-    /// Distance alone would favour wide classes and ignore how common each one is.
-    fn calibrate(&self, mut clusters: Vec<Cluster>) -> Classifier {
-        let distances = distances(&self.points, &clusters);
-        let count = clusters.len();
-        for class in (0..count).cycle().skip(1).take(if count == 2 { 1 } else { 3 * count }) {
-            // For each point: the size above which it joins this class, and what that gains.
-            let turn = |(point, &truth): (usize, &usize)| {
-                let rivals = (0..count).filter(|&rival| rival != class);
-                let pulls = rivals.map(|rival| (clusters[rival].size / distances[(rival, point)], rival));
-                let (pull, rival) = pulls.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
-                let gain = f64::from(truth == class) - f64::from(truth == rival);
-                (pull * distances[(class, point)], self.weights[point] * gain)
-            };
-            clusters[class].size = best_threshold(self.classes.iter().enumerate().map(turn).collect());
-        }
-        let total: f64 = clusters.iter().map(|cluster| cluster.size).sum();
-        clusters.iter_mut().for_each(|cluster| cluster.size /= total);
-        Classifier { clusters }
-    }
-}
-
-/// A row for each cluster and a column for each point.
-fn distances(points: &DMatrix<f64>, clusters: &[Cluster]) -> DMatrix<f64> {
-    let each = points.as_slice().par_chunks(points.nrows());
-    let all =
-        each.flat_map_iter(|point| clusters.iter().map(move |cluster| cluster.distance(point))).collect();
-    DMatrix::from_vec(clusters.len(), points.ncols(), all)
-}
-
-/// The middle of the gap between turning points below which the gains add up to the most.
-fn best_threshold(mut turns: Vec<(f64, f64)>) -> f64 {
-    turns.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut best = (0.0, turns[0].0 / 2.0);
-    let mut gain = 0.0;
-    for (place, &(at, change)) in turns.iter().enumerate() {
-        gain += change;
-        let next = turns.get(place + 1).map_or(4.0 * at, |turn| turn.0);
-        if gain > best.0 && next > at {
-            best = (gain, (at * next).sqrt());
-        }
-    }
-    best.1
-}
-
 /// The clusters with their centres moved by clustering in the discriminant space, and the mean
 /// joint distance before each step. `shares` are those of their classes.
 fn clustered(
@@ -164,6 +93,7 @@ pub fn fit(
     train: &Samples,
     validation: &Samples,
     settings: ClassifierSettings,
+    sizing: Sizing,
     observer: &dyn Observer,
 ) -> Result<(Classifier, Option<Refinement>), LearnError> {
     if train.inputs() > train.rows.max(MAX_INPUTS_BEYOND_ROWS) {
@@ -192,8 +122,12 @@ pub fn fit(
         .collect();
     let counts: Vec<f64> = moments.iter().map(|class| class.weight).collect();
 
+    let sized = |clusters| match sizing {
+        Sizing::Accuracy => labelled.size_for_accuracy(clusters),
+        Sizing::Likelihood => labelled.size_for_likelihood(clusters, judge),
+    };
     let attempt = |shrinkage| {
-        let classifier = labelled.calibrate(Moments::clusters(&moments, &counts, shrinkage)?);
+        let classifier = sized(Moments::clusters(&moments, &counts, shrinkage)?);
         observer.advance(1);
         Ok::<_, LearnError>((judge.accuracy(&classifier), classifier))
     };
@@ -208,7 +142,7 @@ pub fn fit(
 
     let shares: Vec<f64> = counts.iter().map(|count| count / rows).collect();
     let (clusters, joint_distance) = clustered(&labelled, classifier.clusters.clone(), &shares)?;
-    let refined = labelled.calibrate(clusters);
+    let refined = sized(clusters);
     let clustered_accuracy = judge.accuracy(&refined);
     observer.advance(1);
     let kept = settings.clustering == Refine::Always || clustered_accuracy > labelled_accuracy;

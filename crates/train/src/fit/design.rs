@@ -1,13 +1,14 @@
 //! Choosing the columns and the rows of a fit.
 
-use makool_data::Observer;
+use makool_data::options::BadOption;
 use makool_data::text::grouped;
-use makool_model::{Card, Division, InputKind, Model, Recipe, Sharing, Sketch, Split, Target};
+use makool_data::{Note, Observer, Remedy};
+use makool_model::{Card, Division, Loss, Model, Recipe, Sharing, Sketch, Split, Target};
 
 use super::Task;
 use crate::selection::{LeftOut, Prepared, orientation};
 use crate::split::keep_repeats_together;
-use crate::{LearnError, TargetType, extremes};
+use crate::{LearnError, TargetType, Training, extremes};
 
 /// The columns and the rows of a model that is yet to be fitted.
 pub(super) struct Design {
@@ -61,6 +62,36 @@ impl Task<'_> {
             sketch: Some(Sketch::new(data.row_hashes(&coding, &division.parts[0])?, Sketch::SIZE)),
         };
         Ok(Design { card: Card::new(origin, coding, recipe), division, left_out })
+    }
+
+    /// Adds to the card of a network or a committee what its loss is, and which targets are never negative.
+    pub(super) fn describe_targets(
+        &self,
+        Design { card, division, .. }: &mut Design,
+        training: &Training,
+        start: Option<&Model>,
+    ) -> Result<(), LearnError> {
+        let has_classes = matches!(card.coding.target, Target::Classes { .. });
+        let usual = if has_classes { Loss::CrossEntropy } else { Loss::Squared };
+        card.loss = start.map(|start| start.card.loss).or(training.loss).unwrap_or(usual);
+        if training.loss.is_some_and(|loss| loss != card.loss) {
+            return Err(BadOption(
+                "the model to start from has the other loss, which cannot be changed".into(),
+            )
+            .into());
+        } else if card.loss == Loss::CrossEntropy && !has_classes {
+            let refusal =
+                Note::new("cross-entropy is for classes, and the target is numbers", Remedy::Classes);
+            return Err(LearnError::Unsuitable(refusal));
+        }
+        if !has_classes && card.origin.is_none() {
+            let truths = card.coding.target.truths(&self.data.data_set, &division.parts.concat())?;
+            let was_so =
+                |target: &usize| start.is_none_or(|start| start.card.never_negative.contains(target));
+            let is_so = |&target: &usize| truths[target].iter().all(|&truth| truth >= 0.0);
+            card.never_negative = (0..truths.len()).filter(is_so).filter(was_so).collect();
+        }
+        Ok(())
     }
 
     /// The columns and rows for a fresh start, where the files fill in what the user left open.
@@ -122,10 +153,12 @@ impl Task<'_> {
         }
         let mut notes = Vec::new();
         if !is_own {
-            let categories =
-                coding.inputs.iter().filter(|input| matches!(input.kind, InputKind::Category { .. }));
-            let categories: Vec<String> = categories.map(|input| input.name.clone()).collect();
-            notes.extend(keep_repeats_together(data_set, &mut split, coding.input_names(), &categories)?);
+            notes.extend(keep_repeats_together(
+                data_set,
+                &mut split,
+                coding.input_names(),
+                &coding.categories(),
+            )?);
         }
         let division = self.data.divide_for(&coding, &split)?;
         if division.parts[0].is_empty() {

@@ -1,5 +1,6 @@
-//! Fitting a network or a classifier to a data set.
+//! Fitting a network, a committee or a classifier to a data set.
 
+mod committee;
 mod design;
 mod fitted;
 mod folds;
@@ -12,10 +13,9 @@ use makool_data::Observer;
 use makool_model::{Body, Card, Fold, LearnedModel, Model, Samples};
 use understood::Understood;
 
-use crate::assess::assess_fully;
-use crate::classifier::{self, ClassifierSettings};
-use crate::importance::importance;
-use crate::{Data, LearnError, Selection, TargetType};
+use crate::assess::{assess_fully, explain};
+use crate::classifier::{self, ClassifierSettings, Sizing};
+use crate::{Data, LearnError, Selection, TargetType, intervals};
 
 /// What every fit needs.
 #[derive(Clone)]
@@ -69,7 +69,8 @@ impl<'a> Task<'a> {
         let learned = self.learned_as(&design.card);
         settings.shrinkage = settings.shrinkage.or(learned.and_then(LearnedModel::shrinkage));
         let [train, validation, _] = self.encode(&design)?;
-        let (classifier, refinement) = classifier::fit(&train, &validation, settings, observer)?;
+        let sizing = if learned.is_some() { Sizing::Accuracy } else { Sizing::Likelihood };
+        let (classifier, refinement) = classifier::fit(&train, &validation, settings, sizing, observer)?;
         let card = Card { refinement, sized_scores: learned.is_none(), ..design.card.clone() };
         self.finish(Model { body: Body::Classifier(classifier), card }, &design)
     }
@@ -80,13 +81,14 @@ impl<'a> Task<'a> {
     }
 
     fn encode(&self, Design { card, division, .. }: &Design) -> Result<[Samples; 3], LearnError> {
-        let data_set = &self.data.data_set;
-        let [train, validation, test] = division.parts.each_ref().map(|rows| {
-            let mut samples = card.coding.encode(data_set, rows)?;
-            self.selection.weigh(&mut samples, data_set, rows, &card.coding.target)?;
-            Ok::<_, LearnError>(samples)
-        });
+        let [train, validation, test] = division.parts.each_ref().map(|rows| self.encode_rows(card, rows));
         Ok([train?, validation?, test?])
+    }
+
+    fn encode_rows(&self, card: &Card, rows: &[usize]) -> Result<Samples, LearnError> {
+        let mut samples = card.coding.encode(&self.data.data_set, rows)?;
+        self.selection.weigh(&mut samples, &self.data.data_set, rows, &card.coding.target)?;
+        Ok(Samples { loss: card.loss, ..samples })
     }
 
     fn finish(&self, mut model: Model, design: &Design) -> Result<Fitted, LearnError> {
@@ -94,10 +96,12 @@ impl<'a> Task<'a> {
         let learned = self.learned_as(&design.card);
         if let Some(learned) = learned {
             learned.calibrate(&mut model, data_set, &design.division)?;
+        } else {
+            model.card.intervals = intervals::fit(&model, data_set, &design.division)?;
         }
         let mut assessment = assess_fully(&model, learned, data_set, &design.division)?;
         if self.rates_inputs {
-            assessment.importance = importance(&model, data_set, &design.division)?;
+            explain(&mut assessment, &model, data_set, &design.division)?;
         }
         Ok(Fitted { left_out: design.left_out.clone(), ..Fitted::new(model, assessment) })
     }

@@ -3,15 +3,16 @@
 use makool_data::Observer;
 use makool_data::text::significant;
 use makool_model::training::{Epoch, Stop, TrainingHistory};
-use makool_model::{Activation, Body, Card, Fitting, LearnedModel, Model, Network, Samples, Target};
+use makool_model::{Activation, Body, Card, Fitting, LearnedModel, Loss, Model, Network, Samples, Target};
 
 use super::{Design, Fitted, Restarts, Scatter, Task};
+use crate::blend::Blend;
 use crate::network::initialise;
 use crate::supervise::Supervisor;
 use crate::{LearnError, Method, Setup, Training};
 
 impl Task<'_> {
-    /// Trains a network, from fresh weights or from those of `start`.
+    /// Trains a network or a committee, from fresh weights or from those of `start`.
     pub fn train(
         &self,
         training: &Training,
@@ -19,6 +20,10 @@ impl Task<'_> {
         observer: &dyn Observer,
     ) -> Result<Fitted, LearnError> {
         training.check()?;
+        if training.wants_committee(self.learned.is_some(), start) {
+            return self
+                .with_folds(observer, &|task, observer| task.fit_committee(training, start, observer));
+        }
         let setup = Setup::new(training, self.learned);
         self.with_folds(observer, &|task, observer| task.fit_network(setup, start, observer))
     }
@@ -29,7 +34,7 @@ impl Task<'_> {
         start: Option<&Model>,
         observer: &dyn Observer,
     ) -> Result<Fitted, LearnError> {
-        let method = setup.request.method;
+        let method = setup.request.method();
         let restarts = setup.request.restarts.unwrap_or(1);
         let mut split = self.split()?;
         // Like `trainbr`, train on validation rows that decide nothing. A learned model is calibrated on them.
@@ -40,11 +45,12 @@ impl Task<'_> {
         {
             split.drop_validation();
         }
-        let design = self.design(split, start, observer)?;
+        let mut design = self.design(split, start, observer)?;
+        self.describe_targets(&mut design, setup.request, start)?;
         let Design { card, division, .. } = &design;
         let blank = match start.map(|model| &model.body) {
             Some(Body::Network(network)) => network.clone(),
-            Some(Body::Classifier(_)) => return Err(LearnError::WarmStart),
+            Some(Body::Classifier(_) | Body::Committee(_)) => return Err(LearnError::WarmStart),
             None => self.blank_network(card, setup),
         };
         setup.check_memory(&blank.sizes, division.parts[0].len())?;
@@ -52,7 +58,9 @@ impl Task<'_> {
             return Err(LearnError::NoValidation);
         }
         let mut samples = self.encode(&design)?;
-        if let Some(radii) = own_units(&card.coding.target).filter(|_| method == Method::Gd) {
+        if let Some(radii) =
+            own_units(&card.coding.target).filter(|_| method == Method::Gd && card.loss == Loss::Squared)
+        {
             samples.iter_mut().for_each(|samples| samples.scale(|_, output| radii[output]));
         }
 
@@ -67,6 +75,9 @@ impl Task<'_> {
             card.recipe.seed = seed;
             let history = supervise(&mut network, &card, &samples, setup, observer)?;
             let stop = history.stop;
+            if card.loss == Loss::CrossEntropy && samples[1].rows > 0 {
+                calibrate(&mut network, &samples[1]);
+            }
             if restarts == 1 {
                 // No other run needs the samples, so their memory is freed before the model is measured.
                 samples = Default::default();
@@ -100,6 +111,14 @@ impl Task<'_> {
     }
 }
 
+/// Scales the log-odds so that the probabilities suit the validation rows best.
+fn calibrate(network: &mut Network, validation: &Samples) {
+    const MOST_ROWS: usize = 20_000;
+    let rows: Vec<usize> = (0..validation.rows.min(MOST_ROWS)).collect();
+    let outputs: Vec<f64> = rows.iter().flat_map(|&row| network.run(&validation.dense(row))).collect();
+    network.amplify(Blend { truths: validation, sets: vec![&outputs], rows }.weights()[0]);
+}
+
 /// For each output, the factor that takes its error back to the target's units. `None` if the
 /// square of such an error could vanish, which would end training at once.
 fn own_units(target: &Target) -> Option<Vec<f64>> {
@@ -117,11 +136,13 @@ fn supervise(
     observer: &dyn Observer,
 ) -> Result<TrainingHistory, LearnError> {
     let error_scale = match own_units(&card.coding.target).as_deref() {
+        // The cost is twice the log loss, and its mean is taken over the outputs too.
+        _ if card.loss == Loss::CrossEntropy => card.coding.target.outputs().len() as f64 / 2.0,
         // The samples of `gd` are scaled back to the targets' units already.
-        Some([radius]) if setup.request.method != Method::Gd => radius.powi(2),
+        Some([radius]) if setup.request.method() != Method::Gd => radius.powi(2),
         _ => 1.0,
     };
-    let method = setup.request.method.name();
+    let method = setup.request.method().name();
     let supervisor = Supervisor { method, samples, error_scale, limits: setup.stopping() };
     observer.begin(&format!("training {} by {method}", network.shape()), supervisor.limits.epochs);
     let mut watch = |epoch: &Epoch| {

@@ -105,6 +105,11 @@ impl<'a> Trainer<'a> {
         )
     }
 
+    /// The damping as it is now.
+    pub fn mu(&self) -> f64 {
+        self.control.mu()
+    }
+
     /// Goes on from a state, and watches the first rows of `order`.
     fn from_state(
         state: State,

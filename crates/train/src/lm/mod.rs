@@ -7,11 +7,13 @@
 //! the rounding may be to blame, or once the damping is lost in the rounding.
 
 mod gram;
+mod jacobian;
 pub(crate) mod kernels;
 mod line;
 mod objective;
 mod system;
 
+pub use jacobian::{Block, Jacobian};
 use line::Point;
 use makool_model::training::{Step, Stop};
 use nalgebra::DVector;
@@ -25,6 +27,17 @@ const MIN_MU: f64 = 1e-20;
 const LOST_DAMPING: f64 = 0.01;
 /// The λ of Bayesian regularisation's first epoch, before there is a fit to estimate it from.
 const FIRST_BAYESIAN_DECAY: f64 = 1e-2;
+
+/// How Bayesian regularisation estimates the variance 1/(2β) of the noise, from N residuals and γ effective weights.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Noise {
+    /// SSE/(N - γ), by MacKay's evidence, as in `trainbr`.
+    Evidence,
+    /// N·SSE/(N - γ)², as in generalised cross-validation, which overfits less.
+    CrossValidated,
+    /// It is 1, since the cost is a likelihood already.
+    Unit,
+}
 
 /// The method's settings. The defaults are those of `trainlm`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,8 +54,8 @@ pub struct Settings {
     pub min_gradient: f64,
     /// The weight decay λ.
     pub decay: f64,
-    /// Whether λ = α/β is estimated anew in each epoch, by MacKay's evidence.
-    pub bayesian: bool,
+    /// For Bayesian regularisation, which estimates λ = α/β anew in each epoch: where β comes from.
+    pub bayesian: Option<Noise>,
     /// Whether the length of each step is searched for, which `trainlm` does not do. It pays
     /// where measuring the error costs little beside an epoch.
     pub line_search: bool,
@@ -57,7 +70,7 @@ impl Default for Settings {
             mu_max: 1e10,
             min_gradient: 1e-7,
             decay: 0.0,
-            bayesian: false,
+            bayesian: None,
             line_search: false,
         }
     }
@@ -78,14 +91,14 @@ pub struct Lm {
 impl Lm {
     /// A start on a problem of that size.
     pub fn new(mut settings: Settings, form: Form, residuals: usize, weights: usize) -> Lm {
-        if settings.bayesian && settings.decay == 0.0 {
+        if settings.bayesian.is_some() && settings.decay == 0.0 {
             settings.decay = FIRST_BAYESIAN_DECAY;
         }
         Lm {
             settings,
             system: System::new(form, residuals, weights),
             // The evidence depends on the smallest eigenvalues, which rounding would drown.
-            precision: if settings.bayesian || form == Form::Dual {
+            precision: if settings.bayesian.is_some() || form == Form::Dual {
                 Precision::Double
             } else {
                 Precision::Single
@@ -105,6 +118,11 @@ impl Lm {
     /// The sum of squared residuals after the last step, if that step had all these `rows`.
     pub fn error(&self, rows: usize) -> Option<f64> {
         self.last.filter(|last| last.1 == rows).map(|last| last.0)
+    }
+
+    /// The settings, with μ and λ as they are now.
+    pub fn settings(&self) -> Settings {
+        self.settings
     }
 
     /// The precision that the next epoch may use.
@@ -181,13 +199,16 @@ impl Lm {
         }
     }
 
-    /// Sets λ = α/β from α = γ/(2·SSW) and β = (N - γ)/(2·SSE), and returns γ.
+    /// Sets λ = α/β from α = γ/(2·SSW) and the noise, and returns γ.
     fn estimate_decay(&mut self, error: f64, weight_squares: f64, count: f64) -> Option<f64> {
-        if !self.settings.bayesian || self.last.is_none() {
-            return None;
-        }
+        let noise = self.settings.bayesian.filter(|_| self.last.is_some())?;
         let gamma = self.system.effective_weights(self.settings.decay)?;
-        let decay = gamma * error / ((count - gamma) * weight_squares);
+        let variance = match noise {
+            Noise::Evidence => error / (count - gamma),
+            Noise::CrossValidated => count * error / (count - gamma).powi(2),
+            Noise::Unit => 1.0,
+        };
+        let decay = gamma * variance / weight_squares;
         if decay.is_finite() && decay > 0.0 {
             self.settings.decay = decay;
         }

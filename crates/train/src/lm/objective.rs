@@ -5,9 +5,11 @@ use std::ops::Range;
 use faer::linalg::zip::Diag;
 use faer::reborrow::*;
 use faer::{Mat, MatMut, MatRef};
+use nalgebra::DMatrix;
 use rayon::prelude::*;
 
 use super::kernels::add_square;
+use super::{Block, Jacobian};
 
 /// The rows that one thread differentiates at a time.
 pub const BATCH: usize = 64;
@@ -54,6 +56,15 @@ pub trait Objective: Sync {
         accumulate_densely(self, 0..self.rows(), weights, sum);
     }
 
+    /// For the dual form: J and e of all rows. By default J is a single block, written out.
+    fn jacobian(&self, weights: &[f64]) -> Jacobian {
+        let mut rows = DMatrix::zeros(weights.len() + 1, self.residuals());
+        differentiate_all(self, weights, 0..self.rows(), rows.as_mut_slice());
+        let residuals = rows.row(weights.len()).transpose();
+        let deltas = DMatrix::repeat(1, residuals.len(), 1.0);
+        Jacobian { blocks: vec![Block { inputs: rows.remove_row(weights.len()), deltas }], residuals }
+    }
+
     /// Whether [`Objective::accumulate_rounded`] is worth its rounding.
     fn gains_by_rounding(&self) -> bool {
         false
@@ -66,7 +77,7 @@ pub trait Objective: Sync {
 }
 
 /// [`Objective::differentiate`] for any number of rows, on all threads.
-pub(crate) fn differentiate_all(
+fn differentiate_all(
     objective: &(impl Objective + ?Sized),
     weights: &[f64],
     rows: Range<usize>,

@@ -1,11 +1,9 @@
 //! The linear system of one epoch: (JᵀJ + λI + D) d = -(Jᵀe + λw), for one damping D after another.
 
-use nalgebra::{DMatrix, DVector};
+use nalgebra::DVector;
 
-use super::Objective;
 use super::gram::Gram;
-use super::kernels::{add_square, view};
-use super::objective::differentiate_all;
+use super::{Jacobian, Objective};
 
 /// Whether the system has an equation for each weight or for each residual.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +20,7 @@ impl Form {
         if residuals < weights { Form::Dual } else { Form::Primal }
     }
 
-    /// The memory that its matrices take.
+    /// The most memory that its matrices take.
     pub fn bytes(self, residuals: f64, weights: f64) -> f64 {
         8.0 * match self {
             Form::Primal => weights * weights,
@@ -42,36 +40,35 @@ pub enum Precision {
 
 pub struct System {
     gram: Gram,
-    /// In the dual form: [J e]ᵀ.
-    rows: Option<DMatrix<f64>>,
+    form: Form,
+    /// In the dual form: J and e.
+    jacobian: Option<Jacobian>,
     /// Jᵀe.
     slope: DVector<f64>,
 }
 
 impl System {
     pub fn new(form: Form, residuals: usize, weights: usize) -> System {
-        let rows = (form == Form::Dual).then(|| DMatrix::zeros(weights + 1, residuals));
         System {
-            gram: Gram::new(if rows.is_some() { residuals } else { weights }),
-            rows,
+            gram: Gram::new(if form == Form::Dual { residuals } else { weights }),
+            form,
+            jacobian: None,
             slope: DVector::zeros(weights),
         }
     }
 
     /// Linearises the objective at these weights.
     pub(crate) fn rebuild(&mut self, objective: &impl Objective, weights: &[f64], precision: Precision) {
-        let Some(rows) = &mut self.rows else {
+        if self.form == Form::Primal {
             self.slope = self.gram.rebuild(|sum| match precision {
                 Precision::Single => objective.accumulate_rounded(weights, sum),
                 Precision::Double => objective.accumulate(weights, sum),
             });
             return;
-        };
-        differentiate_all(objective, weights, 0..objective.rows(), rows.as_mut_slice());
-        let jacobian = view(rows).subrows(0, weights.len()).transpose();
-        self.gram
-            .rebuild(|sum| add_square(sum.submatrix_mut(0, 0, rows.ncols(), rows.ncols()), jacobian, 1.0));
-        self.slope = rows.rows(0, weights.len()) * rows.row(weights.len()).transpose();
+        }
+        let jacobian = self.jacobian.insert(objective.jacobian(weights));
+        self.gram.rebuild(|sum| jacobian.add_square(sum));
+        self.slope = jacobian.transposed_times(&jacobian.residuals);
     }
 
     /// Whether the derivatives, and the sums of their squares, are all finite.
@@ -106,12 +103,12 @@ impl System {
         let gradient = self.gradient(weights, decay);
         let factor =
             self.gram.factorise(|place| decay + damping * metric.map_or(1.0, |metric| metric[place]))?;
-        let Some(rows) = &self.rows else { return Some(-factor.solve(gradient)) };
+        let Some(jacobian) = &self.jacobian else { return Some(-factor.solve(gradient)) };
         // With c = λ + D, the identity (JᵀJ + cI)⁻¹Jᵀ = Jᵀ(J Jᵀ + cI)⁻¹ gives
         // d = -Jᵀ(J Jᵀ + cI)⁻¹(e - Jp) - p, where p = (λ/c)·w.
-        let (transposed, pull) = (rows.rows(0, weights.len()), decay / (decay + damping) * weights);
-        let errors = rows.row(weights.len()).transpose() - transposed.tr_mul(&pull);
-        Some(-(transposed * factor.solve(errors)) - pull)
+        let pull = decay / (decay + damping) * weights;
+        let errors = &jacobian.residuals - jacobian.times(pull.as_slice());
+        Some(-jacobian.transposed_times(&factor.solve(errors)) - pull)
     }
 
     /// γ = P - λ·tr((JᵀJ + λI)⁻¹). Both forms have the same eigenvalues but for zeros, which add nothing.

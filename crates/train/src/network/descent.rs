@@ -4,7 +4,7 @@ use makool_model::training::{Optimiser, Step, Stop};
 use makool_model::{Network, Samples};
 use nalgebra::DVector;
 
-use super::SquaredError;
+use super::NetworkError;
 use crate::Setup;
 
 /// The default length of the gradient at which `traingd` stops.
@@ -13,7 +13,7 @@ const MIN_GRADIENT: f64 = 1e-5;
 /// Each step is mc · (the last step) - (1 - mc) · rate · (the gradient of the mean squared error).
 /// The first is a plain one, without the momentum mc.
 pub(crate) struct GradientDescent<'a> {
-    error: SquaredError<'a>,
+    error: NetworkError<'a>,
     setup: Setup<'a>,
     learning_rate: f64,
     last_step: Option<DVector<f64>>,
@@ -24,7 +24,7 @@ impl<'a> GradientDescent<'a> {
     /// must bring each residual back to its target's units.
     pub fn new(network: &Network, samples: &'a Samples, setup: Setup<'a>) -> GradientDescent<'a> {
         GradientDescent {
-            error: SquaredError::new(network, samples),
+            error: NetworkError::new(network, samples),
             setup,
             learning_rate: setup.learning_rate(),
             last_step: None,

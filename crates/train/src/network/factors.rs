@@ -6,28 +6,9 @@
 //! the one-hot inputs, with the residual at its end. Before the tail, the row holds the first
 //! layer's δs at each one-hot input that is on, and zeros.
 
-use std::ops::Mul;
-
 use makool_model::Layer;
 
-/// f32 or f64.
-pub trait Real: Copy + Mul<Output = Self> {
-    fn narrow(value: f64) -> Self;
-}
-
-impl Real for f32 {
-    #[inline(always)]
-    fn narrow(value: f64) -> f32 {
-        value as f32
-    }
-}
-
-impl Real for f64 {
-    #[inline(always)]
-    fn narrow(value: f64) -> f64 {
-        value
-    }
-}
+use crate::loss::Real;
 
 /// The lengths of the pieces of a row.
 #[derive(Clone, Debug)]

@@ -17,21 +17,22 @@ use factors::Layout;
 use faer::MatMut;
 use faer::reborrow::*;
 use makool_model::{Layer, Network, Samples};
+use nalgebra::DMatrix;
 use pass::Pass;
 use rayon::prelude::*;
 pub use start::{Start, initialise};
 pub(crate) use trainer::CURVATURE_ROWS;
 pub use trainer::{Sampling, Trainer};
 
-use crate::lm::{BATCH, Objective, accumulate_densely};
+use crate::lm::{BATCH, Block, Jacobian, Objective, accumulate_densely};
 use crate::simd::vectorised;
 
 /// JᵀJ of a dense table is summed in f32 from this many rows on, if it takes this many products.
 const ROUNDED_ROWS: usize = 5000;
 const ROUNDED_PRODUCTS: f64 = 1e9;
 
-/// The squared error of a network on the first rows of some samples.
-pub struct SquaredError<'a> {
+/// The error of a network, by its loss, on the first rows of some samples.
+pub struct NetworkError<'a> {
     layers: Vec<Layer>,
     layout: Layout,
     samples: &'a Samples,
@@ -40,11 +41,11 @@ pub struct SquaredError<'a> {
     curvature: Option<Range<usize>>,
 }
 
-impl<'a> SquaredError<'a> {
+impl<'a> NetworkError<'a> {
     /// On all rows. Only the network's shape counts, not its weights.
-    pub fn new(network: &Network, samples: &'a Samples) -> SquaredError<'a> {
+    pub fn new(network: &Network, samples: &'a Samples) -> NetworkError<'a> {
         let layers = network.layers();
-        SquaredError {
+        NetworkError {
             layout: Layout::new(&layers, samples.one_hot_inputs),
             layers,
             samples,
@@ -53,7 +54,7 @@ impl<'a> SquaredError<'a> {
         }
     }
 
-    /// The mean squared error; `None` without rows.
+    /// The cost for each row and output; `None` without rows.
     pub fn mean_error(&self, weights: &[f64]) -> Option<f64> {
         (self.rows > 0).then(|| self.error(weights) / self.residuals() as f64)
     }
@@ -100,7 +101,7 @@ impl<'a> SquaredError<'a> {
     }
 }
 
-impl Objective for SquaredError<'_> {
+impl Objective for NetworkError<'_> {
     fn rows(&self) -> usize {
         self.rows
     }
@@ -110,13 +111,7 @@ impl Objective for SquaredError<'_> {
     }
 
     fn partial_error(&self, weights: &[f64], rows: Range<usize>) -> f64 {
-        let batch = |first: usize| {
-            self.pass(weights, first..rows.end.min(first + BATCH))
-                .residuals()
-                .iter()
-                .map(|e| e * e)
-                .sum::<f64>()
-        };
+        let batch = |first: usize| self.pass(weights, first..rows.end.min(first + BATCH)).errors().1;
         rows.clone().step_by(BATCH).map(batch).sum()
     }
 
@@ -150,6 +145,25 @@ impl Objective for SquaredError<'_> {
         if self.curvature.is_some() {
             self.complete(weights, sum);
         }
+    }
+
+    fn jacobian(&self, weights: &[f64]) -> Jacobian {
+        let mut factors = DMatrix::zeros(self.layout.factors, self.residuals());
+        self.pass(weights, 0..self.rows).write_factors(factors.as_mut_slice());
+        let (mut blocks, mut first) = (Vec::new(), 0);
+        for layer in &self.layers {
+            let one_hot = if layer.start == 0 { self.samples.one_hot_inputs } else { 0 };
+            let plain = layer.inputs + 1 - one_hot;
+            let mut inputs = DMatrix::zeros(layer.inputs + 1, factors.ncols());
+            inputs.rows_mut(one_hot, plain).copy_from(&factors.rows(first + layer.units, plain));
+            for residual in (0..factors.ncols()).take_while(|_| one_hot > 0) {
+                let active = self.samples.active(residual / self.outputs());
+                active.for_each(|input| inputs[(input as usize, residual)] = 1.0);
+            }
+            blocks.push(Block { inputs, deltas: factors.rows(first, layer.units).into_owned() });
+            first += layer.units + plain;
+        }
+        Jacobian { blocks, residuals: factors.row(first).transpose() }
     }
 
     fn gains_by_rounding(&self) -> bool {

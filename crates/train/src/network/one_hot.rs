@@ -12,7 +12,7 @@ use faer::reborrow::*;
 use faer::{Accum, Mat, MatMut, MatRef, Par};
 use rayon::prelude::*;
 
-use super::SquaredError;
+use super::NetworkError;
 use crate::lm::BATCH;
 use crate::lm::kernels::add_square_serially;
 use crate::simd::vectorised;
@@ -24,13 +24,13 @@ const CHUNK: usize = 128;
 
 /// The residuals of some rows, numbered from 0.
 struct Block<'a> {
-    regression: &'a SquaredError<'a>,
+    regression: &'a NetworkError<'a>,
     rows: Range<usize>,
     factors: &'a [f32],
 }
 
 /// Adds [J e]ᵀ[J e] of some rows to the lower triangle of `sum`.
-pub fn accumulate(regression: &SquaredError, all: Range<usize>, weights: &[f64], mut sum: MatMut<f64>) {
+pub fn accumulate(regression: &NetworkError, all: Range<usize>, weights: &[f64], mut sum: MatMut<f64>) {
     let (layout, samples) = (&regression.layout, regression.samples);
     let row_width = samples.outputs() * layout.factors;
     let mut factors = vec![0.0; BLOCK.min(all.len()) * row_width];

@@ -8,8 +8,8 @@ use makool_model::{Layer, Samples};
 use nalgebra::DMatrix;
 
 use super::activation::{activate, chain};
-use super::factors::Real;
 use crate::lm::kernels::{view, view_mut};
+use crate::loss::{Outputs, Real, link};
 use crate::simd::vectorised;
 
 /// The outputs of every unit for some rows: a matrix for each layer, with a column for each row.
@@ -48,6 +48,9 @@ impl<'a> Pass<'a> {
             let plain_weights = matrix(layer, weights).subcols(layer.inputs - inputs.nrows(), inputs.nrows());
             matmul(view_mut(&mut sums), Accum::Add, plain_weights, inputs, 1.0, Par::Seq);
             activate(layer.activation, sums.as_mut_slice());
+            if pass.values.len() + 1 == layers.len() {
+                link(samples.loss, layer.units, sums.as_mut_slice());
+            }
             pass.values.push(sums);
         }
         pass
@@ -84,12 +87,20 @@ impl<'a> Pass<'a> {
         MatRef::from_column_major_slice(values, width, self.rows.len())
     }
 
-    /// Output less target, for each row and output, times its scale.
-    pub fn residuals(&self) -> DMatrix<f64> {
-        let mut residuals = self.values[self.layers.len() - 1].clone();
-        let targets = &self.samples.targets[self.rows.start * residuals.nrows()..];
-        residuals.iter_mut().zip(targets).for_each(|(output, target)| *output -= target);
-        self.scaled(residuals)
+    fn outputs(&self) -> Outputs<'_, f64> {
+        let values = &self.values[self.layers.len() - 1];
+        Outputs { loss: self.samples.loss, units: values.nrows(), values: values.as_slice() }
+    }
+
+    /// The error of each row and output, times its scale, and the cost of all.
+    pub fn errors(&self) -> (DMatrix<f64>, f64) {
+        let outputs = self.outputs();
+        let first = self.rows.start * outputs.units;
+        let Samples { targets, scales, .. } = self.samples;
+        let mut errors = DMatrix::zeros(outputs.units, self.rows.len());
+        let scales = scales.get(first..).unwrap_or_default();
+        let cost = outputs.errors(&targets[first..], scales, errors.as_mut_slice());
+        (errors, cost)
     }
 
     /// Multiplies a value for each row and output by its residual's scale.
@@ -109,7 +120,7 @@ impl<'a> Pass<'a> {
 
     /// Runs the residuals backwards, and adds Jᵀe to `sum`.
     pub(crate) fn add_slope(&self, sum: &mut [f64]) {
-        let mut deltas = self.scaled(self.residuals());
+        let mut deltas = self.scaled(self.errors().0);
         for (number, layer) in self.layers.iter().enumerate().rev() {
             chain(layer.activation, self.values[number].as_slice(), deltas.as_mut_slice());
             let sum = &mut sum[layer.weights()];
@@ -144,6 +155,7 @@ impl<'a> Pass<'a> {
         for output in 0..outputs {
             let mut deltas =
                 self.scaled(DMatrix::from_fn(outputs, rows, |unit, _| f64::from(unit == output)));
+            self.outputs().apply_root(deltas.as_mut_slice());
             let mut end = width - 1;
             for (number, layer) in self.layers.iter().enumerate().rev() {
                 chain(layer.activation, self.values[number].as_slice(), deltas.as_mut_slice());
@@ -161,7 +173,9 @@ impl<'a> Pass<'a> {
                 }
             }
         }
-        for (factors, &residual) in out.chunks_exact_mut(width).zip(&self.residuals()) {
+        let mut residuals = self.errors().0;
+        self.outputs().to_residuals(residuals.as_mut_slice());
+        for (factors, &residual) in out.chunks_exact_mut(width).zip(&residuals) {
             factors[width - 1] = T::narrow(residual);
         }
     }

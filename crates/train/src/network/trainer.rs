@@ -3,7 +3,7 @@
 use makool_model::training::{Optimiser, Step, Stop};
 use makool_model::{Network, Samples};
 
-use super::SquaredError;
+use super::NetworkError;
 use crate::lm::{Form, Lm, Objective, Settings};
 
 /// The rows for each weight that the first epoch of a cold start uses.
@@ -28,7 +28,7 @@ pub enum Sampling {
 
 /// Trains a network by Levenberg-Marquardt.
 pub struct Trainer<'a> {
-    regression: SquaredError<'a>,
+    regression: NetworkError<'a>,
     sampling: Sampling,
     lm: Lm,
 }
@@ -41,7 +41,7 @@ impl<'a> Trainer<'a> {
         settings: Settings,
         sampling: Sampling,
     ) -> Trainer<'a> {
-        let mut regression = SquaredError::new(network, samples);
+        let mut regression = NetworkError::new(network, samples);
         let (residuals, weights) = (regression.residuals(), network.weight_count());
         if sampling == Sampling::Growing {
             regression.rows = samples.rows.min(FIRST_ROWS * weights);
@@ -49,11 +49,16 @@ impl<'a> Trainer<'a> {
         let lm = Lm::new(settings, Form::best(residuals as f64, weights as f64), residuals, weights);
         Trainer { regression, sampling, lm }
     }
+
+    /// The settings, with μ and λ as they are now.
+    pub fn settings(&self) -> Settings {
+        self.lm.settings()
+    }
 }
 
 impl Optimiser for Trainer<'_> {
     fn epoch(&mut self, weights: &mut [f64]) -> Result<Step, Stop> {
-        let SquaredError { rows, curvature, .. } = &mut self.regression;
+        let NetworkError { rows, curvature, .. } = &mut self.regression;
         let length = CURVATURE_ROWS * weights.len();
         if self.sampling != Sampling::None && *rows > length {
             let start =

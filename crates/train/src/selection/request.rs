@@ -45,7 +45,7 @@ pub struct Selection {
     #[cfg_attr(feature = "clap", arg(long))]
     pub balance: bool,
 
-    /// The shares of training, validation and test [default: 70,15,15]
+    /// The shares of training, validation and test [default: 70,15,15; the method auto learns from all rows but any test rows that this names]
     #[cfg_attr(feature = "clap", arg(long, value_name = "A,B,C", value_parser = shares, help_heading = "Split"))]
     pub split: Option<[f64; 3]>,
     /// The seed of the split [default: 0]

@@ -7,6 +7,7 @@ use makool_model::{Active, Layer, Samples};
 use super::activation::activate;
 use super::buffer::{Buffer, matrix, matrix_mut, narrow};
 use super::one_hot::Ones;
+use crate::loss::{Outputs, link};
 use crate::simd::{prefetch, vectorised};
 
 /// The most rows in a pass: few enough for its buffers to stay in the cache.
@@ -66,29 +67,31 @@ impl<'a> SinglePass<'a> {
         }
     }
 
-    /// The sum of the squared residuals of some rows.
+    /// The cost of some rows.
     pub fn error(&mut self, weights: &[f32], rows: &[usize]) -> f64 {
         let mut sum = 0.0;
-        self.for_chunks(weights, rows, |pass| sum += pass.set_residuals());
+        self.for_chunks(weights, rows, |pass| sum += pass.set_errors());
         sum
     }
 
-    /// Adds Jᵀe of some rows to `gradient`, and returns the sum of their squared residuals.
+    /// Adds Jᵀe of some rows to `gradient`, and returns their cost.
     pub(crate) fn add_gradient(&mut self, weights: &[f32], rows: &[usize], gradient: &mut [f32]) -> f64 {
         let mut sum = 0.0;
         self.for_chunks(weights, rows, |pass| {
-            sum += pass.set_residuals();
+            sum += pass.set_errors();
             pass.backwards(weights);
             pass.add_products(gradient);
         });
         sum
     }
 
-    /// Makes the δs those of a sum of the outputs. For each row, `factor` gives each output's factor in it.
+    /// Makes the δs those of a sum of a row's residuals. For each row, `factor` gives each residual's factor in it.
     pub fn differentiate(&mut self, weights: &[f32], factor: impl FnMut(usize) -> f32) {
         let last = self.layers.len() - 1;
         let factors = (0..self.layers[last].units).cycle().map(factor);
         self.deltas[last].iter_mut().zip(factors).for_each(|(delta, factor)| *delta = factor);
+        let (outputs, deltas) = last_layer(self.samples, self.rows, &self.values, &mut self.deltas);
+        outputs.apply_root(deltas);
         self.backwards(weights);
     }
 
@@ -165,22 +168,17 @@ impl<'a> SinglePass<'a> {
             }
             activate(layer.activation, sums, &mut self.slopes[number]);
         }
+        let units = self.samples.outputs();
+        link(self.samples.loss, units, &mut self.values[self.layers.len()][..self.rows * units]);
         // A residual's scale is one more factor in all its derivatives.
         let last = &mut self.slopes[self.layers.len() - 1];
         last.iter_mut().zip(&self.scales).for_each(|(slope, scale)| *slope *= scale);
     }
 
-    /// Sets the last layer's δs to the residuals, and returns the sum of their squares.
-    fn set_residuals(&mut self) -> f64 {
-        let last = self.layers.len() - 1;
-        let residuals = &mut self.deltas[last][..self.rows * self.layers[last].units];
-        for ((residual, output), target) in
-            residuals.iter_mut().zip(&*self.values[last + 1]).zip(&self.targets)
-        {
-            *residual = output - target;
-        }
-        residuals.iter_mut().zip(&self.scales).for_each(|(residual, scale)| *residual *= scale);
-        residuals.iter().map(|&residual| f64::from(residual).powi(2)).sum()
+    /// Sets the last layer's δs to the errors, and returns their cost.
+    fn set_errors(&mut self) -> f64 {
+        let (outputs, deltas) = last_layer(self.samples, self.rows, &self.values, &mut self.deltas);
+        outputs.errors(&self.targets, &self.scales, deltas)
     }
 
     /// Turns derivatives by the outputs, which stand in the last layer's δs, into every layer's δs.
@@ -223,6 +221,18 @@ impl<'a> SinglePass<'a> {
             }
         }
     }
+}
+
+/// The outputs of the first `rows` of a chunk, and the δs that go with them.
+fn last_layer<'a>(
+    samples: &Samples,
+    rows: usize,
+    values: &'a [Buffer],
+    deltas: &'a mut [Buffer],
+) -> (Outputs<'a, f32>, &'a mut [f32]) {
+    let (units, last) = (samples.outputs(), deltas.len() - 1);
+    let values = &values[last + 1][..rows * units];
+    (Outputs { loss: samples.loss, units, values }, &mut deltas[last][..values.len()])
 }
 
 /// Only the first layer has one-hot inputs.

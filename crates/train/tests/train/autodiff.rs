@@ -5,7 +5,7 @@ use burn_backend::{TensorData, read_sync};
 use makool_model::training::Stop;
 use makool_model::{Activation, Network, Samples};
 use makool_train::lm::Objective;
-use makool_train::network::{SquaredError, Start, initialise};
+use makool_train::network::{NetworkError, Start, initialise};
 use makool_train::{Method, Setup, Training};
 
 /// One one-hot column of three levels, one number, and two targets.
@@ -79,7 +79,7 @@ fn the_jacobian_agrees_with_automatic_differentiation() {
     ] {
         let width = network.weights.len() + 1;
         let mut rows = vec![0.0; 8 * width];
-        SquaredError::new(&network, &samples).differentiate(&network.weights, 0..4, &mut rows);
+        NetworkError::new(&network, &samples).differentiate(&network.weights, 0..4, &mut rows);
         for (residual, by_hand) in rows.chunks(width).enumerate() {
             let automatic = output_gradient(&network, &samples, residual / 2, residual % 2);
             assert_eq!(automatic.len(), width - 1);
@@ -88,9 +88,9 @@ fn the_jacobian_agrees_with_automatic_differentiation() {
 
         // One step on all rows, at a rate of 1, takes the gradient of the mean squared error off the weights.
         let mut rows = vec![0.0; 120 * width];
-        SquaredError::new(&network, &samples).differentiate(&network.weights, 0..60, &mut rows);
+        NetworkError::new(&network, &samples).differentiate(&network.weights, 0..60, &mut rows);
         let training = Training {
-            method: Method::Sgd,
+            method: Some(Method::Sgd),
             learning_rate: Some(1.0),
             full_batch: true,
             ..Training::default()
@@ -113,12 +113,17 @@ fn both_rules_learn_and_a_wild_rate_is_reported() {
     let samples = samples();
     let network = network(Activation::Tanh, Activation::Linear);
     let error_after = |method, momentum, rate| {
-        let training =
-            Training { method, momentum, learning_rate: Some(rate), batch: Some(20), ..Training::default() };
+        let training = Training {
+            method: Some(method),
+            momentum,
+            learning_rate: Some(rate),
+            batch: Some(20),
+            ..Training::default()
+        };
         let mut optimiser = Setup::new(&training, None).optimiser(&network, &samples, 0, false).unwrap();
         let mut weights = network.weights.clone();
         (0..60).try_for_each(|_| optimiser.epoch(&mut weights).map(drop))?;
-        Ok(SquaredError::new(&network, &samples).mean_error(&weights).unwrap())
+        Ok(NetworkError::new(&network, &samples).mean_error(&weights).unwrap())
     };
     assert!(error_after(Method::Adam, None, 0.02).unwrap() < 0.002);
     assert!(error_after(Method::Sgd, Some(0.9), 0.1).unwrap() < 0.002);

@@ -6,14 +6,14 @@ use makool_model::training::{Optimiser, Stop};
 use makool_model::{Network, Samples};
 use makool_train::kronecker::{self, Plan};
 use makool_train::lm::Settings;
-use makool_train::network::{Sampling, SquaredError, Trainer};
+use makool_train::network::{NetworkError, Sampling, Trainer};
 use makool_train::supervise::{Stopping, Supervisor};
 
 /// The error that a noise of 0.2 leaves by itself.
 const NOISE: f64 = 0.2 * 0.2 / 3.0;
 
 fn error(network: &Network, samples: &Samples) -> f64 {
-    SquaredError::new(network, samples).mean_error(&network.weights).unwrap()
+    NetworkError::new(network, samples).mean_error(&network.weights).unwrap()
 }
 
 fn start<'a>(

@@ -5,7 +5,7 @@ use faer::Mat;
 use makool_model::training::{Optimiser, Stop, TrainingHistory};
 use makool_model::{Activation, Network, Samples};
 use makool_train::lm::{Form, Lm, Objective, Settings, accumulate_densely};
-use makool_train::network::{Sampling, SquaredError, Trainer};
+use makool_train::network::{NetworkError, Sampling, Trainer};
 use makool_train::supervise::{Stopping, Supervisor};
 
 fn train(
@@ -34,7 +34,7 @@ fn the_jacobian_agrees_with_finite_differences() {
         let network = network(&samples, hidden, activation, output);
         let width = network.weights.len() + 1;
         let mut rows = vec![f64::NAN; 10 * width];
-        SquaredError::new(&network, &samples).differentiate(&network.weights, 0..5, &mut rows);
+        NetworkError::new(&network, &samples).differentiate(&network.weights, 0..5, &mut rows);
         for (residual, found) in rows.chunks(width).enumerate() {
             let moved = |weight: usize, by: f64| {
                 let mut network = network.clone();
@@ -54,7 +54,7 @@ fn the_one_hot_sum_agrees_with_the_dense_one() {
     for (rows, hidden, outputs) in [(40_000, [16, 3], 1), (1500, [5, 4], 2)] {
         let samples = samples(rows, 3, outputs, 0.1);
         let network = network(&samples, &hidden, Activation::Isru, Activation::Tanh);
-        let (regression, size) = (SquaredError::new(&network, &samples), network.weights.len() + 1);
+        let (regression, size) = (NetworkError::new(&network, &samples), network.weights.len() + 1);
         let (mut sparse, mut dense) = (Mat::zeros(size, size), Mat::zeros(size, size));
         regression.accumulate(&network.weights, sparse.as_mut());
         accumulate_densely(&regression, 0..rows, &network.weights, dense.as_mut());
@@ -75,11 +75,15 @@ fn the_dual_form_takes_the_steps_of_the_primal_one() {
     let network = network(&samples, &[20, 20], Activation::Tanh, Activation::Linear);
     for bayesian in [false, true] {
         let [primal, dual] = [Form::Primal, Form::Dual].map(|form| {
-            let settings = Settings { decay: 0.05, bayesian, ..Settings::default() };
+            let settings = Settings {
+                decay: 0.05,
+                bayesian: bayesian.then_some(makool_train::lm::Noise::Evidence),
+                ..Settings::default()
+            };
             let (mut lm, mut weights) =
                 (Lm::new(settings, form, 60, network.weights.len()), network.weights.clone());
             let steps: Vec<_> = (0..3)
-                .map(|_| lm.epoch(&SquaredError::new(&network, &samples), &mut weights).unwrap())
+                .map(|_| lm.epoch(&NetworkError::new(&network, &samples), &mut weights).unwrap())
                 .collect();
             weights.extend(steps[2].effective_weights);
             weights
@@ -117,7 +121,7 @@ fn overfitting_stops_training_and_the_best_weights_are_kept() {
     let history = train(&mut network, &samples, Settings::default(), Stopping::default());
     assert_eq!((history.stop, history.length().0), (Stop::Validation, history.best_epoch + 6));
     assert!(history.epochs.is_sorted_by(|earlier, later| later.train < earlier.train));
-    let kept = SquaredError::new(&network, &samples[1]).mean_error(&network.weights);
+    let kept = NetworkError::new(&network, &samples[1]).mean_error(&network.weights);
     assert_eq!(kept, history.epochs[history.best_epoch].validation);
 }
 
@@ -143,10 +147,18 @@ fn bayesian_regularisation_generalises_where_plain_lm_overfits() {
     let [plain, bayesian] = [false, true].map(|bayesian| {
         let mut network = network(&samples[0], &[12, 8], Activation::Tanh, Activation::Linear);
         let limits = Stopping { epochs: 100, max_fail: None, ..Stopping::default() };
-        *train(&mut network, &samples, Settings { bayesian, ..Settings::default() }, limits)
-            .epochs
-            .last()
-            .unwrap()
+        *train(
+            &mut network,
+            &samples,
+            Settings {
+                bayesian: bayesian.then_some(makool_train::lm::Noise::Evidence),
+                ..Settings::default()
+            },
+            limits,
+        )
+        .epochs
+        .last()
+        .unwrap()
     });
     assert!(bayesian.test.unwrap() < 0.01 && plain.test.unwrap() > 0.03, "{bayesian:?} {plain:?}");
     assert!((5.0..40.0).contains(&bayesian.step.effective_weights.unwrap()));

@@ -3,7 +3,7 @@
 use makool_model::Activation::{Linear, Screlu};
 use makool_model::{Active, Network, Samples};
 use makool_train::kronecker::{Online, Round};
-use makool_train::network::SquaredError;
+use makool_train::network::NetworkError;
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -28,7 +28,7 @@ fn rows(columns: usize, count: usize, sign: f64, rng: &mut impl Rng) -> Samples 
 }
 
 fn error(network: &Network, samples: &Samples) -> f64 {
-    SquaredError::new(network, samples).mean_error(&network.weights).unwrap()
+    NetworkError::new(network, samples).mean_error(&network.weights).unwrap()
 }
 
 #[test]

@@ -6,11 +6,11 @@ use crate::common::{network, samples};
 use faer::{Mat, MatMut};
 use makool_model::Activation::{Linear, Tanh};
 use makool_train::lm::{Form, Lm, Objective, Precision, Settings};
-use makool_train::network::SquaredError;
+use makool_train::network::NetworkError;
 use makool_train::solver::{Problem, SolveError, Solver};
 
 /// The same residuals, which never round.
-struct Unrounded<'a>(&'a SquaredError<'a>);
+struct Unrounded<'a>(&'a NetworkError<'a>);
 
 impl Objective for Unrounded<'_> {
     fn rows(&self) -> usize {
@@ -46,7 +46,7 @@ fn the_matrix_is_rounded_and_the_gradient_is_not() {
     for (rows, columns, outputs) in [(70_001, 0, 1), (3000, 1, 3)] {
         let samples = samples(rows, columns, outputs, 0.1);
         let network = network(&samples, &[7, 5], Tanh, Linear);
-        let regression = SquaredError::new(&network, &samples);
+        let regression = NetworkError::new(&network, &samples);
         let size = network.weights.len();
         let mut rounded = Mat::zeros(size + 1, size + 1);
         let mut exact = rounded.clone();
@@ -70,7 +70,7 @@ fn the_matrix_is_rounded_and_the_gradient_is_not() {
 fn a_large_table_reaches_the_error_of_f64_on_any_threads() {
     let samples = samples(6000, 0, 1, 0.1);
     let network = network(&samples, &[24, 14], Tanh, Linear);
-    let regression = SquaredError::new(&network, &samples);
+    let regression = NetworkError::new(&network, &samples);
     let [one, three] = [1, 3].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| descend(&regression, Settings::default(), &network.weights, 8).0)
@@ -86,8 +86,11 @@ fn small_tables_and_bayesian_regularisation_stay_in_f64() {
     for (rows, bayesian) in [(4000, false), (6000, true)] {
         let samples = samples(rows, 0, 1, 0.1);
         let network = network(&samples, &[24, 14], Tanh, Linear);
-        let regression = SquaredError::new(&network, &samples);
-        let settings = Settings { bayesian, ..Settings::default() };
+        let regression = NetworkError::new(&network, &samples);
+        let settings = Settings {
+            bayesian: bayesian.then_some(makool_train::lm::Noise::Evidence),
+            ..Settings::default()
+        };
         let exact = descend(&Unrounded(&regression), settings, &network.weights, 2).0;
         assert_eq!(descend(&regression, settings, &network.weights, 2).0, exact);
     }

@@ -4,7 +4,7 @@ use makool_data::{Unobserved, rng_for};
 use makool_model::metrics::{self, Judged};
 use makool_model::{Odds, Samples};
 use makool_train::classifier::clustering::Clustering;
-use makool_train::classifier::{self, ClassifierSettings, Refine, cluster};
+use makool_train::classifier::{self, ClassifierSettings, Refine, Sizing, cluster};
 use nalgebra::{DMatrix, DVector};
 use rand::prelude::*;
 
@@ -89,8 +89,14 @@ fn noisy_classes(rows: usize, seed: u32) -> Samples {
 #[test]
 fn clustering_in_many_dimensions_keeps_the_classes_and_lowers_the_joint_distance() {
     let settings = ClassifierSettings { clustering: Refine::Always, shrinkage: None };
-    let (_, refinement) =
-        classifier::fit(&noisy_classes(3000, 1), &noisy_classes(1000, 2), settings, &Unobserved).unwrap();
+    let (_, refinement) = classifier::fit(
+        &noisy_classes(3000, 1),
+        &noisy_classes(1000, 2),
+        settings,
+        Sizing::Accuracy,
+        &Unobserved,
+    )
+    .unwrap();
     let refinement = refinement.unwrap();
     assert!(
         refinement.labelled_accuracy > 0.93
@@ -111,6 +117,7 @@ fn a_shared_covariance_makes_the_discriminant_linear() {
             &samples,
             &samples,
             ClassifierSettings { clustering: Refine::Never, shrinkage },
+            Sizing::Accuracy,
             &Unobserved,
         )
         .unwrap()

@@ -162,7 +162,9 @@ impl Settings {
             (_, Some(_), Some(_), _) => "it has both [table] and [generate]",
             (_, _, Some(table), _) if table.data.as_os_str().is_empty() => "[table] needs data, its file",
             (None, Some(_), ..) | (None, .., Some(_)) => "[generate] and [match] need a game",
-            (_, Some(rows), _, Some(_)) if rows.kind() != Kind::Positions => {
+            (_, Some(rows), _, Some(_))
+                if rows.kind() != Kind::Positions || self.train.method == Some(Method::Auto) =>
+            {
                 "[match] needs a network for positions"
             }
             _ => return Ok(()),
@@ -172,7 +174,7 @@ impl Settings {
 }
 
 fn method_of(written: &Value) -> &str {
-    written["train"]["method"].as_str().unwrap_or(Method::default().name())
+    written["train"]["method"].as_str().unwrap_or(Method::Lm.name())
 }
 
 /// Adds the section of a condition's own method, such as `[train.adam]`, to `[train]`, and drops those of the others.

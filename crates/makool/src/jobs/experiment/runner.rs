@@ -78,7 +78,7 @@ impl Runner<'_> {
         let run = |&seed: &u32| {
             let mut outcome = Outcome::default();
             if let Some((data, digest)) = &data {
-                let name = name(json!([digest, cell.written["table"], cell.written["train"], seed]));
+                let name = name(json!([digest, cell.written["table"], cell.settings.train, seed]));
                 let path = Path::new("models").join(format!("{name}.safetensors"));
                 outcome.fit = Some(self.fit(&cell.settings, data, seed, &self.out.join(&path))?);
                 outcome.model = Some(path);
@@ -143,7 +143,7 @@ impl Runner<'_> {
             let folds: Value = serde_json::from_slice(&files::read(&folds_path)?).map_err(damaged)?;
             error = folds["error"]["mean"].as_f64().unwrap_or(f64::NAN);
         }
-        let seconds = model.card.history.as_ref().map_or(f64::NAN, |history| history.length().1);
+        let seconds = model.seconds().unwrap_or(f64::NAN);
         Ok(FitFigures { error_name, error, seconds })
     }
 

@@ -46,7 +46,7 @@ pub(super) struct Learner<'a, G: Learnable> {
 fn network_of(model: &Model) -> Result<&Network, Error> {
     match &model.body {
         Body::Network(network) => Ok(network),
-        Body::Classifier(_) => Err(makool_train::LearnError::WarmStart.into()),
+        Body::Classifier(_) | Body::Committee(_) => Err(makool_train::LearnError::WarmStart.into()),
     }
 }
 

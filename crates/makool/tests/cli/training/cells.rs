@@ -11,7 +11,7 @@ const TRAIN: &str = "train --data t.csv --target load --exclude verdict --out m"
 fn a_wild_cell_stops_the_fit_whichever_part_it_is_in() {
     let desk = Desk::new();
     desk.write("t.csv", BEAMS);
-    desk.text(TRAIN);
+    desk.text(&format!("{TRAIN} --method lm"));
     let parts = desk.json("predict --model m --data t.csv --part")["columns"]["part"].clone();
     for part in ["train", "validation", "test"] {
         let row = parts.as_array().unwrap().iter().position(|own| own == part).unwrap();
@@ -19,8 +19,10 @@ fn a_wild_cell_stops_the_fit_whichever_part_it_is_in() {
             let mut lines: Vec<Vec<&str>> = BEAMS.lines().map(|line| line.split(',').collect()).collect();
             lines[row + 1][place] = cell;
             desk.write("t.csv", lines.iter().map(|cells| cells.join(",") + "\n").collect::<String>());
-            desk.refuses(TRAIN, 1, &format!("column {column:?} has {cell} in line {} of t.csv", row + 2));
-            assert!(number(&desk.json(&format!("{TRAIN} --missing={cell}"))["test"]["r"]) > 0.9);
+            let cause = format!("column {column:?} has {cell} in line {} of t.csv", row + 2);
+            desk.refuses(TRAIN, 1, &cause);
+            desk.refuses(&format!("{TRAIN} --method lm"), 1, &cause);
+            assert!(number(&desk.json(&format!("{TRAIN} --method lm --missing={cell}"))["test"]["r"]) > 0.9);
             desk.text(&format!("{TRAIN} --epochs 1 --keep-extremes {column}"));
         }
     }

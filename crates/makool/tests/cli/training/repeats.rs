@@ -23,7 +23,9 @@ fn has_every_part(fitted: &Value) -> bool {
 #[test]
 fn random_labels_are_not_learned_from_copies() {
     let desk = Desk::with_files("training");
-    for command in ["train", "classify"] {
+    let committee = desk.json("train --data duplicate-rows.csv --out m");
+    assert!(number(&committee["test"]["accuracy"]) < 0.75, "{committee}");
+    for command in ["train --method lm", "classify"] {
         let fitted = desk.json(&format!("{command} --data duplicate-rows.csv --folds 5 --out m"));
         assert!(keeps_together(&desk, "duplicate-rows.csv", 5) && has_every_part(&fitted), "{command}");
         assert!(number(&fitted["cross_validation"]["mean"]) < 0.75, "{fitted}");
@@ -94,7 +96,8 @@ fn a_designed_experiment_trains_and_says_what_its_figures_mean() {
 fn a_released_model_keeps_its_split_and_its_report_names_the_repeats() {
     let desk = Desk::with_files("training");
     let predicted = desk.text("predict --model released.safetensors --data duplicate-rows.csv --part");
-    assert_eq!(predicted, desk.read("released-predictions.csv"));
+    let without_outside = predicted.lines().map(|line| line.rsplit_once(',').unwrap().0);
+    assert!(without_outside.eq(desk.read("released-predictions.csv").lines()));
     let reported = desk.json("report --model released.safetensors --out r");
     assert!(
         reported["models"][0]["test"]["rows"] == 30
