@@ -1,11 +1,10 @@
 """The board of `makool serve` in headless Chromium, which is found on PATH or in CHROMIUM."""
 
 import os
-import re
 import shutil
 
 import pytest
-from board_page import TITLES, serving, settle
+from board_page import new_game, serving, settle, tab
 from playwright.sync_api import expect, sync_playwright
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -39,11 +38,9 @@ def visit(browser, url):
         page.on("request", lambda request: request.url.startswith(url) or faults.append(request.url))
         page.goto(url)
         settle(page)
-        page.get_by_role("button", name=TITLES[game], exact=True).click()
-        expect(page).to_have_title(re.compile(TITLES[game]))
+        tab(page, game)
         page.select_option("#speed", label=speed)
-        page.select_option("#opponent", opponent)
-        settle(page)
+        new_game(page, opponent=opponent)
         return page
 
     yield open_page

@@ -6,17 +6,24 @@ import re
 import pytest
 from board_page import (
     PHONE,
-    TITLES,
+    analyse,
+    arrange,
+    bring_back,
     cell,
     choose,
     moves,
+    new_game,
     open_record,
     play,
     play_any,
+    players,
     press,
     saved,
     set_up,
     settle,
+    start,
+    tab,
+    tap,
 )
 from playwright.sync_api import expect
 
@@ -31,10 +38,10 @@ WINDOWS = [(1366, 657), (360, 640), (640, 360)]
 )
 def test_a_whole_game_by_clicking_or_tapping(visit, game, side, device):
     page, chance = visit(game, "medium", **device), random.Random(1)
-    page.select_option("#side", index=side)
+    new_game(page, side=side)
     while settle(page):
         touched = chance.choice(page.locator(".cell.target").all() or page.locator(".cell.open").all())
-        touched.tap() if device else touched.click()
+        tap(touched, finger=bool(device))
     shown = makool_cli.run("show", game=game, moves=" ".join(moves(page)))
     assert shown["result"] is not None and len(moves(page)) >= 5
     banner = {"draw": "A draw", ["first", "second"][side]: "You win"}.get(shown["result"], "wins")
@@ -52,14 +59,14 @@ def test_a_relay_is_sown_seed_by_seed_and_its_capture_is_named(visit):
             new MutationObserver(note).observe(frame, { childList: true, subtree: true });
         }"""
     )
-    cell(page, "L").click()
+    tap(cell(page, "L"))
     settle(page)
     counts, banners = zip(*page.evaluate("seen"), strict=True)
     assert {53, 54, 55, 56} <= set(counts) and counts[-1] == 52 and {"Relay", "Akel: 4 seeds"} <= set(banners)
     expect(page.locator("#story")).to_contain_text("Akel: the makool is 4 seeds from j and e")
 
     page.select_option("#speed", label="slow")
-    cell(page, "h").click()
+    tap(cell(page, "h"))
     expect(page.locator("#hand")).to_be_visible()
     page.click("#skip")
     expect(page.locator("#hand")).to_be_hidden(timeout=1500)
@@ -81,45 +88,43 @@ def test_the_keyboard_plays_hints_and_takes_back(visit):
     expect(page.locator("#status")).to_contain_text("Makool would play")
     assert moves(page) == ["C"] and page.locator(".badge").count() == 6
     expect(page.locator("#weighed tr").first).to_have_text(
-        re.compile(r"[a-f][+−]\d\.\d\dgood(good|bad) \(0\.\d\d\)")
+        re.compile(r"[a-f]best[+−]\d\.\d\d(good|bad) \(0\.\d\d\)")
     )
 
 
 def test_a_board_of_ones_own_is_set_up_and_outlasts_a_reload(visit):
     page = visit("hawalees", "a friend")
-    for option, value in [("columns", "4"), ("seeds", "3")]:
-        page.select_option(f"select[name={option}]", value)
-        settle(page)
+    new_game(page, columns="4", seeds="3")
     assert (page.locator(".cell").count(), page.locator(".seed").count()) == (16, 48)
-    page.click("#arrange")
+    arrange(page)
     page.click("#clear")
     page.click("#done")
     expect(page.locator("#error")).to_contain_text("both rings are empty")
     for name in "Dh":
-        cell(page, name).click()
+        tap(cell(page, name))
     page.click("#done")
+    start(page)
     expect(page.locator("#editing")).to_be_hidden()
     page.reload()
     settle(page)
     page.check("#coach")
     expect(page.locator("#weighed")).to_contain_text("win in 1")
-    cell(page, "D").click()
+    tap(cell(page, "D"))
     assert not settle(page)
 
 
 def test_a_side_without_a_move_passes(visit):
     page = visit("loa", "a friend")
-    page.select_option("select[name=rules]", "olympiad")
-    settle(page)
+    new_game(page, rules="olympiad")
     set_up(page, "6lL/6ll/8/8/8/8/ll6/Ll6 w")
-    page.click("#pass")
+    press(page, "#pass")
     assert settle(page) and moves(page) == ["pass"]
 
 
-def test_a_saved_game_opens_and_a_records_text_stays_text(visit, tmp_path):
+def test_a_saved_game_opens_and_a_records_text_stays_text(visit):
     page = visit("tictactoe", "a friend")
     for name in "51":
-        cell(page, name).click()
+        tap(cell(page, name))
         settle(page)
     with page.expect_download() as download:
         page.click("#save")
@@ -128,10 +133,11 @@ def test_a_saved_game_opens_and_a_records_text_stays_text(visit, tmp_path):
     expect(other).to_have_title(re.compile("Tic-tac-toe"))
     assert settle(other) and moves(other) == ["5", "1"]
 
-    (tmp_path / "odd.ogn").write_text("1. F <b>x</b>")
-    other.set_input_files("#file", tmp_path / "odd.ogn")
-    expect(other.locator("#error")).to_contain_text("<b>x</b> is not legal")
+    open_record(other, '[Variant "<b>x</b>"]\n\n1. F')
+    expect(other.locator("#error")).to_contain_text('"<b>x</b>", is none that Makool knows')
     assert moves(other) == ["5", "1"]
+    open_record(other, "1. F <b>x</b>")
+    expect(other.locator("#flaw")).to_contain_text("<b>x</b> is not legal")
 
 
 @pytest.mark.parametrize(
@@ -152,11 +158,11 @@ def test_a_saved_game_opens_and_a_records_text_stays_text(visit, tmp_path):
 )
 def test_the_counters_agree_with_the_result_however_awale_ends(visit, finish, position, line, reason, counts):
     page = visit("awale", "a friend")
-    choose(page, "select[name=finish]", value=finish)
+    new_game(page, finish=finish)
     set_up(page, position)
     for name in line:
         if settle(page):
-            cell(page, name).click()
+            tap(cell(page, name))
     assert not settle(page)
     south, north = (
         int(text.split()[0]) for text in page.locator("#near .tally, #far .tally").all_text_contents()[::-1]
@@ -178,33 +184,33 @@ def test_an_endless_relay_is_named_as_the_cause(visit):
 def test_set_up_counts_its_own_board_and_keeps_its_position(visit):
     page = visit("hawalees", "a friend")
     play(page, "L")
-    page.get_by_role("button", name="Awale", exact=True).click()
-    settle(page)
+    tab(page, "awale")
     play(page, "F")
-    page.click("#arrange")
+    arrange(page)
     page.get_by_role("button", name="Take one").click()
-    cell(page, "A").click()
+    tap(cell(page, "A"))
     page.get_by_role("button", name="Add a seed").click()
-    cell(page, "B").click()
+    tap(cell(page, "B"))
     expect(page.locator("#story")).to_have_text("48 seeds in all.")
-    page.select_option("#side", index=1)
-    page.select_option("#opponent", "easy")
     page.check("#coach")
     record = saved(page)
     assert '[FEN "3-5-4-4-4-0-5-5-5-5-4-4-0-0-N"]' in record and "1. F" not in record
     page.click("#done")
-    settle(page)
+    start(page, side=1, opponent="easy")
     play(page, "a")
     assert re.fullmatch(r"1\.\.\. a 2\. [A-E]", " ".join(page.locator("#moves span").all_text_contents()))
-    assert re.search(r"\n1\.\.\. a 2\. [A-E]\n", saved(page)) and page.input_value("#opponent") == "easy"
+    assert re.search(r"\n1\.\.\. a 2\. [A-E]\n", saved(page))
+    assert players(page) == ("North", "You", "Makool (easy)")
 
 
 def test_only_opponents_that_can_play_are_offered(visit):
     page = visit("hawalees", "hybrid")
-    choose(page, "select[name=columns]", value="5")
-    assert "hybrid" not in page.locator("#opponent option").all_text_contents()
-    expect(page.locator("#note")).to_contain_text("cannot play here")
-    assert page.input_value("#opponent") == "easy" and play_any(page) and len(moves(page)) == 2
+    page.click("#new")
+    choose(page, columns="5")
+    expect(page.locator("#objection")).to_contain_text("cannot play by these rules")
+    assert "hybrid" not in page.locator("#opponent option:enabled").all_text_contents()
+    start(page)
+    assert players(page)[2] == "Makool (easy)" and play_any(page) and len(moves(page)) == 2
 
 
 def test_a_hole_that_cannot_be_played_says_why(visit):
@@ -215,33 +221,34 @@ def test_a_hole_that_cannot_be_played_says_why(visit):
         ("C", "it is empty"),
         ("L", "a single seed moves only when"),
     ]:
-        cell(page, name).click()
+        tap(cell(page, name))
         expect(page.locator("#status")).to_contain_text(f"{name} cannot be played: {reason}")
 
 
 def test_the_papers_options_are_played_by_two_touches(visit):
     page = visit("hawalees", "a friend")
-    choose(page, "select[name=sowing]", value="either")
-    choose(page, "select[name=opening]", value="outer")
-    cell(page, "L").click()
+    new_game(page, sowing="either", opening="outer")
+    tap(cell(page, "L"))
     expect(page.locator("#status")).to_contain_text("must start from the outer row")
     play(page, "C", "B", "c", "d")
     assert moves(page) == ["C'", "c"]
     other = visit("awale")
     open_record(other, saved(page))
-    assert moves(other) == ["C'", "c"] and other.input_value("select[name=sowing]") == "either"
+    other.click("#show-rules")
+    assert moves(other) == ["C'", "c"] and "Sowing: either" in other.text_content("#chosen-rules")
 
 
-def test_shortcuts_work_from_a_list_and_a_double_click_skips_nothing(visit):
+def test_shortcuts_work_from_a_button_and_a_double_click_skips_nothing(visit):
     page = visit("awale", "a friend")
-    page.focus("#opponent")
+    page.focus("#save")
     for key in "eb":
         page.keyboard.press(key)
         settle(page)
     page.keyboard.press("z")
     settle(page)
-    assert moves(page) == ["E"] and page.input_value("#opponent") == "a friend"
+    assert moves(page) == ["E"]
     page.select_option("#speed", label="slow")
+    page.mouse.click(0, 0)
     cell(page, "a").dblclick(delay=60)
     expect(page.locator("#hand")).to_have_text("2")
 
@@ -249,23 +256,23 @@ def test_shortcuts_work_from_a_list_and_a_double_click_skips_nothing(visit):
 def test_a_game_is_analysed_stepped_through_and_gone_on_with(visit):
     page = visit("tictactoe", "a friend")
     open_record(page, "{ intro } 1. 5 2 { mine } ( 1... 1 ) 2. 1 9 3. 4 6 4. 7")
-    page.click("#analyse")
-    expect(page.locator("#legend")).to_have_text("At the top X wins. Faults: X 0, O 1.")
+    analyse(page)
+    expect(page.locator("#faults")).to_have_text("Faults: X 0, O 1.")
     press(page, "#moves .blunder")
     expect(page.locator("#comment")).to_have_text(
         re.compile(r"2 is a blunder: it gives −1\.00.*mine\s+Or 1\.\.\. 1", re.S)
     )
-    assert page.locator(".piece").count() == 2 and page.locator("#graph circle").count() == 1
+    assert page.locator("#board .piece").count() == 2 and page.locator("#graph circle").count() == 1
     page.keyboard.press(",")
     page.keyboard.press(",")
     expect(page.locator("#comment")).to_have_text("intro")
     press(page, "#forth")
     page.reload()
     settle(page)
-    assert page.locator(".piece").count() == 1 and "{ mine } { Makool: blunder" in saved(page)
+    assert page.locator("#board .piece").count() == 1 and "{ mine } { Makool: blunder" in saved(page)
     play(page, "3")
     assert moves(page) == ["5", "3"]
-    press(page, "#undo")
+    bring_back(page)
     assert len(moves(page)) == 7 and page.locator("#graph circle").count() == 1
 
 
@@ -280,10 +287,9 @@ def test_every_board_fits_the_window_with_its_story_and_its_buttons(visit, width
         ("loa", None),
         ("tictactoe", None),
     ]:
-        page.get_by_role("button", name=TITLES[game], exact=True).click()
-        settle(page)
+        tab(page, game)
         if columns:
-            choose(page, "select[name=columns]", value=columns)
+            new_game(page, columns=columns)
         play_any(page)
         page.wait_for_selector(".badge")
         page.evaluate("scrollTo(0, 0)")

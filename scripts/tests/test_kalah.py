@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pyspiel
 import pytest
-from board_page import cell, moves, play, saved, serving, settle
+from board_page import cell, moves, play, saved, serving, settle, tap
 from playwright.sync_api import expect
 
 import makool_cli
@@ -69,7 +69,7 @@ def test_a_whole_game_on_the_board_with_several_moves_in_a_turn(browser, tmp_pat
         expect(cell(page, "C")).to_have_attribute("aria-label", "South's C: 0 seeds")
         assert moves(page) == ["C"]
         while settle(page):
-            page.locator(".cell.open").last.click()
+            tap(page.locator(".cell.open").last)
         played = "".join(moves(page))
         assert run("show", game="kalah", moves=played)["result"] is not None
         assert any(pair.islower() for pair in map("".join, zip(played, played[1:], strict=False))), played

@@ -1,9 +1,27 @@
 """The board of `makool serve` never loses a game, and gives it back as it was."""
 
 import json
+from pathlib import Path
 
 import pytest
-from board_page import TITLES, cell, choose, moves, open_record, play, play_any, press, saved, serving, settle
+from board_page import (
+    TITLES,
+    bring_back,
+    choose,
+    earlier,
+    moves,
+    new_game,
+    open_record,
+    play,
+    play_any,
+    players,
+    press,
+    saved,
+    serving,
+    settle,
+    tab,
+    tap,
+)
 from playwright.sync_api import expect
 
 import makool_cli
@@ -18,39 +36,35 @@ CLUB = """[Variant "Oware Abapa"]
 """
 
 
-def seats(page):
-    return page.input_value("#opponent"), page.input_value("#side")
-
-
-def tab(page, game):
-    page.get_by_role("button", name=TITLES[game], exact=True).click()
-    settle(page)
-
-
 @pytest.mark.parametrize("opponent", ["medium", "a friend"])
 @pytest.mark.parametrize("side", [0, 1])
 @pytest.mark.parametrize("game", TITLES)
 def test_save_and_open_keep_the_sides_and_add_no_move(visit, game, side, opponent):
     page = visit(game, opponent)
-    choose(page, "#side", index=side)
+    new_game(page, side=side)
     play_any(page)
     other = visit("awale" if game == "loa" else "loa", "easy")
     record = saved(page)
     open_record(other, record)
-    assert settle(other) and (moves(other), seats(other), saved(other)) == (moves(page), seats(page), record)
+    assert settle(other) and (moves(other), players(other), saved(other)) == (
+        moves(page),
+        players(page),
+        record,
+    )
 
 
 def test_a_lost_game_stays_lost(visit):
     page = visit("tictactoe", "full")
-    choose(page, "#side", index=1)
+    new_game(page, side=1)
     open_record(page, saved(page).split("\n\n")[0] + "\n\n1. 5 2 2. 1 9 3. 4 6")
     assert not settle(page)
     other = visit("awale")
     open_record(other, saved(page))
     expect(other.locator("#banner")).to_have_text("X wins")
-    choose(other, "#side", index=0)
+    new_game(other, side=0)
     assert moves(other) == []
-    press(other, "#undo")
+    bring_back(other)
+    assert players(other) == ("O", "You", "Makool (full)")
     expect(other.locator("#banner")).to_have_text("X wins")
 
 
@@ -67,15 +81,15 @@ def test_a_record_from_elsewhere_is_saved_as_it_was_and_keeps_its_comments_in_pl
 def test_every_game_of_a_file_and_a_long_record_open(visit):
     page = visit("awale")
     open_record(page, f'{CLUB}\n[Event "long"]\n\n1. 5 {{ {"word " * 40_000}}} 1\n\n[Event "bad"]\n\n1. F F')
-    page.locator("#contents button").nth(1).click()
+    tap(page.locator("#contents button").nth(1))
     settle(page)
     assert moves(page) == ["5", "1"] and len(saved(page)) > 200_000
     press(page, "#contents li:nth-child(3) button")
-    expect(page.locator("#error")).to_contain_text("is not legal")
-    assert moves(page) == ["5", "1"]
+    expect(page.locator("#flaw")).to_contain_text("is not legal")
+    assert moves(page) == ["F"]
 
 
-def test_each_tab_keeps_its_game_and_whatever_replaces_one_is_undone(visit):
+def test_each_tab_keeps_its_game_and_one_that_is_replaced_comes_back(visit):
     page = visit("hawalees", "a friend")
     play(page, "L", "h")
     tab(page, "awale")
@@ -83,20 +97,17 @@ def test_each_tab_keeps_its_game_and_whatever_replaces_one_is_undone(visit):
     tab(page, "hawalees")
     assert moves(page) == ["L", "h"]
 
-    def by_arrow_keys():
-        page.focus("select[name=columns]")
-        for _ in range(2):
-            page.keyboard.press("ArrowUp")
-            settle(page)
-        assert page.locator(".cell").count() == 20
-
-    for replace in [lambda: press(page, "#new"), by_arrow_keys, lambda: open_record(page, "1. M")]:
+    for replace in [
+        lambda: new_game(page),
+        lambda: new_game(page, columns="5"),
+        lambda: open_record(page, "1. M"),
+    ]:
         replace()
         assert moves(page) != ["L", "h"]
-        press(page, "#undo")
-        assert moves(page) == ["L", "h"] and page.input_value("select[name=columns]") == "7"
-    page.click("#earlier summary")
-    press(page, "#earlier button")
+        expect(page.locator("#note")).to_contain_text("is under Earlier games")
+        bring_back(page)
+        assert moves(page) == ["L", "h"] and page.locator(".cell").count() == 28
+    bring_back(page)
     assert moves(page) == ["M"]
     tab(page, "awale")
     assert moves(page) == ["F"]
@@ -127,16 +138,19 @@ def test_a_failed_request_during_a_reload_loses_nothing(visit, route):
     expect(page.locator("#error")).to_be_empty()
 
 
-def test_after_a_failed_request_the_lists_agree_with_the_board(visit):
+def test_a_failed_request_for_a_new_game_changes_nothing(visit):
     page = visit("hawalees", "a friend")
     play(page, "L")
-    for selector, value in [("select[name=columns]", "5"), ("#side", "North"), ("#opponent", "easy")]:
-        before = page.input_value(selector)
-        page.route("**/api/*", lambda request: request.abort(), times=1)
-        choose(page, selector, value=value)
-        expect(page.locator("#error")).to_contain_text("does not answer")
-        assert page.input_value(selector) == before and moves(page) == ["L"]
+    before = saved(page)
+    page.route("**/api/begin", lambda request: request.abort())
+    page.click("#new")
+    choose(page, side=1, opponent="easy")
+    tap(page.locator("#start"))
+    expect(page.locator("#objection")).to_contain_text("does not answer")
+    page.keyboard.press("Escape")
+    assert saved(page) == before
     play(page, "h")
+    assert moves(page) == ["L", "h"]
     expect(page.locator("#error")).to_be_empty()
     expect(page.locator("#retry")).to_be_hidden()
 
@@ -147,7 +161,7 @@ def test_two_browser_tabs_keep_a_game_each(visit, url):
     second = first.context.new_page()
     second.goto(url)
     settle(second)
-    press(second, "#new")
+    new_game(second)
     play(second, "A")
     play(first, "B")
     for page, expected in [(first, ["F", "f", "B"]), (second, ["A"])]:
@@ -165,11 +179,89 @@ def test_a_game_of_the_first_releases_page_opens_from_storage_and_from_a_file(br
         page = context.new_page()
         page.add_init_script(f"localStorage.setItem('makool-1', {json.dumps(stored)})")
         page.goto(url)
-        assert settle(page) and (moves(page), seats(page)) == (["F", "f", "B"], ("medium", "North"))
-        cell(page, "a").click()
-        settle(page)
+        assert settle(page) and (moves(page), players(page)) == (
+            ["F", "f", "B"],
+            ("North", "You", "Makool (medium)"),
+        )
+        play(page, "a")
         page.reload()
         assert settle(page) and len(moves(page)) == 5
 
         open_record(page, (makool_cli.ROOT / "crates/makool/tests/formats/1/page.ogn").read_text())
-        assert settle(page) and (moves(page), seats(page)) == (["b1-b3"], ("easy", "White"))
+        assert settle(page) and (moves(page), players(page)) == (["b1-b3"], ("White", "You", "Makool (easy)"))
+
+
+def test_the_games_that_the_released_page_stored_open(browser, url):
+    stored = json.loads(Path(__file__).with_name("released_storage.json").read_text())
+    items = [{"name": name, "value": json.dumps(value)} for name, value in stored.items()]
+    origins = [{"origin": url.rstrip("/"), "localStorage": items}]
+    with browser.new_context(storage_state={"origins": origins}) as context:
+        page = context.new_page()
+        page.goto(url)
+        assert settle(page) and moves(page) == ["B", "f", "B"]
+        assert players(page) == ("North", "You", "Makool (medium)")
+        assert page.input_value("#speed") == "0" and play_any(page) and len(moves(page)) == 5
+
+        tab(page, "loa")
+        assert moves(page) == ["b1-b3"]
+        tab(page, "tictactoe")
+        expect(page.locator("#status")).to_contain_text("Ply 6 of 7")
+        expect(page.locator("#worst figcaption")).to_contain_text("O's worst move was 1... 2")
+        assert "2 { Makool: blunder, -1.00; 1 gives +0.00 }" in saved(page)
+        tab(page, "hawalees")
+        assert moves(page) == ["A"] and page.locator(".cell").count() == 20
+        bring_back(page)
+        assert moves(page) == ["L", "h"] and len(earlier(page)) == 1
+
+
+def test_undo_takes_back_moves_and_nothing_else(visit):
+    page = visit("awale", "easy")
+    play(page, "F")
+    played = moves(page)
+    play_any(page)
+    press(page, "#undo")
+    assert moves(page) == played and earlier(page) == []
+
+    new_game(page)
+    page.keyboard.press("z")
+    assert settle(page) and moves(page) == []
+    bring_back(page)
+    for _ in range(2):
+        expect(page.locator("#undo")).to_have_attribute("aria-disabled", "true")
+        page.keyboard.press("z")
+        assert settle(page) and moves(page) == played
+        page.reload()
+        settle(page)
+    play_any(page)
+    for _ in range(2):
+        page.keyboard.press("z")
+        assert settle(page) and moves(page) == played
+
+
+def test_undo_shortens_no_game_that_is_only_looked_at(visit):
+    page = visit("awale", "a friend")
+    play(page, "F", "f", "B")
+    press(page, "#back")
+    page.keyboard.press("z")
+    assert settle(page) and moves(page) == ["F", "f", "B"]
+    open_record(page, CLUB)
+    page.keyboard.press("z")
+    assert settle(page) and saved(page) == CLUB
+
+
+def test_browsing_a_file_of_many_games_leaves_ones_own_games_alone(visit):
+    page = visit("awale", "a friend")
+    play(page, "F", "f")
+    new_game(page)
+    play(page, "A")
+    open_record(page, "".join(f'[Event "round {number}"]\n\n1. C c *\n\n' for number in range(35)))
+    own = earlier(page)
+    for number in range(2, 36):
+        press(page, f"#contents li:nth-child({number}) button")
+    assert "round 34" in saved(page) and earlier(page) == own and len(own) == 2
+
+    play(page, "B")
+    press(page, "#contents li:first-child button")
+    assert earlier(page)[1:] == own and "round 34" in earlier(page)[0]
+    bring_back(page, 2)
+    assert moves(page) == ["F", "f"]

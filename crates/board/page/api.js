@@ -11,24 +11,28 @@
  *   legal: {move: string, cells: number[]}[], touched: number[],
  *   story: ?{steps: Step[], text: string}, ending: ?{winner: ?number, text: string}
  * }} View One position.
- * @typedef {{number: string, move: string, marks: string, side: number, comments: string[], variations: string[]}} Ply
+ * @typedef {{
+ *   number: string, move: string, marks: string, side: number, comments: string[], variations: string[],
+ *   judgement: ?Judgement
+ * }} Ply Its judgement is that of an analysis that was saved in the record.
  * @typedef {{side: number, opponent: ?string}} Seats An opponent of null is a friend.
  * @typedef {Seats & {
  *   view: View, record: string, ply: number, title: string, names: (?string)[], opponents: string[],
- *   comments: string[], line: Ply[], is_set_up: boolean, is_finished: boolean, result: ?string, note: ?string
- * }} Scene All that there is to see of a record at one ply.
+ *   comments: string[], line: Ply[], is_set_up: boolean, is_finished: boolean, result: ?string, flaw: ?string,
+ *   is_proved_lost: boolean, note: ?string
+ * }} Scene All that there is to see of a record at one ply. The line ends before an illegal move, which is its flaw.
  * @typedef {{value: number, best: string, best_value: number, fault: ?string}} Judgement Values are the first side's.
  * @typedef {{
- *   move: string, value: number, plies: ?number, proved: ?string, class: string, d: ?number, classifier: ?string
+ *   move: string, value: number, plies: ?number, proved: ?string, grade: string, d: ?number, classifier: ?string
  * }} Weighed
  * @typedef {{depth: number, moves: Weighed[]}} Weighing
- * @typedef {{key: string, label: string, values: string[], default: string}} GameOption
+ * @typedef {{key: string, label: string, values: string[], default: string, about: string}} GameOption
  * @typedef {{
  *   games: {name: string, title: string, options: GameOption[]}[],
  *   game: ?string, levels: string[], agents: string[], opponent: ?string
  * }} Catalogue
  * @typedef {{game: string, position?: string, moves?: string, cells?: number[], second_to_move?: boolean}} Start
- * @typedef {"reply" | "cut" | {move: string} | {seats: Seats} | {annotate: Judgement[]}} Change
+ * @typedef {"reply" | "cut" | {move: string} | {annotate: (?Judgement)[]}} Change
  * @typedef {{record: string, ply?: number}} Moment
  */
 

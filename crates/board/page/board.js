@@ -1,7 +1,7 @@
 // Drawing the board, and moving about on it by keyboard.
 
 /** @import { View } from "./api.js" */
-import { make, part } from "./dom.js";
+import { make } from "./dom.js";
 
 /** How much lower a store is than a row of holes. */
 const STORE_SAVING = 0.28;
@@ -32,15 +32,20 @@ export class Board {
   /** Each cell's row and column on the screen. @type {number[][]} */
   #places = [];
   #layout = "";
+  #frame;
+  #grid;
 
   /**
+   * @param {HTMLElement} frame Its first child is for the cells, and its parent is told the board's proportions.
    * @param {View} view
    * @param {(cell: number, event: MouseEvent) => void} onTouch
    */
-  constructor(view, onTouch) {
+  constructor(frame, view, onTouch) {
+    this.#frame = frame;
+    this.#grid = /** @type {HTMLElement} */ (frame.firstElementChild);
     this.view = view;
     this.onTouch = onTouch;
-    part("board").addEventListener("keydown", (event) => this.#roam(event));
+    this.#grid.addEventListener("keydown", (event) => this.#roam(event));
   }
 
   /**
@@ -53,7 +58,7 @@ export class Board {
     if (layout !== this.#layout) this.#lay(near === 1 && view.look !== "marks");
     this.#layout = layout;
     view.cells.forEach(({ value }, cell) => this.set(cell, value));
-    for (const name of ["open", "chosen", "target", "best", "taken"]) this.mark(name, []);
+    for (const name of ["open", "chosen", "target", "advised", "taken"]) this.mark(name, []);
     this.mark("touched", view.touched);
   }
 
@@ -78,13 +83,13 @@ export class Board {
       return button;
     });
     this.#enterAt(this.view.legal[0]?.cells[0] ?? 0);
-    part("frame").className = look;
-    part("board").style.setProperty("--columns", String(lastColumn + 1));
+    this.#frame.className = `frame ${look}`;
+    this.#grid.style.setProperty("--columns", String(lastColumn + 1));
     // As in board.css: in hundredths of the frame's width, a rim of 3 all round, and 3 more between the sides' holes.
     const rows = lastRow + 1 - STORE_SAVING * cells.filter(({ name }) => name === "").length;
     const height = 6 + (look === "seeds" ? 3 : 0) + (94 * rows) / (lastColumn + 1);
-    part("stage").style.setProperty("--ratio", String(100 / height));
-    part("board").replaceChildren(...this.buttons);
+    this.#frame.parentElement?.style.setProperty("--ratio", String(100 / height));
+    this.#grid.replaceChildren(...this.buttons);
   }
 
   /** The board is one stop for the Tab key. @param {number} entry */
@@ -145,12 +150,15 @@ export class Board {
   }
 
   /**
-   * @param {number} cell
-   * @param {string} text
-   * @param {string} className
+   * Puts a grade's sign on a cell, and its word too where there is room.
+   * @param {number | undefined} cell A pass has none.
+   * @param {string} grade
+   * @param {string} word
    */
-  badge(cell, text, className) {
-    this.buttons[cell].append(make("span", `badge ${className}`, text));
+  badge(cell, grade, word) {
+    if (cell === undefined) return;
+    this.buttons[cell].append(make("span", "badge", make("span", `grade ${grade}`, make("span", "word", word))));
+    this.buttons[cell].ariaLabel += `, ${word}`;
   }
 
   /** The middle of a cell, in pixels from the frame's corner. @param {number} cell */

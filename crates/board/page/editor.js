@@ -19,7 +19,7 @@ function brushes({ look, sides }) {
 }
 
 /**
- * Starts to edit what the board shows. Gives what a touch on a cell now does, and the position so far.
+ * Starts to edit what the board shows. Gives what a touch on a cell now does, the position so far, and whether it has changed.
  * @param {Board} board
  * @param {(start: ?Start) => void} onEnd Is given the position, or null if the editing is cancelled.
  */
@@ -70,5 +70,5 @@ export function edit(board, onEnd) {
     board.set(cell, brush(board.values[cell]));
     changed();
   };
-  return { touch, start };
+  return { touch, start, isChanged: () => text.value.trim() !== view.shown };
 }

@@ -1,6 +1,6 @@
 // The course of a game: every change to it goes through the server, and then to the shelf and the screen.
 
-/** @import { Change, Scene, Seats, Start } from "./api.js" */
+/** @import { Change, Scene, Seats } from "./api.js" */
 /** @import { Kept } from "./shelf.js" */
 /** @import { Table } from "./table.js" */
 import { Refusal, server } from "./api.js";
@@ -10,14 +10,11 @@ import { shelf } from "./shelf.js";
 /**
  * How a new scene stands to the game before it. By default it is that game, some plies on or back.
  * @typedef {object} Succession
- * @property {Kept} [kept] It is this other game, which was kept.
- * @property {boolean} [isOther] It is another game, which is new.
+ * @property {Partial<Kept>} [other] It is another game, of which this is known.
+ * @property {number} [shares] It is that game, but only so many of its plies stay.
  * @property {boolean} [replaces] The game that had its tab goes among the earlier ones.
- * @property {number} [shares] Only that many of its plies are those of the game before.
+ * @property {string} [note] What to say when it is there.
  */
-
-/** Taking back this many plies loses nothing that is worth a place among the earlier games. */
-const ONE_TURN = 2;
 
 /** @param {Scene} scene @param {number} side */
 export const isPersons = (scene, side) => scene.opponent === null || scene.side === side;
@@ -50,6 +47,10 @@ export class Game {
    * @param {Succession} [how]
    */
   async #go(next, how = {}) {
+    if (!this.table.mayLeave()) {
+      this.#wanted = this.scene.ply;
+      return;
+    }
     const era = this.interrupt();
     this.table.wait(this.scene);
     try {
@@ -57,7 +58,7 @@ export class Game {
       if (era !== this.#era) return;
       const before = this.scene;
       this.#adopt(scene, how);
-      const isNextPly = !how.kept && !how.isOther && scene.ply === before.ply + 1;
+      const isNextPly = !how.other && scene.ply === before.ply + 1;
       await this.table.show(scene, isNextPly ? before : null);
       if (era !== this.#era) return;
       const isOver = scene.is_finished || scene.ply < scene.line.length;
@@ -79,18 +80,24 @@ export class Game {
    * @param {Scene} scene
    * @param {Succession} how
    */
-  #adopt(scene, { kept, replaces, shares }) {
-    const old = shelf.recall(scene.view.name);
-    const judgements = (kept ?? this.kept).judgements.slice(0, shares);
-    if (replaces && old) shelf.putAside(old);
-    if (replaces && kept) shelf.takeBack(kept);
-    const fresh = { id: crypto.randomUUID(), replaces: old?.isBlank ? old.replaces : (old?.id ?? null), ownFrom: scene.line.length };
-    this.kept = modelOf(scene, { ...(kept ?? this.kept), ...(replaces && !kept && fresh), judgements });
+  #adopt(scene, { other, shares, replaces, note }) {
+    const old = replaces ? shelf.recall(scene.view.name) : undefined;
+    if (replaces && other) shelf.takeBack(other);
+    // Looking through files leaves nothing behind, unless a game was analysed on the way.
+    const isBrowsed = other?.isFromFile && old?.isFromFile && old.judgements.length === 0;
+    const isAside = old && !isBrowsed && shelf.putAside(old);
+    this.kept = modelOf(scene, other ?? (shares === undefined ? this.kept : branchOf(this.kept, shares, replaces)));
     this.scene = scene;
     this.#wanted = scene.ply;
-    this.#isAnalysing &&= !kept && shares === undefined;
+    this.#isAnalysing &&= !other && shares === undefined;
     const isStored = shelf.keep(this.kept);
-    remark(scene.note ?? (isStored ? null : "this browser cannot keep the game, so save it before you leave"));
+    remark(
+      scene.note,
+      note,
+      isAside && "the game that was here is under Earlier games",
+      scene.is_proved_lost && `it is proved that ${scene.view.sides[1 - scene.side]} wins from here`,
+      !isStored && "this browser cannot keep the game, so save it before you leave",
+    );
     this.onChange();
   }
 
@@ -106,26 +113,25 @@ export class Game {
     return this.#go(async () => this.scene);
   }
 
-  /** Puts another game in place of the one that its tab has. @param {() => Promise<Scene>} next */
-  replace(next) {
-    return this.#go(next, { replaces: true, isOther: true, shares: 0 });
+  /** Puts a new game in place of the one that its tab has. @param {Scene} first */
+  begin(first) {
+    return this.#go(async () => first, { other: {}, replaces: true });
   }
 
-  /** @param {Start} start @param {Seats} seats */
-  begin(start, seats) {
-    return this.replace(() => server.begin(start, seats));
+  /** Does the same with a game from a file. @param {string} record @param {string} [note] */
+  open(record, note) {
+    return this.#go(() => server.step({ record }), { other: { isFromFile: true, ownFrom: Infinity }, replaces: true, note });
   }
 
-  /** Goes to the tab of that game. @param {string} name @param {Seats} seats */
+  /** And with an earlier game. @param {Kept} kept */
+  restore(kept) {
+    return this.#go(() => server.step(kept), { other: { ...kept, ownFrom: Infinity }, replaces: true });
+  }
+
+  /** Goes to the tab of that game. @param {string} name @param {Seats} seats Those of its first game. */
   visit(name, seats) {
     const kept = shelf.recall(name);
-    if (!kept) return this.begin({ game: name }, seats);
-    return this.#go(() => server.step(kept), { kept });
-  }
-
-  /** Brings an earlier game back. @param {Kept} kept */
-  restore(kept) {
-    return this.#go(() => server.step(kept), { kept, replaces: true });
+    return this.#go(() => (kept ? server.step(kept) : server.begin({ game: name }, seats)), { other: kept ?? {} });
   }
 
   /** Shows the game after that many plies. @param {(now: number) => number} choose */
@@ -147,38 +153,37 @@ export class Game {
     return this.#go(() => server.step(scene, change), { replaces, shares: scene.ply });
   }
 
-  /** A finished game keeps its players, so other seats are for another game. @param {Seats} seats */
-  reseat(seats) {
+  /** The plies that Undo would leave, unless it has nothing to take back. */
+  get undoable() {
     const { scene } = this;
-    if (!scene.is_finished) return this.#go(() => server.step(scene, { seats }));
-    if (scene.ply === scene.line.length) return this.begin({ game: scene.view.game }, seats);
-    const cut = async () => server.step(await server.step(scene, "cut"), { seats });
-    return this.#go(cut, { replaces: true, shares: scene.ply });
+    const ply = scene.line.findLastIndex(({ side }) => isPersons(scene, side));
+    return ply >= this.kept.ownFrom && scene.ply === scene.line.length ? ply : null;
   }
 
-  /** What Undo would do now, if anything: bring back the game that this one has just replaced, or take back a move. */
-  undoing() {
-    const { scene, kept } = this;
-    const earlier = shelf.earlier().find(({ id }) => id === kept.replaces);
-    const ply = scene.line.slice(0, scene.ply).findLastIndex(({ side }) => isPersons(scene, side));
-    if (earlier && ply < kept.ownFrom) return () => this.restore(earlier);
-    if (ply < 0) return null;
-    const lost = scene.line.slice(ply);
-    const replaces = lost.length > ONE_TURN || lost.some(({ comments, variations }) => comments.length + variations.length > 0);
-    return () => this.#go(() => server.step({ record: scene.record, ply }, "cut"), { replaces, shares: ply });
+  /** Takes back the person's last move, with any reply. It never shortens a game that was only opened or looked at. */
+  undo() {
+    const { scene, undoable: ply } = this;
+    if (ply === null) return remark("Undo takes back the move that you have just played. To change another, step back to it and play on");
+    return this.#go(() => server.step({ record: scene.record, ply }, "cut"), { replaces: scene.is_finished, shares: ply });
   }
 
-  /** Has the moves judged one by one, for as long as they stay the game's. */
+  /** For each move, what an analysis has made of it: one on this page, or else one that was saved in the record. */
+  get judgements() {
+    return this.scene.line.map(({ judgement }, ply) => this.kept.judgements[ply] ?? judgement);
+  }
+
+  /** Has the other moves judged one by one, for as long as they stay the game's. */
   async analyse() {
     if (this.#isAnalysing) return;
     this.#isAnalysing = true;
     complain();
     try {
-      while (this.#isAnalysing && this.kept.judgements.length < this.scene.line.length) {
-        const { id, record, judgements } = this.kept;
-        const judgement = await server.judge({ record, ply: judgements.length });
-        if (!this.#isAnalysing || id !== this.kept.id || judgements.length !== this.kept.judgements.length) break;
-        this.kept.judgements.push(judgement);
+      for (let ply; this.#isAnalysing && (ply = this.judgements.indexOf(null)) >= 0; ) {
+        const { record, judgements } = this.kept;
+        const judgement = await server.judge({ record, ply });
+        // A game that has changed has a new list.
+        if (judgements !== this.kept.judgements) return;
+        judgements[ply] = judgement;
         shelf.keep(this.kept);
         this.onChange();
       }
@@ -188,7 +193,7 @@ export class Game {
     this.#isAnalysing = false;
   }
 
-  /** The record, with the faults that analysis has found. */
+  /** The record, with what analysis has found. */
   async annotated() {
     const { judgements, record } = this.kept;
     return judgements.length === 0 ? record : (await server.step({ record }, { annotate: judgements })).record;
@@ -196,11 +201,25 @@ export class Game {
 }
 
 /**
+ * What is left of a game when it goes on in another way after so many plies.
+ * @param {Kept} kept
+ * @param {number} plies
+ * @param {boolean} [isApart] Whether the game as it was is kept too.
+ * @returns {Partial<Kept>}
+ */
+function branchOf({ id, judgements, ownFrom }, plies, isApart) {
+  return { ...(!isApart && { id }), judgements: judgements.slice(0, plies), ownFrom: Math.min(ownFrom, plies) };
+}
+
+/**
  * @param {Scene} scene
  * @param {Partial<Kept>} [own] What the scene does not say.
  * @returns {Kept}
  */
-function modelOf({ view, title, record, ply, line, is_set_up }, own) {
-  const said = { name: view.name, game: view.game, title: `${view.title}: ${title}`, record, ply };
-  return { id: crypto.randomUUID(), judgements: [], replaces: null, ownFrom: 0, ...own, ...said, isBlank: line.length === 0 && !is_set_up };
+function modelOf(scene, own) {
+  const { id = crypto.randomUUID(), judgements = [], isFromFile = false, ownFrom = 0 } = own ?? {};
+  const { view, title, record, ply, line, is_set_up } = scene;
+  const isBlank = !is_set_up && !isFromFile && !line.some(({ side }) => isPersons(scene, side));
+  const said = { name: view.name, game: view.game, title: `${view.title}: ${title}`, record, ply, isBlank };
+  return { id, judgements, isFromFile, ownFrom: Math.min(ownFrom, line.length), ...said };
 }

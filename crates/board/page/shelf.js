@@ -7,17 +7,19 @@
 /**
  * @typedef {{
  *   id: string, name: string, game: string, title: string, record: string, ply: number,
- *   judgements: Judgement[], isBlank: boolean, replaces: ?string, ownFrom: number
+ *   judgements: (?Judgement)[], isBlank: boolean, isFromFile?: boolean, ownFrom: number
  * }} Kept The one model of a game. Its record holds the rules, the players, their sides, the moves and the comments.
- * `replaces` is the id of an earlier game, and `ownFrom` the plies that this one had when it took that one's place.
+ * `judgements` are those made here, and not the record's own. A game is from a file until a person plays on in it, and
+ * `ownFrom` counts the plies that it had when it came to the board.
  * @typedef {{current?: string, games?: Record<string, Kept>}} Games
- * @typedef {{beat?: number, coach?: boolean}} Settings
+ * @typedef {{beat?: number, coach?: boolean, opponent?: string}} Settings
  */
 
 const GAMES = "makool-2-games";
 const EARLIER = "makool-2-earlier";
 const SETTINGS = "makool-2-settings";
 const FIRST_RELEASE = "makool-1";
+/** The earlier games have room for so many of the person's own, and for as many from files. */
 const MOST_EARLIER = 30;
 
 /** What could not be stored lasts as long as the page. @type {Map<string, string>} */
@@ -83,22 +85,24 @@ export const shelf = {
   /** The games that were replaced, from the latest. @returns {Kept[]} */
   earlier: () => read("localStorage", EARLIER) ?? [],
 
-  /** @param {Kept} kept */
+  /** Says whether the game was worth keeping. @param {Kept} kept */
   putAside(kept) {
-    if (kept.isBlank) return;
-    const others = shelf.earlier().filter(({ id }) => id !== kept.id);
-    write("localStorage", EARLIER, [kept, ...others].slice(0, MOST_EARLIER));
+    if (kept.isBlank) return false;
+    const games = [kept, ...shelf.earlier().filter(({ id }) => id !== kept.id)];
+    const surplus = games.filter(({ isFromFile }) => !isFromFile === !kept.isFromFile).slice(MOST_EARLIER);
+    write("localStorage", EARLIER, games.filter((game) => !surplus.includes(game)));
+    return true;
   },
 
-  /** @param {Kept} kept */
+  /** @param {Partial<Kept>} kept */
   takeBack(kept) {
     write("localStorage", EARLIER, shelf.earlier().filter(({ id }) => id !== kept.id));
   },
 
   /** @returns {Settings} */
   settings: () => read("localStorage", SETTINGS) ?? read("localStorage", FIRST_RELEASE) ?? {},
-  /** @param {Settings} settings */
-  setSettings: (settings) => write("localStorage", SETTINGS, settings),
+  /** Changes these, and leaves the others. @type {(settings: Settings) => boolean} */
+  setSettings: (settings) => write("localStorage", SETTINGS, { ...shelf.settings(), ...settings }),
 
   /**
    * The one game of the first release's page, until this page has kept one.

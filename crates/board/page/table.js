@@ -3,17 +3,16 @@
 /** @import { Scene, Start, Weighing } from "./api.js" */
 import { server } from "./api.js";
 import { Board } from "./board.js";
-import { part, signed } from "./dom.js";
+import { part } from "./dom.js";
 import { edit } from "./editor.js";
 import { isPersons } from "./game.js";
 import { advise, complain, describe } from "./panel.js";
 import { Storyteller } from "./story.js";
+import { isSecondTap } from "./taps.js";
 
 /** @typedef {"busy" | "yours" | "over" | "viewing" | "editing" | "failed"} State */
 
 const HOW = { seeds: "choose a hole with a ring", pieces: "choose a piece, then its square", marks: "choose a cell" };
-/** A second touch this soon after the one that made a move is part of a double click. */
-const DOUBLE_CLICK_MS = 450;
 
 export class Table {
   /** @type {State} */
@@ -26,7 +25,6 @@ export class Table {
   #weighing = null;
   /** The stories of the last two moves. @type {string[]} */
   #told = [];
-  #movedAt = -Infinity;
 
   /**
    * @param {Scene} scene
@@ -37,7 +35,7 @@ export class Table {
     this.scene = scene;
     this.settings = settings;
     this.onMove = onMove;
-    this.board = new Board(scene.view, (cell, event) => this.#click(cell, event));
+    this.board = new Board(part("frame"), scene.view, (cell, event) => this.#click(cell, event));
     this.teller = new Storyteller(this.board);
   }
 
@@ -54,7 +52,7 @@ export class Table {
     part("editing").hidden = state !== "editing";
     part("retry").hidden = true;
     part("pass").hidden = state !== "yours" || view.legal[0].cells.length > 0;
-    part("go-on").hidden = state === "busy" || view.ending !== null || (ply === line.length && !is_finished);
+    part("go-on").hidden = ["busy", "editing"].includes(state) || view.ending !== null || (ply === line.length && !is_finished);
     part("hint", HTMLButtonElement).disabled = state !== "yours";
   }
 
@@ -104,7 +102,7 @@ export class Table {
    * @param {boolean} hasFailed Whether there is something to try again.
    */
   rest(scene, hasFailed = false) {
-    const { view, ply, line, opponent, side, result } = scene;
+    const { view, ply, line, opponent, side, result, is_finished } = scene;
     const { ending, sides, to_move, look } = view;
     const past = ply < line.length ? `Ply ${ply} of ${line.length}. ` : result ? `The record ends here: ${result}. ` : "";
     if (ending) {
@@ -116,7 +114,7 @@ export class Table {
       this.#offer();
       this.coach();
     } else {
-      this.#enter(past ? "viewing" : "failed", `${past}${sides[to_move]} is to move.`);
+      this.#enter(past || is_finished ? "viewing" : "failed", `${past}${sides[to_move]} is to move.`);
     }
     part("retry").hidden = !hasFailed && this.state !== "failed";
   }
@@ -139,15 +137,15 @@ export class Table {
     board.mark("open", [...view.legal.map(({ cells }) => cells[0]), ...targets]);
     board.mark("chosen", chosen === null ? [] : [chosen]);
     board.mark("target", targets);
-    // The moves come from the best down, so a piece gets the value of its best one.
+    // The moves come from the best down, so a piece gets the grade of its best one.
     const badged = new Set();
-    for (const { move, value, proved, class: className } of this.#weighing?.moves ?? []) {
+    for (const { move, proved, grade } of this.#weighing?.moves ?? []) {
       const [first, second] = view.legal.find((other) => other.move === move)?.cells ?? [];
       const cell = chosen === null ? first : first === chosen ? second : undefined;
       if (cell === undefined || badged.has(cell)) continue;
-      if (badged.size === 0 && chosen === null) board.mark("best", [first, second]);
+      if (badged.size === 0 && chosen === null) board.mark("advised", [first, second]);
       badged.add(cell);
-      board.badge(cell, proved ?? signed(value).replace(/0(?=\.)|\.00/, ""), className);
+      board.badge(cell, grade, proved === "win" ? "wins" : grade);
     }
   }
 
@@ -166,30 +164,26 @@ export class Table {
   }
 
   /** @param {number} cell @param {MouseEvent} event */
-  #click(cell, { detail, timeStamp }) {
+  #click(cell, event) {
     if (this.editor) return this.editor.touch(cell);
-    if (timeStamp - this.#movedAt < DOUBLE_CLICK_MS && (detail > 1 || this.state === "busy")) return;
-    if (this.state !== "yours") return this.teller.skip();
-    if (this.#touch(cell)) this.#movedAt = timeStamp;
+    if (isSecondTap(event)) return;
+    if (this.state === "yours") this.#touch(cell);
+    else this.teller.skip();
   }
 
-  /** Says whether that has made a move. @param {number} cell */
+  /** @param {number} cell */
   #touch(cell) {
     const { legal, objections, cells, look } = this.scene.view;
     const chosen = this.#chosen;
     const touched = String(chosen === null ? [cell] : [chosen, cell]);
     const found = legal.find((move) => String(move.cells) === touched);
-    if (found) {
-      this.onMove(found.move);
-      return true;
-    }
+    if (found) return this.onMove(found.move);
     const starts = legal.some((move) => move.cells[0] === cell);
     this.#chosen = starts && cell !== chosen ? cell : null;
     const second = look === "seeds" ? "the next hole, on the side that you want to sow" : "its square";
     const objection = chosen === null ? objections[cell] : `No move goes from ${cells[chosen].name} to ${cells[cell].name}.`;
     part("status").textContent = !starts ? objection : cell === chosen ? `Now ${HOW[look]}.` : `Now choose ${second}.`;
     this.#offer();
-    return false;
   }
 
   /** Plays the move that a key names, or touches the cell that it does. @param {string} key */
@@ -202,6 +196,11 @@ export class Table {
     if (cell >= 0) this.#touch(cell);
     else if (move) this.onMove(move.move);
     return cell >= 0 || move !== undefined;
+  }
+
+  /** Whether the board may show something else. If that would lose a position that is being set up, the person decides. */
+  mayLeave() {
+    return !this.editor?.isChanged() || confirm("Discard the position that you have set up?");
   }
 
   /**

@@ -4,17 +4,15 @@ use makool_data::Progress;
 use makool_engine::Score;
 use makool_engine::score::expected_result;
 use makool_players::{Agent, AgentFactory, AgentSpec, Limits, MoveTimer, PlayerError, Roster};
-use makool_rules::{Game, History, Side};
+use makool_rules::{Game, History};
 
-use crate::record::{Line, Ply, Record, RecordText, Replay, move_number};
-use crate::review::{Fault, Judgement, Picture, Review, Weighed};
+use crate::record::{Record, RecordText, Replay, move_number};
+use crate::review::{Fault, Judgement, LEAST_SHOWN, Picture, Review, Weighed};
 use crate::view::BoardView;
-use crate::{AnyBoard, Boards};
+use crate::{AnyBoard, Boards, annotation};
 
 /// The time for a position, unless the agent has limits of its own.
 const USUAL_MS: f64 = 100.0;
-/// How a comment of Makool's starts, so that a later analysis can replace it.
-const SIGNATURE: &str = "Makool:";
 
 /// Every legal move of a position with its score for the mover, all at one depth.
 pub(crate) struct MoveScores<G: Game> {
@@ -84,13 +82,17 @@ impl Analyst<'_> {
         // From the end backwards, so that what is found out about later positions is remembered.
         for (ply, written) in record.line.plies[..history.moves().len()].iter_mut().enumerate().rev() {
             let judgement = judge(&history, ply, ply < given, &mut *agent, &factory)?;
-            write_fault(&history, ply, &judgement.weighed, written);
+            let position = &history.positions()[ply];
+            annotation::take(game.to_move(position), written);
+            if judgement.weighed.fault.is_some() {
+                annotation::write(&game, position, &judgement.weighed, written);
+            }
             moves.push(judgement);
             (self.progress)(1);
         }
         moves.reverse();
         record.state_rules(&history);
-        Ok(Ok(Review {
+        let mut review = Review {
             game: game.to_string(),
             sides: G::SIDES,
             players: G::SIDES.map(|side| record.tag(side).unwrap_or(side).into()),
@@ -100,7 +102,9 @@ impl Analyst<'_> {
             error,
             note,
             ..Review::default()
-        }))
+        };
+        review.drop_other_pictures();
+        Ok(Ok(review))
     }
 }
 
@@ -114,11 +118,6 @@ pub(crate) fn judging<G: BoardView>(
     let usual = if factory.spec.is_full_search() { Limits::ms(USUAL_MS) } else { factory.limits() };
     factory.spec.limits = factory.spec.limits.or(usual);
     Ok(factory)
-}
-
-/// Turns a value for the first side into one for `side`, and back. Adding zero turns -0 into 0.
-fn seen_by(side: Side, value: f32) -> f32 {
-    if side == Side::First { value } else { -value + 0.0 }
 }
 
 /// Compares the move after `ply` plies with the best. A move that `is_given` by a referee is nobody's fault.
@@ -143,54 +142,19 @@ pub(crate) fn judge<G: BoardView>(
     let best = if is_best || is_given { own } else { scores.moves[0] };
     let [value, best_value] = [own.1, best.1].map(expected_result);
     let fault = Fault::of(best_value - value);
-    let picture = |_| {
+    let weighed = Weighed { value, best: game.move_text(position, best.0), best_value, fault };
+    let picture = (weighed.loss() >= LEAST_SHOWN).then(|| {
         let [played, better] = [played, best.0].map(|mv| game.gesture(position, mv));
         Picture { look: game.look(), cells: game.cells(position), played, better }
-    };
+    });
     Ok(Judgement {
         number: move_number(history, ply),
         side: G::SIDES[side as usize],
         mv: game.move_text(position, played),
-        weighed: Weighed {
-            value: seen_by(side, value),
-            best: game.move_text(position, best.0),
-            best_value: seen_by(side, best_value),
-        },
+        weighed: weighed.seen_by(side),
         depth: scores.depth,
-        fault,
         proved: winner.map(|winner| G::SIDES[winner as usize]),
         position: game.position_text(position),
-        picture: fault.map(picture),
+        picture,
     })
-}
-
-/// Writes any fault of the move after `ply` plies into its record, in place of what an earlier analysis wrote.
-pub(crate) fn write_fault<G: BoardView>(
-    history: &History<G>,
-    ply: usize,
-    weighed: &Weighed,
-    written: &mut Ply,
-) {
-    let signed = written.comments.iter_mut().find_map(|comment| Some((comment.find(SIGNATURE)?, comment)));
-    if let Some((start, comment)) = signed {
-        let old = comment.split_off(start);
-        comment.truncate(comment.trim_end().len());
-        let was_added = |line: &Line| matches!(&line.plies[..], [only] if line.comments.is_empty() && only.comments.is_empty() && only.variations.is_empty() && old.contains(&format!("; {} ", only.text)));
-        written.variations.pop_if(|line| was_added(line));
-        written.comments.retain(|comment| !comment.is_empty());
-    }
-    let game = history.game();
-    let position = &history.positions()[ply];
-    let [value, best_value] =
-        [weighed.value, weighed.best_value].map(|value| seen_by(game.to_move(position), value));
-    if let Some((fault, better)) = Fault::of(best_value - value).zip(game.parse_move(position, &weighed.best))
-    {
-        let better = Ply::of(game, position, better);
-        written.comments.push(format!(
-            "{SIGNATURE} {}, {value:+.2}; {} gives {best_value:+.2}",
-            fault.name(),
-            better.text
-        ));
-        written.variations.push(Line { comments: Vec::new(), plies: vec![better] });
-    }
 }

@@ -3,6 +3,7 @@
 //! Internal to Makool: the stable Rust API is the `makool` crate's.
 
 pub mod analysis;
+mod annotation;
 mod any_board;
 mod error;
 pub mod in_progress;

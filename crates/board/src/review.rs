@@ -2,12 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use makool_rules::Side;
 use serde::{Deserialize, Serialize};
 
 use crate::view::{Cell, Look};
 
+/// A move that gives away less than this, which would be written as 0.00, is nobody's worst.
+pub(crate) const LEAST_SHOWN: f32 = 0.005;
+
 /// How much of the expected result a move gave away.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::IntoStaticStr)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::EnumString, strum::IntoStaticStr,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 #[allow(missing_docs, reason = "`Fault::LEAST_LOSS` says what each is")]
@@ -42,6 +48,8 @@ pub struct Weighed {
     pub best: String,
     /// The value after that.
     pub best_value: f32,
+    /// What the difference counts as.
+    pub fault: Option<Fault>,
 }
 
 impl Weighed {
@@ -49,9 +57,16 @@ impl Weighed {
     pub fn loss(&self) -> f32 {
         (self.best_value - self.value).abs()
     }
+
+    /// Turns values for the first side into those for `side`, and back.
+    pub(crate) fn seen_by(self, side: Side) -> Weighed {
+        // Adding zero turns -0 into 0.
+        let turned = |value: f32| if side == Side::First { value } else { -value + 0.0 };
+        Weighed { value: turned(self.value), best_value: turned(self.best_value), ..self }
+    }
 }
 
-/// The board before a fault. Moves are the cells that a person would touch.
+/// The board before a move that had a better one. Moves are the cells that a person would touch.
 #[derive(Clone, Debug)]
 pub struct Picture {
     /// What is on it.
@@ -79,13 +94,11 @@ pub struct Judgement {
     pub weighed: Weighed,
     /// The depth of the search.
     pub depth: u8,
-    /// What the difference counts as.
-    pub fault: Option<Fault>,
     /// The side that is proved to win after it.
     pub proved: Option<&'static str>,
     /// The position before it.
     pub position: String,
-    /// The same as a board, if the move is a fault.
+    /// The same as a board, if the move is a fault or its side's worst.
     #[serde(skip)]
     pub picture: Option<Picture>,
 }
@@ -120,7 +133,7 @@ pub struct Review {
 impl Review {
     /// The moves that have a fault, with it.
     pub fn faults(&self) -> impl Iterator<Item = (&Judgement, Fault)> {
-        self.moves.iter().filter_map(|judged| Some((judged, judged.fault?)))
+        self.moves.iter().filter_map(|judged| Some((judged, judged.weighed.fault?)))
     }
 
     /// The ply of a side's worst move, if any gave something away.
@@ -128,8 +141,18 @@ impl Review {
         let loss = |ply: &usize| self.moves[*ply].weighed.loss();
         let own = (0..self.moves.len())
             .rev()
-            .filter(|ply| self.moves[*ply].side == self.sides[side] && loss(ply) >= 0.005);
+            .filter(|ply| self.moves[*ply].side == self.sides[side] && loss(ply) >= LEAST_SHOWN);
         own.max_by(|a, b| loss(a).total_cmp(&loss(b)))
+    }
+
+    /// Drops the boards of the moves that are neither a fault nor a side's worst.
+    pub(crate) fn drop_other_pictures(&mut self) {
+        let worst = [0, 1].map(|side| self.worst(side));
+        for (ply, judged) in self.moves.iter_mut().enumerate() {
+            if judged.weighed.fault.is_none() && !worst.contains(&Some(ply)) {
+                judged.picture = None;
+            }
+        }
     }
 
     /// A sentence on the stretch of the game that a proof covers, if there is one.
@@ -190,7 +213,7 @@ impl Total {
     fn add(&mut self, judged: &Judgement) {
         self.moves += 1;
         self.mean_loss += (f64::from(judged.weighed.loss()) - self.mean_loss) / self.moves as f64;
-        match judged.fault {
+        match judged.weighed.fault {
             Some(Fault::Inaccuracy) => self.inaccuracies += 1,
             Some(Fault::Mistake) => self.mistakes += 1,
             Some(Fault::Blunder) => self.blunders += 1,

@@ -38,16 +38,20 @@ impl Ply {
     /// The legal move that it names, in our notation or in a site's.
     fn named<G: BoardView>(&self, history: &History<G>) -> Result<G::Move, String> {
         let foreign = |error| history.game().foreign_move(history.position(), &self.text).ok_or(error);
-        history.move_named(&self.text).or_else(foreign).map_err(|error| {
-            let shown: String = self.text.chars().take(40).collect();
-            let name = format!("move {} {shown}", move_number(history, history.moves().len()));
-            match error {
-                NotationError::IllegalMove { position, legal, .. } => {
-                    format!("{name} is not legal in {position}; the legal moves are {}", legal.join(" "))
-                }
-                _ => format!("{name} comes after the end of the game"),
+        history.move_named(&self.text).or_else(foreign).map_err(|error| match error {
+            NotationError::IllegalMove { position, legal, .. } => {
+                format!("{} in {position}; the legal moves are {}", self.flaw(history), legal.join(" "))
             }
+            _ => self.flaw(history),
         })
+    }
+
+    /// Says in a few words that it cannot be played after `history`.
+    pub(crate) fn flaw<G: BoardView>(&self, history: &History<G>) -> String {
+        let shown: String = self.text.chars().take(40).collect();
+        let why =
+            if history.outcome().is_some() { "comes after the end of the game" } else { "is not legal" };
+        format!("move {} {shown} {why}", move_number(history, history.moves().len()))
     }
 }
 

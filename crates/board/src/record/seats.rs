@@ -53,20 +53,14 @@ impl Record {
         Some(Seats { side, opponent: opponent.map(String::from) })
     }
 
-    /// Writes the seats into the tags. A player's name is kept unless Makool chose it.
+    /// Writes the seats into the tags of a new record.
     pub(crate) fn seat<G: Notation>(&mut self, Seats { side, opponent }: &Seats) {
         let other = opponent.as_ref().map_or(FRIEND.into(), |opponent| format!("Makool ({opponent})"));
-        let is_ours = |name: &str| [PERSON, FRIEND].contains(&name) || opponent_in(name).is_some();
-        let players = self.players::<G>();
-        for (own, name) in [(*side, PERSON), (!*side, &other)] {
-            if players[own as usize].as_deref().is_none_or(is_ours) {
-                self.set_tag(G::SIDES[own as usize], name);
-            }
-        }
+        self.set_tag(G::SIDES[*side as usize], PERSON);
+        self.set_tag(G::SIDES[!*side as usize], &other);
         self.set_tag(PERSON_TAG, G::SIDES[*side as usize]);
-        match opponent.as_ref().filter(|opponent| opponent.chars().all(char::is_alphabetic)) {
-            Some(opponent) => self.set_tag(OPPONENT_TAG, opponent),
-            None => self.tags.retain(|(name, _)| !name.eq_ignore_ascii_case(OPPONENT_TAG)),
+        if let Some(opponent) = opponent.as_ref().filter(|name| name.chars().all(char::is_alphabetic)) {
+            self.set_tag(OPPONENT_TAG, opponent);
         }
     }
 }

@@ -4,7 +4,6 @@
 use std::collections::HashMap;
 
 use makool_data::Kind;
-use makool_engine::move_features::GOOD_MARGIN;
 use makool_engine::score::{expected_result, plies_to_end};
 use makool_players::{AgentSpec, GameModel, Limits, PlayerError, Roster};
 use makool_rules::History;
@@ -15,6 +14,7 @@ use super::opponents::{KINDS, OWN_AGENT};
 use super::scene::{Start, Step, title};
 use crate::analysis::MoveScores;
 use crate::record::{self, Record, RecordText};
+use crate::review::Fault;
 use crate::view::BoardView;
 use crate::{AnyBoard, Boards};
 
@@ -40,7 +40,7 @@ pub struct Api<'a> {
 /// Why a request cannot be granted.
 pub type Refusal = Box<dyn std::error::Error>;
 
-pub(super) fn unopened(reason: String) -> Refusal {
+fn unopened(reason: String) -> Refusal {
     format!("cannot open the record: {reason}").into()
 }
 
@@ -98,7 +98,7 @@ impl Api<'_> {
         Ok(record::read(bytes)?.into_iter().map(entry).collect())
     }
 
-    /// Each move's value and class by a search, and its class by the classifier if one covers the game.
+    /// Each move's value and grade by a search, and its class by the classifier if one covers the game.
     pub(super) fn weigh<G: BoardView>(&self, history: &History<G>) -> Result<Value, Refusal> {
         if history.outcome().is_some() {
             return Err("the game is over".into());
@@ -119,16 +119,21 @@ impl Api<'_> {
         let proved = |mv| book.as_ref().and_then(|book| book.verdict(history, mv));
         // The page advises the first move, and a proof outranks a search.
         scores.moves.sort_by_key(|&(mv, _)| proved(mv) != Some("win"));
+        let (advised, advised_score) = scores.moves[0];
+        let grade = |mv, score| match proved(mv) {
+            Some("win") => "best",
+            _ if score == advised_score && proved(advised) != Some("win") => "best",
+            _ => Fault::of(best - expected_result(score)).map_or("good", Fault::name),
+        };
         let class = |is_good| if is_good { "good" } else { "bad" };
         let moves = scores.moves.iter().map(|&(mv, score)| {
             let d = legal.iter().position(|&other| other == mv).zip(ratings.as_mut()).map(|(place, all)| f64::from(all.as_mut()[place]));
-            let proved = proved(mv);
             json!({
                 "move": game.move_text(position, mv),
                 "value": expected_result(score),
                 "plies": plies_to_end(score),
-                "proved": proved,
-                "class": class(proved == Some("win") || best - expected_result(score) <= GOOD_MARGIN),
+                "proved": proved(mv),
+                "grade": grade(mv, score),
                 "d": d,
                 "classifier": d.zip(model.as_ref()).map(|(d, model)| class(model.model.class(&[1.0 - d, d]) == 1)),
             })

@@ -5,6 +5,7 @@ use makool_rules::History;
 
 use super::api::{Api, Refusal};
 use crate::Level;
+use crate::record::Seats;
 use crate::view::BoardView;
 
 /// The longest search for one request.
@@ -38,6 +39,22 @@ impl Api<'_> {
             _ if name == OWN_AGENT && self.agent.is_some() => self.roster.load(game, self.agent)?,
             _ => return Err(format!("there is no opponent {name:?}").into()),
         })
+    }
+
+    /// Whether the opponent plays by a proof, and that covers the game after `ply` plies.
+    pub(super) fn is_proved_lost<G: BoardView>(
+        &self,
+        history: &History<G>,
+        ply: usize,
+        seats: &Seats,
+    ) -> bool {
+        let winner = || {
+            let name = seats.opponent.as_deref().filter(|&name| name == Level::Full.name())?;
+            let last = ply.checked_sub(1)?;
+            let book = self.opponent(*history.game(), name).ok()?.book?;
+            book.winner_after(&history.until(last), history.moves()[last])
+        };
+        winner() == Some(!seats.side)
     }
 
     /// The move of the opponent of that name.

@@ -5,15 +5,15 @@ use makool_rules::{History, Side};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::api::{Api, Refusal, unopened};
+use super::api::{Api, Refusal};
 use super::state::view;
-use crate::Level;
-use crate::analysis::{judge, judging, write_fault};
+use crate::analysis::{judge, judging};
 use crate::record::{Record, Replay, Seats, move_number};
 use crate::review::Weighed;
 use crate::view::BoardView;
+use crate::{Level, annotation};
 
-/// Where a new game starts, and who plays it.
+/// Where a new game starts, and who plays it. No later step changes these.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Start {
@@ -51,9 +51,7 @@ enum Change {
     Reply,
     /// Drops the later moves.
     Cut,
-    /// Gives the person this side and this opponent.
-    Seats(Seats),
-    /// Writes the faults among these moves into the record.
+    /// Writes these judgements of its first moves into the record.
     Annotate(Vec<Option<Weighed>>),
     /// Changes nothing, and answers with the judgement of the next move instead of a scene.
     Judge,
@@ -72,42 +70,49 @@ impl Api<'_> {
         }
         let history = History::parse(game, position.as_deref(), &start.moves)?;
         let mut record = Record::of(&history, ["?"; 2]);
-        let note = self.seat(game, &mut record, start.seats);
-        Ok(self.scene(&record, record.to_string(), &history, history.moves().len(), note))
+        let (seats, note) = with_able_opponent(start.seats, self.able_opponents(game));
+        record.seat::<G>(&seats);
+        let plies = history.moves().len();
+        Ok(self.scene(record.to_string(), record, Replay { history, flaw: None, note }, plies))
     }
 
+    /// A record with an illegal move is played up to that move.
     pub(crate) fn step<G: BoardView>(
         &mut self,
         game: G,
         mut record: Record,
         step: Step,
     ) -> Result<Value, Refusal> {
-        let Replay { mut history, flaw, mut note } = record.replay(game)?;
-        flaw.map_or(Ok(()), |flaw| Err(unopened(flaw)))?;
+        let replay = record.replay(game)?;
+        let history = &replay.history;
         if !G::ALTERNATES {
             record.line.respell(&history.until(0));
         }
         let plies = history.moves().len();
         let ply = step.ply.map_or(plies, |ply| ply.min(plies));
         let Some(change) = step.change else {
-            return Ok(self.scene(&record, step.record, &history, ply, note));
+            return Ok(self.scene(step.record, record, replay, ply));
         };
         match change {
-            Change::Judge if ply == plies => return Err("there is no move to judge".into()),
+            Change::Judge if ply == plies => Err("there is no move to judge".into()),
             Change::Judge => {
                 let factory = judging(game, self.roster, None)?;
                 let is_given = ply < record.opening_plies();
-                return Ok(json!(judge(&history, ply, is_given, &mut *factory.agent()?, &factory)?));
+                Ok(json!(judge(history, ply, is_given, &mut *factory.agent()?, &factory)?))
             }
-            Change::Weigh => return self.weigh(&shown(&history, ply)),
-            Change::Seats(seats) => note = self.seat(game, &mut record, seats),
+            Change::Weigh => self.weigh(&shown(history, ply)),
             Change::Annotate(moves) => {
-                for ((ply, weighed), written) in moves.iter().enumerate().zip(&mut record.line.plies) {
-                    weighed.iter().for_each(|weighed| write_fault(&history, ply, weighed, written));
+                let played = history.positions()[..plies].iter().zip(&mut record.line.plies);
+                for ((position, written), weighed) in played.zip(moves) {
+                    if let Some(weighed) = weighed {
+                        annotation::write(&game, position, &weighed, written);
+                    }
                 }
+                record.state_rules(history);
+                Ok(self.scene(record.to_string(), record, replay, ply))
             }
             Change::Move(_) | Change::Reply | Change::Cut => {
-                history = shown(&history, ply);
+                let mut history = shown(history, ply);
                 match (change, self.seats_in(game, &record).0.opponent) {
                     (Change::Move(text), _) => history.play_text(&text)?,
                     (Change::Reply, opponent) => {
@@ -116,18 +121,10 @@ impl Api<'_> {
                     _ => {}
                 }
                 record.follow(&history, ply);
-                return Ok(self.scene(&record, record.to_string(), &history, history.moves().len(), None));
+                let plies = history.moves().len();
+                Ok(self.scene(record.to_string(), record, Replay { history, flaw: None, note: None }, plies))
             }
         }
-        record.state_rules(&history);
-        Ok(self.scene(&record, record.to_string(), &history, ply, note))
-    }
-
-    /// Writes the seats into the record. Gives a note if the opponent had to be replaced.
-    fn seat<G: BoardView>(&mut self, game: G, record: &mut Record, seats: Seats) -> Option<String> {
-        let (seats, note) = with_able_opponent(seats, self.able_opponents(game));
-        record.seat::<G>(&seats);
-        note
     }
 
     /// In a record from another program people have both sides, so that opening it adds no move.
@@ -136,16 +133,23 @@ impl Api<'_> {
         with_able_opponent(seats, self.able_opponents(game))
     }
 
+    /// `text` is the record as the page is to keep it.
     fn scene<G: BoardView>(
         &mut self,
-        record: &Record,
         text: String,
-        history: &History<G>,
+        mut record: Record,
+        replay: Replay<G>,
         ply: usize,
-        note: Option<String>,
     ) -> Value {
+        let Replay { history, note, .. } = &replay;
+        // The board shows the position and the legal moves, so the flaw is said without them.
+        let flaw = record.line.plies.get(history.moves().len()).map(|illegal| illegal.flaw(history));
         let game = *history.game();
-        let (seats, unable) = self.seats_in(game, record);
+        let (seats, unable) = self.seats_in(game, &record);
+        // The page shows an annotation as a judgement, and so not among the comments and the variations.
+        let annotated = history.positions().iter().zip(&mut record.line.plies);
+        let judgements: Vec<_> =
+            annotated.map(|(position, written)| annotation::take(game.to_move(position), written)).collect();
         let played = history.positions().iter().zip(history.moves()).zip(&record.line.plies).enumerate();
         let line = played.map(|(number, ((position, &mv), written))| {
             json!({
@@ -155,13 +159,14 @@ impl Api<'_> {
                 "side": game.to_move(position) as usize,
                 "comments": written.comments,
                 "variations": record.variations_at(number),
+                "judgement": judgements[number],
             })
         });
         json!({
             "view": view(&shown(history, ply)),
             "record": text,
             "ply": ply,
-            "title": title(record, record.players::<G>()),
+            "title": title(&record, record.players::<G>()),
             "names": record.players::<G>(),
             "side": seats.side as usize,
             "opponent": seats.opponent,
@@ -169,9 +174,11 @@ impl Api<'_> {
             "comments": record.line.comments,
             "line": line.collect::<Vec<_>>(),
             "is_set_up": history.positions()[0] != game.start(),
-            "is_finished": history.outcome().is_some() || stated_result(record).is_some(),
-            "result": stated_result(record),
-            "note": note.or(unable),
+            "is_finished": history.outcome().is_some() || stated_result(&record).is_some() || flaw.is_some(),
+            "result": stated_result(&record).filter(|_| flaw.is_none()),
+            "flaw": flaw,
+            "is_proved_lost": self.is_proved_lost(history, ply, &seats),
+            "note": note.clone().or(unable),
         })
     }
 }
@@ -207,6 +214,9 @@ pub fn title(record: &Record, players: [Option<String>; 2]) -> String {
         .then(|| players.map(|name| name.unwrap_or("?".into())).join(" – "));
     let tags =
         [record.tag("Event"), record.tag("Date"), stated_result(record)].map(|tag| tag.map(String::from));
-    let plies = format!("{} plies", record.line.plies.len());
+    let plies = match record.line.plies.len() {
+        1 => "1 ply".into(),
+        plies => format!("{plies} plies"),
+    };
     [players].into_iter().chain(tags).flatten().chain([plies]).collect::<Vec<_>>().join(", ")
 }

@@ -30,7 +30,13 @@ impl BoardView for Awale {
     }
 
     fn options(&self) -> Vec<RuleOption> {
-        vec![RuleOption::new("finish", "Finish", ["majority", "playout"], "majority")]
+        vec![RuleOption::new(
+            "finish",
+            "Finish",
+            ["majority", "playout"],
+            "majority",
+            "With majority, 25 captured seeds end the game. With playout it goes on until all 48 are shared out.",
+        )]
     }
 
     /// Tournament games often go on after one side has 25 seeds.

@@ -39,11 +39,41 @@ impl BoardView for Hawalees {
 
     fn options(&self) -> Vec<RuleOption> {
         vec![
-            RuleOption::new("columns", "Columns", COLUMNS, self.columns() as u8),
-            RuleOption::new("seeds", "Seeds a hole", SEEDS, self.seeds_per_side() / self.holes() as u8),
-            RuleOption::new("rules", "Rules", ["traditional", "paper"], "traditional"),
-            RuleOption::new("sowing", "Sowing", ["anticlockwise", "either"], "anticlockwise"),
-            RuleOption::new("opening", "Opening row", ["any", "outer"], "any"),
+            RuleOption::new(
+                "columns",
+                "Columns",
+                COLUMNS,
+                self.columns() as u8,
+                "The holes in each of the four rows. Fewer make a shorter game.",
+            ),
+            RuleOption::new(
+                "seeds",
+                "Seeds a hole",
+                SEEDS,
+                self.seeds_per_side() / self.holes() as u8,
+                "The seeds in each hole at the start.",
+            ),
+            RuleOption::new(
+                "rules",
+                "Rules",
+                ["traditional", "paper"],
+                "traditional",
+                "Traditionally a single seed moves only when no hole has more. By the paper of Sharieh and Bremananth any hole may be played.",
+            ),
+            RuleOption::new(
+                "sowing",
+                "Sowing",
+                ["anticlockwise", "either"],
+                "anticlockwise",
+                "With either, the mover chooses the direction of each move.",
+            ),
+            RuleOption::new(
+                "opening",
+                "Opening row",
+                ["any", "outer"],
+                "any",
+                "With outer, each side's first move starts from the row nearest to it.",
+            ),
         ]
     }
 

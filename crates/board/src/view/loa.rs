@@ -28,7 +28,13 @@ impl BoardView for Loa {
     }
 
     fn options(&self) -> Vec<RuleOption> {
-        vec![RuleOption::new("rules", "Rules", ["soucie", "olympiad"], "soucie")]
+        vec![RuleOption::new(
+            "rules",
+            "Rules",
+            ["soucie", "olympiad"],
+            "soucie",
+            "By Soucie's rules a move that connects both sides wins, and a side without a move loses. By the Olympiad's the first is a draw, and the second passes.",
+        )]
     }
 
     fn cells(&self, position: &Position) -> Vec<Cell> {

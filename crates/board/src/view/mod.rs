@@ -87,6 +87,8 @@ pub struct RuleOption {
     label: &'static str,
     values: Vec<String>,
     default: String,
+    /// What its values mean, in a sentence or two.
+    about: &'static str,
 }
 
 impl RuleOption {
@@ -95,9 +97,10 @@ impl RuleOption {
         label: &'static str,
         values: impl IntoIterator<Item = T>,
         default: T,
+        about: &'static str,
     ) -> Self {
         let values = values.into_iter().map(|value| value.to_string()).collect();
-        RuleOption { key, label, values, default: default.to_string() }
+        RuleOption { key, label, values, default: default.to_string(), about }
     }
 }
 

@@ -65,9 +65,10 @@ fn describe(review: &Review, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     }
     write!(f, "{title}\n{} plies of {}", review.moves.len(), review.game)?;
     match review.faults().count() {
-        0 => writeln!(f, ", none clearly worse than the best\n"),
-        _ => writeln!(f, "\n{}{}\n", faults(review), worst_moves(review).join("\n")),
+        0 => writeln!(f, ", none clearly worse than the best")?,
+        _ => write!(f, "\n{}", faults(review))?,
     }
+    writeln!(f, "{}\n", worst_moves(review).join("\n"))
 }
 
 /// Judges every move, and writes the page and the annotated records.

@@ -60,6 +60,23 @@ fn mistakes_are_marked_and_a_bad_game_stops_no_other() {
 }
 
 #[test]
+fn a_worst_move_is_named_and_has_its_board_even_if_it_is_no_fault() {
+    let desk = Desk::new();
+    desk.write("game.ogn", "1. c1-c3 h2-f2");
+    let said = desk.text("analyse game.ogn --agent alphabeta:depth=2");
+    assert!(said.contains("none clearly worse than the best"), "{said}");
+    let page = desk.read("analysis/index.html");
+    for side in ["Black", "White"] {
+        assert!(said.contains(&format!("The worst move of {side} was")), "{said}");
+        assert!(page.contains(&format!("{side}'s worst move<br>")));
+    }
+    let linked =
+        Vec::from_iter(page.split("<a href=\"#").filter_map(|link| link.split_once("\">See the board")));
+    assert_eq!((linked.len(), page.matches("<figure id=\"game-1-ply").count()), (2, 2));
+    assert!(linked.iter().all(|(id, _)| page.contains(&format!("<figure id=\"{id}\"><svg"))));
+}
+
+#[test]
 fn a_second_analysis_replaces_the_first_and_never_its_own_input() {
     let desk = Desk::new();
     desk.write("game.ogn", "1. 5 2 { mine } 2. 8 1");

@@ -145,3 +145,24 @@ fn a_move_that_the_referee_chose_is_nobodys_fault() {
         assert!(judged["move"] == "2" && judged["fault"] == fault, "{judged}");
     }
 }
+
+#[test]
+fn an_annotation_is_read_as_a_judgement_and_a_persons_words_are_not() {
+    let server = Server::start(&Desk::new(), "");
+    let record = "1. 5 { Makool: +0.5 is its guess } 2 { mine Makool: blunder, -1.00; 1 gives +0.00 too } ( 1... 1 ) \
+                  2. 1 { Makool: +0.90; 3 gives +1.00 } ( 2. 3 ) 2... 9 { Makool: -1.00 }";
+    let (_, scene) = server.ask("step", json!({ "record": record }));
+    let each =
+        |key: &str| Value::from_iter(scene["line"].as_array().unwrap().iter().map(|ply| ply[key].clone()));
+    assert_eq!(each("comments"), json!([["Makool: +0.5 is its guess"], ["mine too"], [], []]));
+    assert_eq!(each("variations"), json!([[], [], ["2. 3"], []]));
+    assert_eq!(
+        each("judgement"),
+        json!([
+            null,
+            { "value": 1.0, "best": "1", "best_value": 0.0, "fault": "blunder" },
+            { "value": 0.9_f32, "best": "3", "best_value": 1.0, "fault": null },
+            { "value": 1.0, "best": "9", "best_value": 1.0, "fault": null },
+        ])
+    );
+}

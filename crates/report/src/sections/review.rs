@@ -83,7 +83,7 @@ fn position_id(review: &Review, ply: usize) -> String {
 }
 
 fn links(review: &Review, test: impl Fn(Fault) -> bool) -> Vec<String> {
-    let plies = (0..review.moves.len()).filter(|&ply| review.moves[ply].fault.is_some_and(&test));
+    let plies = (0..review.moves.len()).filter(|&ply| review.moves[ply].weighed.fault.is_some_and(&test));
     plies.map(|ply| format!("#{}", position_id(review, ply))).collect()
 }
 
@@ -117,15 +117,33 @@ pub fn worst_moves(review: &Review) -> [String; 2] {
     })
 }
 
-/// The board before each fault, for links to lead to.
+/// The same sentences, each with a link to the board before its move.
+fn linked_worst_moves(review: &Review) -> Block {
+    Block::Html(html! {
+        @for (side, sentence) in worst_moves(review).into_iter().enumerate() {
+            p {
+                (sentence)
+                @if let Some(ply) = review.worst(side) {
+                    " " a href={ "#" (position_id(review, ply)) } { "See the board." }
+                }
+            }
+        }
+    })
+}
+
+/// The board before each fault and each side's worst move, for links to lead to.
 fn positions(review: &Review) -> Block {
+    let worst = [0, 1].map(|side| review.worst(side));
     let position = |(ply, judged): (usize, &Judgement)| {
+        let kinds =
+            [judged.weighed.fault.map(Fault::name), worst.contains(&Some(ply)).then_some("worst move")];
+        let kind = kinds.into_iter().flatten().collect::<Vec<_>>().join(" and ");
         let [value, best_value] = own_values(review, judged);
         Some(html! {
             figure id=(position_id(review, ply)) {
                 (board::svg(judged.picture.as_ref()?))
                 figcaption {
-                    (played(judged)) ": " (judged.side) "'s " (judged.fault?.name()) br;
+                    (played(judged)) ": " (judged.side) "'s " (kind) br;
                     "Played, dashed: " (judged.mv) " (" (value) ")" br;
                     "Better, solid: " (judged.weighed.best) " (" (best_value) ")"
                 }
@@ -153,7 +171,7 @@ fn graph(review: &Review) -> Block {
         Vec::from([-1.0, 0.0, 1.0].map(|level| Mark::Dashed.series("", GREY, [[1.0, level], [end, level]])));
     series.push(Mark::Line.series("after each move", colour(0), points().map(|pair| pair.1)));
     for (fault, shade) in [(Fault::Inaccuracy, 5), (Fault::Mistake, 4), (Fault::Blunder, 2)] {
-        let marked = points().filter(|pair| pair.0.fault == Some(fault)).map(|pair| pair.1);
+        let marked = points().filter(|pair| pair.0.weighed.fault == Some(fault)).map(|pair| pair.1);
         series.push(Series {
             links: links(review, |own| own == fault),
             ..Mark::Discs.series(fault.name(), colour(shade), marked)
@@ -185,7 +203,7 @@ fn section(review: &Review) -> Section {
     blocks.extend(review.error.iter().map(|error| Block::Text(format!("Error: {error}."))));
     blocks.extend(review.note.iter().map(|note| Block::Text(format!("Note: {note}."))));
     if !review.moves.is_empty() {
-        blocks.extend(worst_moves(review).map(Block::Text));
+        blocks.push(linked_worst_moves(review));
         blocks.push(graph(review));
         blocks.extend(review.proof().map(Block::Text));
         blocks.push(match review.faults().next() {
