@@ -1,9 +1,11 @@
 """Rebuilds every repeatable figure and table of the papers. docs/papers.md says which is which.
 
-It runs the pipeline first, unless its results are already in the runs folder.
+For Al-Hawalees it runs the pipeline first, unless its results are already in the runs folder.
 """
 
 import argparse
+import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -13,7 +15,12 @@ import makool_cli
 from makool_cli import run
 
 PAPERS = ["hawalees", "awale", "loa", "tictactoe"]
-LEVELS = ["initiation", "beginner", "amateur", "grandmaster"]
+PAPERS_GAME = "hawalees:rules=paper,sowing=either,opening=outer"
+
+
+def experiment(name: str, out: Path) -> None:
+    file = makool_cli.ROOT / "examples" / "papers" / f"{name}.toml"
+    subprocess.run(makool_cli.command("experiment", file, out=out / name), check=True)
 
 
 def small_example(out: Path) -> None:
@@ -30,29 +37,23 @@ def small_example(out: Path) -> None:
     makool_cli.print_table(["network", "epochs", "MSE", "m", "b", "R", "outputs"], rows)
 
 
-def lm_against_descent(out: Path, resources: Path) -> None:
-    """Figures 8 to 10: validation error by epoch, with MATLAB's settings, on Hawalees search costs."""
-    trainlm = {"method": "lm", "mu_dec": 0.1, "mu_inc": 10, "line_search": "off", "full_batch": True}
-    traingd = {"method": "gd", "learning_rate": 0.01, "rate_decay": 1}
-    # Gradient descent diverges at MATLAB's default rate, so it also gets a rate that suits it.
-    runs = {"lm": trainlm, "gd": traingd, "gd-tuned": traingd | {"learning_rate": 0.005}}
-    rows, shown = [], [0, 1, 2, 5, 10, 50]
-    for name, flags in runs.items():
-        model = out / f"{name}.safetensors"
-        run("train", data=resources, hidden=5, decay=0, epochs=50, max_fail=50, out=model, **flags)
-        epochs = makool_cli.description(model)["history"]["epochs"]
-        rows.append(
-            [name, *(f"{epochs[min(number, len(epochs) - 1)]['validation']:.4g}" for number in shown)]
-        )
-    run("report", model=[out / f"{row[0]}.safetensors" for row in rows], out=out)
-    makool_cli.print_table(["validation MSE", *(f"epoch {number}" for number in shown)], rows)
+def lm_against_descent(out: Path) -> None:
+    """Figures 8 to 10: the errors and the state by epoch, of each trainer's longest run."""
+    experiment("hawalees-trainers", out)
+    runs = pd.read_csv(out / "hawalees-trainers" / "runs.csv").query("epochs == 50 and seed == 1")
+    figures = out / "lm-against-descent"
+    figures.mkdir(exist_ok=True)
+    models = [figures / f"{method}.safetensors" for method in runs["method"]]
+    for source, model in zip(runs["model"], models, strict=True):
+        shutil.copy(out / "hawalees-trainers" / source, model)
+    run("report", model=models, data=list((out / "hawalees-trainers" / "data").iterdir()), out=figures)
 
 
 def hawalees_models(folder: Path, out: Path) -> None:
     """Figures 3, 11 and 12: the regressions and confusion matrices of the pipeline's models."""
-    names = [("value", "positions"), ("resources", "resources")]
+    names = [("value", "positions"), ("resources", "resources"), ("classifier", "moves")]
     # The paper splits one data set in three. The run's own value network has no such split, so one is fitted.
-    models = [out / "value.safetensors", folder / "models" / "resources.safetensors"]
+    models = [out / "value.safetensors", *(folder / "models" / f"{name}.safetensors" for name, _ in names[1:])]
     run("train", data=folder / "data" / "positions.parquet", out=models[0])
     summary = run(
         "report", model=models, data=[folder / "data" / f"{data}.parquet" for _, data in names], out=out
@@ -60,49 +61,23 @@ def hawalees_models(folder: Path, out: Path) -> None:
     parts = ["train", "validation", "test", "all"]
     rows = [
         [f"{model}: {key}", *(f"{summary[model][part][key]:.3f}" for part in parts)]
-        for model, _ in names
+        for model, _ in names[:2]
         for key in ("r", "slope", "intercept")
     ]
-    rows.append(["winner named", *(f"{summary['value']['winner'][part]['accuracy']:.1%}" for part in parts)])
+    rows.append(["moves sorted rightly", *(f"{summary['classifier'][part]['accuracy']:.1%}" for part in parts)])
     makool_cli.print_table(["Hawalees", *parts], rows)
 
 
-def al_hawalees(folder: Path, out: Path, games: int) -> None:
+def al_hawalees(runs: Path, out: Path, preset: str) -> None:
+    folder = runs / re.sub("[:=,]", "-", PAPERS_GAME)
+    if not (folder / "data" / "positions.parquet").exists():
+        run("pipeline", game=PAPERS_GAME, preset=preset, out=runs)
     small_example(out / "small-example")
-    lm_against_descent(out / "lm-against-descent", folder / "data" / "resources.parquet")
+    lm_against_descent(out)
     hawalees_models(folder, out / "hawalees")
-    subprocess.run(makool_cli.command("tree", game="hawalees", depth=8, draw=0), check=True)
-    run("tree", game="hawalees", moves="L h", depth=8, draw=2, out=out / "tree")
-    players = ["random", "greedy:cost=f", "greedy:cost=h", "greedy:cost=d", "greedy:cost=d,ties=net"]
-    players += ["minimax", "expectimax", "net:depth=4"]
-    saved = out / "players" / "games.csv"
-    subprocess.run(
-        makool_cli.command("tournament", *players, game="hawalees", games=games, out=saved), check=True
-    )
-    run("report", matches=saved, out=out / "players")
-
-
-def table_one(out: Path, table: Path, games: int) -> None:
-    """The Awale paper's Table 1, played out to 48 seeds."""
-    moves, classifier = out / "outcomes.parquet", out / "outcomes.safetensors"
-    run("generate", game="awale", kind="moves", label="outcome", agent="alphabeta", rows=50_000, out=moves)
-    run("classify", data=moves, clustering="on", out=classifier)
-    players = {
-        "`hybrid`, the paper's form": f"hybrid:classifier={classifier},tables={table}",
-        "`hybrid`": f"hybrid:tables={table}",
-        "`net:depth=10`": f"net:depth=10,tables={table}",
-    }
-    rows = []
-    for name, player in players.items():
-        cells = []
-        for level in LEVELS:
-            match = run("match", player, f"alphabeta:level={level}", game="awale:finish=playout", games=games)
-            (own, other), (own_moves, other_moves) = match["seeds"], match["moves"]
-            cells.append(
-                f"{own:.1f}-{other:.1f}, {own_moves:.0f}/{other_moves:.0f} moves, {match['score']:.0%}"
-            )
-        rows.append([name, *cells])
-    makool_cli.print_table(["player", *LEVELS], rows)
+    subprocess.run(makool_cli.command("tree", game=PAPERS_GAME, depth=5, draw=0), check=True)
+    run("tree", game=PAPERS_GAME, moves="A a", depth=5, draw=2, out=out / "tree")
+    experiment("hawalees-players", out)
 
 
 def deepening_overhead(games: Path) -> None:
@@ -150,18 +125,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Rebuilds the figures and tables of the papers.")
     parser.add_argument("--runs", type=Path, default=Path("runs"), help="the results go to its folder papers")
     parser.add_argument("--preset", choices=["smoke", "quick"], default="quick")
-    parser.add_argument("--games", type=int, default=200, help="for each pairing")
+    parser.add_argument("--games", type=int, default=200, help="for each pairing in Lines of Action")
     parser.add_argument("--paper", choices=PAPERS, action="append", help="may be repeated [default: all]")
     arguments = parser.parse_args()
     runs, out = arguments.runs, arguments.runs / "papers"
     for game in arguments.paper or PAPERS:
-        if game in ["hawalees", "awale"] and not (runs / game / "data" / "positions.parquet").exists():
-            run("pipeline", game=game, preset=arguments.preset, out=runs)
         match game:
             case "hawalees":
-                al_hawalees(runs / game, out, arguments.games)
+                al_hawalees(runs, out, arguments.preset)
             case "awale":
-                table_one(out / "table-1", runs / game / "tables" / "endgame.table", arguments.games)
+                experiment("awale-table-1", out)
             case "loa":
                 lines_of_action(out / game, arguments.games)
             case "tictactoe":

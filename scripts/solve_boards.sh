@@ -8,7 +8,7 @@ for options in "$@"; do
     game=hawalees:$options
     proof=runs/proofs/${options//[=,]/-}.proof
     estimator=$(makool proof learn --game "$game" --rounds 4 --rows 150000 | sed -n 's/^Model: //p')
-    [[ $options == *paper* ]] && agent=alphabeta || agent=net # No value network is shipped for the paper's rules.
+    [[ $options == *paper* && $options == *columns* ]] && agent=alphabeta || agent=net # No network is shipped for those.
     built=$(makool proof build --game "$game" --agent "$agent:proof_cost=$estimator" --minutes "${MINUTES:-15}" --out "$proof")
     echo "$built"
     [[ $built == "Still open"* ]] || makool proof verify "$proof"

@@ -120,7 +120,7 @@ def plain(table, tmp_path_factory):
 
 
 @pytest.mark.filterwarnings("ignore:.*no better than")
-@pytest.mark.parametrize("name", [name for name in OPTIONS["network"] if name != "method"])
+@pytest.mark.parametrize("name", [name for name in OPTIONS["network"] if name not in {"method", "loss"}])
 def test_an_option_changes_the_model_alike_or_is_refused_alike(name, table, plain, tmp_path):
     taken = 0
     for method in METHODS:
@@ -131,6 +131,13 @@ def test_an_option_changes_the_model_alike_or_is_refused_alike(name, table, plai
             taken += 1
             assert result != plain[method] or name in MAY_CHANGE_NOTHING, method
     assert taken > 0
+
+
+@pytest.mark.filterwarnings("ignore:.*no better than")
+def test_the_loss_and_the_committee_are_chosen_alike(table, plain, tmp_path):
+    assert agreed({"loss": "squared", "epochs": 6}, table, tmp_path / "squared") == plain["lm"]
+    committee = agreed({"method": "auto"}, table, tmp_path / "auto")
+    assert "member1.layer1.weight" in committee and agreed({}, table, tmp_path / "none") == committee
 
 
 @pytest.mark.parametrize("options", WRONG, ids=str)

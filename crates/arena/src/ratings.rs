@@ -28,9 +28,9 @@ impl Meeting {
     }
 }
 
-/// Ratings with a mean of zero, by Hunter's iteration. Each match gets one more game, a draw,
-/// which keeps the rating finite after a clean sweep.
-fn fit(agents: usize, meetings: &[Meeting]) -> Vec<f64> {
+/// Ratings by Hunter's iteration, with zero for the `anchor` or else for their mean. Each match gets one more game,
+/// a draw, which keeps the rating finite after a clean sweep.
+fn fit(agents: usize, meetings: &[Meeting], anchor: Option<usize>) -> Vec<f64> {
     let mut strengths = vec![1.0; agents];
     for _ in 0..2000 {
         let mut sums = vec![[0.0; 2]; agents];
@@ -43,14 +43,16 @@ fn fit(agents: usize, meetings: &[Meeting]) -> Vec<f64> {
         strengths = sums.iter().map(|[points, chances]| points / chances).collect();
     }
     let ratings: Vec<f64> = strengths.iter().map(|strength| 400.0 * strength.log10()).collect();
-    ratings.iter().map(|rating| rating - ratings.iter().sum::<f64>() / agents as f64).collect()
+    let zero = anchor.map_or(ratings.iter().sum::<f64>() / agents as f64, |anchor| ratings[anchor]);
+    ratings.iter().map(|rating| rating - zero).collect()
 }
 
-/// Rates all agents of these matches against their mean.
-pub fn rate(matches: Vec<MatchSummary>) -> Tournament {
+/// Rates all agents of these matches against the one named `anchor`, or if there is none, against their mean.
+pub fn rate(matches: Vec<MatchSummary>, anchor: Option<&str>) -> Tournament {
     let mut names: Vec<&String> = matches.iter().flat_map(|met| [&met.a, &met.b]).collect();
     names.sort();
     names.dedup();
+    let anchor = names.iter().position(|name| Some(name.as_str()) == anchor);
     let mut seen = HashSet::new();
     let mut meetings = Vec::new();
     for met in &matches {
@@ -79,7 +81,7 @@ pub fn rate(matches: Vec<MatchSummary>) -> Tournament {
         Meeting::new(agents, drawn)
     };
     let others: Vec<Vec<f64>> = (0..RESAMPLES)
-        .map(|_| fit(names.len(), &meetings.iter().map(&mut resample).collect::<Vec<_>>()))
+        .map(|_| fit(names.len(), &meetings.iter().map(&mut resample).collect::<Vec<_>>(), anchor))
         .collect();
 
     let rating = |(agent, elo): (usize, f64)| {
@@ -95,7 +97,8 @@ pub fn rate(matches: Vec<MatchSummary>) -> Tournament {
             score: points / own().map(|met| met.games).sum::<f64>(),
         }
     };
-    let mut ratings: Vec<Rating> = fit(names.len(), &meetings).into_iter().enumerate().map(rating).collect();
+    let mut ratings: Vec<Rating> =
+        fit(names.len(), &meetings, anchor).into_iter().enumerate().map(rating).collect();
     ratings.sort_by(|a, b| b.elo.total_cmp(&a.elo));
-    Tournament { ratings, matches }
+    Tournament { anchor: anchor.map(|anchor| names[anchor].clone()), ratings, matches }
 }

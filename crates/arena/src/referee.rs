@@ -136,7 +136,7 @@ impl<G: Learnable> Match<'_, G> {
         let agent_to_move = |history: &History<G>| usize::from(game.to_move(history.position()) != side);
         let mut limits = self.agents.map(AgentFactory::limits);
         let (outcome, forfeit) = loop {
-            if let Some(outcome) = history.outcome() {
+            if let Some(outcome) = history.ruling() {
                 break (outcome, String::new());
             }
             let agent = agent_to_move(&history);
@@ -185,6 +185,7 @@ impl<G: Learnable> Match<'_, G> {
             a_seeds: seeds[last].into(),
             b_seeds: seeds[1 - last].into(),
             forfeit,
+            termination: history.termination().unwrap_or_default(),
         })
     }
 }

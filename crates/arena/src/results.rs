@@ -80,7 +80,7 @@ impl MatchSummary {
     }
 }
 
-/// An agent's strength in a tournament, against the mean of all.
+/// An agent's strength in a tournament.
 #[derive(Clone, Debug, Serialize)]
 pub struct Rating {
     /// The agent.
@@ -96,6 +96,8 @@ pub struct Rating {
 /// The result of a round robin.
 #[derive(Clone, Debug, Serialize)]
 pub struct Tournament {
+    /// The agent whose rating is zero. Without one, the mean of all is.
+    pub anchor: Option<String>,
     /// From the strongest down.
     pub ratings: Vec<Rating>,
     /// One for each two agents.
@@ -103,6 +105,11 @@ pub struct Tournament {
 }
 
 impl Tournament {
+    /// What the ratings are measured from.
+    pub fn zero(&self) -> &str {
+        self.anchor.as_deref().unwrap_or("the mean of all")
+    }
+
     /// The share of the points that `agent` took from `opponent`, if they met.
     pub fn score(&self, agent: &str, opponent: &str) -> Option<f64> {
         self.matches.iter().find_map(|met| match (met.a.as_str(), met.b.as_str()) {

@@ -7,8 +7,10 @@ use unicode_normalization::UnicodeNormalization;
 
 /// The version of the format of saved games.
 pub const FORMAT: u32 = 1;
-/// The one field that a file may lack. The sides of its games then took turns.
+/// If a file lacks this field, the sides of its games took turns.
 const A_PLIES: &str = "a_plies";
+/// The fields that a file may lack.
+const OPTIONAL: [&str; 2] = [A_PLIES, "termination"];
 
 /// One game between the agents a and b, with all that is needed to play it again.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -49,6 +51,8 @@ pub struct GameRow {
     pub b_seeds: u32,
     /// Why the loser forfeited the game, or nothing.
     pub forfeit: String,
+    /// Why the referee called a draw, or nothing.
+    pub termination: String,
 }
 
 impl GameRow {
@@ -75,7 +79,7 @@ pub fn to_data_set(games: &[GameRow]) -> DataSet {
 pub fn from_data_set(data_set: &DataSet) -> Result<Vec<GameRow>, String> {
     let mut rows = vec![Value::Null; data_set.rows()];
     for (name, _) in fields() {
-        if name == A_PLIES && data_set.find(&name).is_none() {
+        if OPTIONAL.contains(&name.as_str()) && data_set.find(&name).is_none() {
             continue;
         }
         let values = &data_set.column(&name).map_err(|error| error.to_string())?.values;
@@ -95,12 +99,11 @@ pub fn from_json(rows: Vec<Value>) -> Result<Vec<GameRow>, String> {
 
 /// Gives each field its type first, since other programs save 1 as 1.0 or "1", and an empty text as null.
 fn game(mut row: Value, fields: &[(String, Value)]) -> Result<GameRow, String> {
-    let lacks_a_plies = row.as_object_mut().is_some_and(|row| {
-        let lacks = !row.contains_key(A_PLIES);
-        row.entry(A_PLIES).or_insert(0.into());
-        lacks
-    });
+    let lacks_a_plies = row.get(A_PLIES).is_none();
     for (name, blank) in fields {
+        if let Some(row) = row.as_object_mut().filter(|_| OPTIONAL.contains(&name.as_str())) {
+            row.entry(name).or_insert(blank.clone());
+        }
         let cell = row.get_mut(name).ok_or_else(|| format!("has no {name}"))?;
         let text = text(cell);
         let number = text.parse::<f64>().ok();

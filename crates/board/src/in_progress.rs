@@ -154,19 +154,19 @@ impl<G: BoardView> TextGame for GameInProgress<G> {
     }
 
     fn legal(&self) -> Vec<String> {
-        self.history.legal_text()
+        if self.history.ruling().is_some() { Vec::new() } else { self.history.legal_text() }
     }
 
     /// Where the letter's case is all that is wrong, the move is clear.
     fn play(&mut self, text: &str) -> Option<String> {
-        let legal = self.legal();
+        let legal = Some(self.legal()).filter(|legal| !legal.is_empty())?;
         let meant = legal.iter().find(|mv| mv.eq_ignore_ascii_case(text)).map_or(text, String::as_str);
         self.history.play_text(meant).ok()?;
         self.last_story()
     }
 
     fn reply(&mut self) -> Result<Option<String>, Forfeit> {
-        if self.history.outcome().is_some() || self.is_persons(self.history.position()) {
+        if self.history.ruling().is_some() || self.is_persons(self.history.position()) {
             return Ok(None);
         }
         let timer = MoveTimer::start(self.limits);
@@ -215,7 +215,7 @@ impl<G: BoardView> TextGame for GameInProgress<G> {
             game: game.to_string(),
             moves: self.history.moves_text(),
             position: game.position_text(self.history.position()),
-            result: self.history.outcome().map(Outcome::name),
+            result: self.history.ruling().map(Outcome::name),
         }
     }
 }

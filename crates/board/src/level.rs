@@ -31,7 +31,7 @@ impl Level {
     /// The lower levels are the hand-written evaluation, with some moves left to chance. The two
     /// highest are the strongest agent, and only the last may use an endgame table or a proof.
     pub fn opponent<G: Learnable>(self, game: G, roster: &Roster) -> Result<AgentFactory<G>, PlayerError> {
-        let depth = |tenths: u8| Limits::depth((tenths * G::DEPTH).div_ceil(10));
+        let depth = |tenths: u8| Limits::depth((tenths * game.usual_depth()).div_ceil(10));
         let (limits, blunder) = match self {
             Level::Beginner => (depth(1), 0.4),
             Level::Easy => (depth(2), 0.15),

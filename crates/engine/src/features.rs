@@ -18,12 +18,19 @@ pub trait Learnable: Heuristics + Notation {
     /// The ways to describe a position.
     const FEATURE_SETS: &'static [FeatureSet<Self>];
 
+    /// How many times as long as in Awale a node of a search takes. The presets' timed matches take that much longer.
+    const NODE_COST: usize = 1;
+
     /// The depth of self-play for the value network: one that takes some hundred nodes. The
     /// searches for the other models, and the size of hash tables, follow from it.
-    const DEPTH: u8 = 10;
-    /// How many times as long as a mancala position such a search takes. Presets make that many
-    /// times fewer rows.
-    const COST: usize = 1;
+    fn usual_depth(&self) -> u8 {
+        10
+    }
+
+    /// How many times as long as in Awale a row of self-play takes. Presets make that many times fewer rows.
+    fn row_cost(&self) -> usize {
+        Self::NODE_COST
+    }
 
     /// The feature sets that describe anything under these rules. The first is the default.
     fn feature_sets(&self) -> &'static [FeatureSet<Self>] {

@@ -4,9 +4,12 @@ use crate::score::{Score, expected_result};
 use crate::{Iteration, Parameters};
 
 /// The increments that are kept in reserve, against a machine that stalls.
-const RESERVED_INCREMENTS: f64 = 10.0;
+const RESERVED_INCREMENTS: f64 = 40.0;
 /// The largest reserve.
 const MOST_RESERVE: f64 = 200.0;
+/// When this part of the reserve is gone, a move takes only the least part of its usual time.
+const ALARMING_LOSS: f64 = 0.2;
+const LEAST_PACE: f64 = 0.05;
 /// A search that may stop between iterations is cut off at this many times its share.
 const MOST_SHARES: f64 = 5.0;
 /// No move takes more than this part of the time left.
@@ -64,10 +67,14 @@ pub struct TimeManager {
 impl TimeManager {
     /// The time for the next move. Every timing gets the same share.
     pub fn allowance(&self, clock: GameClock) -> Allowance {
-        let reserve = (RESERVED_INCREMENTS * clock.increment).min(MOST_RESERVE).min(clock.left / 2.0);
+        let reserve = (RESERVED_INCREMENTS * clock.increment).min(MOST_RESERVE);
+        let spare = (clock.left - reserve).max(0.0);
         let moves = clock.moves_to_go.unwrap_or(f64::INFINITY).min(self.parameters.moves_ahead.into());
-        let limit = MOST_OF_CLOCK * clock.left;
-        let share = ((clock.left - reserve) / moves + 0.75 * clock.increment).min(limit);
+        // No move plans to touch the reserve. Once stalls have, moves get so short that they are seldom stalled.
+        let missing = if spare > 0.0 { 0.0 } else { 1.0 - clock.left / reserve.max(f64::MIN_POSITIVE) };
+        let earned = 0.75 * clock.increment * (1.0 - missing / ALARMING_LOSS).max(LEAST_PACE);
+        let limit = MOST_OF_CLOCK * clock.left.min(spare + earned / MOST_OF_CLOCK);
+        let share = (spare / moves + earned).min(limit);
         Allowance {
             share,
             most: if self.timing == Timing::Even { share } else { (MOST_SHARES * share).min(limit) },
@@ -119,8 +126,26 @@ mod tests {
             assert!((0..500).all(|_| clock.spend(manager(timing).allowance(clock).most)));
         }
         let mut clock = GameClock { left: 130.0, increment: 2.0, moves_to_go: None };
-        assert_eq!(manager(Timing::Even).allowance(clock), Allowance { share: 12.5, most: 12.5 });
+        assert_eq!(manager(Timing::Even).allowance(clock), Allowance { share: 6.5, most: 6.5 });
         assert!(clock.spend(130.0) && !clock.spend(2.1));
+    }
+
+    #[test]
+    fn the_reserve_outlasts_a_stall_at_any_move_and_fills_up_again() {
+        for timing in [Timing::Even, Timing::Soft, Timing::Learned] {
+            let mut clock = GameClock { left: 300.0, increment: 3.0, moves_to_go: None };
+            for turn in 1..=1000 {
+                let stall = if turn % 200 == 50 { 110.0 } else { 0.0 };
+                assert!(clock.spend(manager(timing).allowance(clock).most + stall), "{timing:?} {turn}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_machine_on_which_every_move_takes_five_times_as_long_loses_no_game() {
+        let mut clock = GameClock { left: 300.0, increment: 3.0, moves_to_go: None };
+        assert!((0..1000).all(|_| clock.spend(5.0 * manager(Timing::Even).allowance(clock).most)));
+        assert!(clock.left > 90.0);
     }
 
     #[test]

@@ -17,6 +17,8 @@ macro_rules! models {
 static FILES: &[(&str, &str, &[u8])] = models! {
     "awale": "value", "classifier", "resources", "cutoffs";
     "hawalees": "value", "classifier", "resources", "cutoffs", "proof-cost",
+        "value-paper", "classifier-paper", "resources-paper", "cutoffs-paper",
+        "value-paper-either", "classifier-paper-either", "resources-paper-either", "cutoffs-paper-either",
         "value-4x2", "value-4x3", "value-4x4", "value-5x2", "value-5x3", "value-5x4", "value-6x2",
         "value-6x3", "value-6x4", "value-7x3", "value-7x4", "value-8x2", "value-8x3", "value-8x4";
     "loa": "value", "classifier", "resources", "cutoffs";

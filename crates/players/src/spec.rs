@@ -182,8 +182,16 @@ impl AgentSpec {
                     self.model = Source::take(spec, "model", Source::Shipped);
                 }
                 Strategy::Greedy(
-                    spec.choice("cost", &[("f", GreedyCost::F), ("h", GreedyCost::H), ("d", GreedyCost::D)])?
-                        .unwrap_or(GreedyCost::D),
+                    spec.choice(
+                        "cost",
+                        &[
+                            ("f", GreedyCost::F),
+                            ("h", GreedyCost::H),
+                            ("d", GreedyCost::D),
+                            ("abs", GreedyCost::Abs),
+                        ],
+                    )?
+                    .unwrap_or(GreedyCost::D),
                 )
             }
             "minimax" => Strategy::Textbook(Backup::Minimax),

@@ -26,7 +26,7 @@ use makool_model::assessment::Assessment;
 use makool_selfplay::estimator::Trial;
 use makool_solve::tree::{Branch, Growth};
 use rayon::prelude::*;
-pub use sections::experiment::{Comparison, Condition, Estimate};
+pub use sections::experiment::{Comparison, Condition, Estimate, Play};
 use serde_json::{Value, json};
 pub use style::Style;
 

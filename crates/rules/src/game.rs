@@ -117,6 +117,12 @@ pub trait Game: Copy + Debug + PartialEq + Send + Sync + 'static {
     /// Whether a move from `before` to `after` rules out a return to any earlier position.
     fn is_irreversible(&self, before: &Self::Position, after: &Self::Position) -> bool;
 
+    /// The plies without a capture after which a referee calls a draw, if it ever does. It is no rule of the game,
+    /// so searches, tables, proofs and perft know nothing of it.
+    fn longest_lull(&self) -> Option<usize> {
+        None
+    }
+
     /// A well-mixed hash of the position, side to move included.
     fn key(&self, position: &Self::Position) -> u64;
 

@@ -68,6 +68,16 @@ impl<G: Game> History<G> {
             .then(|| self.game.verdict(position))
     }
 
+    /// The [longest lull](Game::longest_lull), if a game that is not over has reached it.
+    pub fn stalled_for(&self) -> Option<usize> {
+        self.game.longest_lull().filter(|&plies| self.repeatable().len() >= plies && self.outcome().is_none())
+    }
+
+    /// The result as a referee has it: the outcome, or a draw once the game has stalled.
+    pub fn ruling(&self) -> Option<Outcome> {
+        self.outcome().or(self.stalled_for().map(|_| Outcome::Draw))
+    }
+
     /// The legal moves: none exactly when the game is over.
     pub fn legal(&self) -> Vec<G::Move> {
         match self.outcome() {
@@ -162,6 +172,11 @@ impl<G: Notation> History<G> {
             position: self.game.position_text(self.position()),
             legal: self.legal_text(),
         })
+    }
+
+    /// Why the referee has called a draw, if it has.
+    pub fn termination(&self) -> Option<String> {
+        self.stalled_for().map(|plies| format!("{plies} plies without a capture"))
     }
 
     /// The legal moves, as text.

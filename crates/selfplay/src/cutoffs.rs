@@ -27,10 +27,10 @@ impl GameRows for Cutoffs {
         G::LONGEST.is_none()
     }
 
-    fn effort<G: Learnable>(size: Size) -> Effort {
+    fn effort<G: Learnable>(game: &G, size: Size) -> Effort {
         match size {
-            Size::Smoke => Effort { rows: 12_000, depth: shallow_depth::<G>() + 4, epochs: 0 },
-            Size::Quick => Effort { rows: 100_000, depth: G::DEPTH + 4, epochs: 0 },
+            Size::Smoke => Effort { rows: 12_000, depth: shallow_depth(game) + 4, epochs: 0 },
+            Size::Quick => Effort { rows: 100_000, depth: game.usual_depth() + 4, epochs: 0 },
         }
     }
 

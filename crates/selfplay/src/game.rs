@@ -11,6 +11,10 @@ use makool_rules::cpu::Portable;
 use makool_rules::{History, Side};
 use rand::prelude::*;
 
+/// Where games can stall, nearly all are drawn, and results alone would teach nothing. So in a label a draw counts as
+/// this share of the hand-written evaluation of its last position, which prizes a lead.
+const DRAWN_LEAD_SHARE: f32 = 0.5;
+
 /// How games of self-play are made to differ.
 #[derive(Clone, Debug)]
 pub(crate) struct Exploration {
@@ -20,14 +24,18 @@ pub(crate) struct Exploration {
     pub random_one_in: u32,
     /// Whether a game ends as soon as a search knows who wins.
     pub resigns: bool,
+    /// In a game that can stall, a lull of this many plies ends it, even before the referee would.
+    pub patience: usize,
 }
 
 impl Exploration {
     /// That of data sets. In a game that a search can solve, it reaches every sort of position.
     fn usual<G: Learnable>() -> Exploration {
         match G::LONGEST {
-            Some(_) => Exploration { opening: None, random_one_in: 2, resigns: false },
-            None => Exploration { opening: Some(4..=17), random_one_in: 40, resigns: true },
+            Some(_) => Exploration { opening: None, random_one_in: 2, resigns: false, patience: usize::MAX },
+            None => {
+                Exploration { opening: Some(4..=17), random_one_in: 40, resigns: true, patience: usize::MAX }
+            }
         }
     }
 }
@@ -80,8 +88,10 @@ impl<G: Learnable> SelfPlayGame<G> {
         let mut open = Vec::new();
         let opening = exploration.opening.clone().map_or(0, |plies| rng.random_range(plies));
         let result = loop {
-            if let Some(outcome) = history.outcome() {
+            if let Some(outcome) = history.ruling() {
                 break outcome.sign_for(Side::First);
+            } else if game.longest_lull().is_some() && history.repeatable().len() >= exploration.patience {
+                break 0;
             }
             let ply = history.moves().len();
             let mut legal = game.moves(Portable, history.position());
@@ -106,12 +116,21 @@ impl<G: Learnable> SelfPlayGame<G> {
         self.result * sign(self.history.game().to_move(position))
     }
 
+    /// What the end of the game is worth to the first side.
+    fn last_label(&self) -> f32 {
+        let (game, last) = (self.history.game(), self.history.position());
+        if self.result != 0 || game.longest_lull().is_none() {
+            return self.result.into();
+        }
+        DRAWN_LEAD_SHARE * expected_result(game.evaluate(last)) * f32::from(sign(game.to_move(last)))
+    }
+
     /// Sutton's λ-return of each open turn, for its mover: a mean of its own score, the later ones and the result,
     /// whose weights fall by `lambda` with each ply. What is `known` of a position takes the place of all that.
     pub fn returns(&self, lambda: f32, known: impl Fn(&G::Position) -> Option<f32>) -> Vec<f32> {
         let mut returns = vec![0.0; self.open.len()];
         // The next turn's return, for the first side.
-        let mut later = f32::from(self.result);
+        let mut later = self.last_label();
         for (own, turn) in returns.iter_mut().zip(&self.open).rev() {
             let position = &self.history.positions()[turn.ply];
             let side = f32::from(sign(self.history.game().to_move(position)));
@@ -126,8 +145,8 @@ impl<G: Learnable> SelfPlayGame<G> {
 }
 
 /// A depth at which play is sensible and costs next to nothing.
-pub fn shallow_depth<G: Learnable>() -> u8 {
-    G::DEPTH.div_ceil(3)
+pub fn shallow_depth<G: Learnable>(game: &G) -> u8 {
+    game.usual_depth().div_ceil(3)
 }
 
 /// Up to `count` open positions, with their past, from one quick game.
@@ -137,7 +156,7 @@ pub(crate) fn draw_positions<G: Learnable>(
     count: usize,
     rng: &mut Rng,
 ) -> Result<Vec<History<G>>, PlayerError> {
-    let played = SelfPlayGame::new(game, agent, Limits::depth(shallow_depth::<G>()), rng)?;
+    let played = SelfPlayGame::new(game, agent, Limits::depth(shallow_depth(&game)), rng)?;
     let mut plies: Vec<usize> = played.open.sample(rng, count).map(|turn| turn.ply).collect();
     plies.sort_unstable();
     Ok(plies.into_iter().map(|ply| played.history.until(ply)).collect())

@@ -40,8 +40,8 @@ pub fn suits<G: Learnable>(kind: Kind) -> bool {
 }
 
 /// The work that a run does for the model of that kind.
-pub fn effort<G: Learnable>(kind: Kind, size: Size) -> Effort {
-    with_model!(kind, |M| M::effort::<G>(size))
+pub fn effort<G: Learnable>(game: &G, kind: Kind, size: Size) -> Effort {
+    with_model!(kind, |M| M::effort(game, size))
 }
 
 /// The features that a model of that kind takes, for a data set that holds little more than positions.
@@ -85,7 +85,7 @@ pub(crate) trait GameRows {
     }
 
     /// The work of a run. The depth of a quick one is also the default for any data set.
-    fn effort<G: Learnable>(size: Size) -> Effort;
+    fn effort<G: Learnable>(game: &G, size: Size) -> Effort;
 
     /// The name and the columns of the feature set of that name, or else of the default one.
     fn features<G: Learnable>(

@@ -51,10 +51,12 @@ impl fmt::Display for Label {
 pub struct Moves;
 
 impl GameRows for Moves {
-    fn effort<G: Learnable>(size: Size) -> Effort {
+    fn effort<G: Learnable>(game: &G, size: Size) -> Effort {
         match size {
-            Size::Smoke => Effort { rows: 3000, depth: shallow_depth::<G>(), epochs: 0 },
-            Size::Quick => Effort { rows: 50_000 / G::COST, depth: G::DEPTH + 1, epochs: 0 },
+            Size::Smoke => Effort { rows: 3000, depth: shallow_depth(game), epochs: 0 },
+            Size::Quick => {
+                Effort { rows: 50_000 / game.row_cost(), depth: game.usual_depth() + 1, epochs: 0 }
+            }
         }
     }
 

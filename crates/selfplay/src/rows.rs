@@ -53,7 +53,7 @@ fn generate_for<M: GameRows, G: Learnable, E: From<SelfPlayError>>(
         return Err(SelfPlayError::Unsuited { game: agent.game.to_string(), kind }.into());
     }
     if agent.spec.is_full_search() {
-        let depth = G::LONGEST.unwrap_or(M::effort::<G>(Size::Quick).depth);
+        let depth = G::LONGEST.unwrap_or(M::effort(&agent.game, Size::Quick).depth);
         agent.spec.limits = agent.spec.limits.or(Limits::depth(depth));
     }
     let mut schema = schema(kind, &agent.game, M::features(&agent.game, Some(request.features.name))?);

@@ -84,11 +84,12 @@ fn the_classifier_breaks_ties_better_than_chance() {
 #[test]
 fn the_greedy_costs_weigh_captures_and_losses() {
     // F takes 2 seeds, and leaves f to take A and B's 5. A takes none, and leaves nothing to take.
+    // D takes none and leaves those 5, which the paper's |f - h| prizes most.
     let position = Some("1-2-0-4-4-1-1-0-0-0-4-2-15-14-S");
     let play = |spec| choose(Awale::default(), spec, position, "").0;
     assert_eq!(
-        ["greedy:cost=f", "greedy:cost=h", "greedy:cost=d"].map(play),
-        ["F", "A", "A"].map(String::from)
+        ["greedy:cost=f", "greedy:cost=h", "greedy:cost=d", "greedy:cost=abs"].map(play),
+        ["F", "A", "A", "D"].map(String::from)
     );
     // After these moves E is an endless relay, which leaves no reply and loses.
     assert_ne!(choose(Hawalees::default(), "greedy:cost=h", None, "GhCc").0, "E");

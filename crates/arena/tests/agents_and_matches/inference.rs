@@ -64,7 +64,7 @@ fn check_shipped<G: Learnable>(game: G) {
     let mut classifier = moves.classifier(&game, None).unwrap();
     // Beyond the depths that it has learned from, the estimator extrapolates.
     let mut evaluator = value.evaluator(&game).unwrap();
-    let depth = G::DEPTH - 1;
+    let depth = game.usual_depth() - 1;
     for position in positions(game) {
         let cost_features = CostFeatures::new(&game, &position, &mut HandWritten, false);
         let expected =

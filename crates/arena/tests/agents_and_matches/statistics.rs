@@ -67,7 +67,8 @@ fn ratings_recover_consistent_strengths() {
         pairs: [1000 - won, 0, 0, 0, won],
         ..MatchSummary::default()
     };
-    let ratings = ratings::rate(vec![met("c", "b", 360), met("a", "b", 640), met("a", "c", 760)]).ratings;
+    let ratings =
+        ratings::rate(vec![met("c", "b", 360), met("a", "b", 640), met("a", "c", 760)], None).ratings;
     for (rating, (agent, elo)) in ratings.iter().zip([("a", 100.0), ("b", 0.0), ("c", -100.0)]) {
         assert!(
             rating.agent == agent
@@ -148,7 +149,7 @@ fn ratings_seldom_tell_equal_players_apart_in_a_short_match() {
         let score = results.iter().sum::<usize>() as f64 / 16.0;
         let met =
             MatchSummary { a: "a".into(), b: "b".into(), games: 8, score, pairs, ..MatchSummary::default() };
-        let best = &ratings::rate(vec![met]).ratings[0];
+        let best = &ratings::rate(vec![met], None).ratings[0];
         best.elo > best.elo_error
     };
     assert!((0..200).filter(tells_apart).count() <= 14);

@@ -115,10 +115,10 @@ impl Record {
             ("Round", "?"),
             (G::SIDES[0], names[0]),
             (G::SIDES[1], names[1]),
-            ("Result", &result(history)),
         ] {
             record.set_tag(name, value);
         }
+        record.state_result(history);
         if history.positions()[0] != game.start() {
             record.set_tag("FEN", &game.position_text(&history.positions()[0]));
         }
@@ -140,9 +140,16 @@ impl Record {
         }
         self.line.plies.truncate(plies);
         self.line.plies.extend(later.map(|(position, &mv)| Ply::of(history.game(), position, mv)));
-        self.tags.retain(|(name, _)| name != "Termination");
-        self.set_tag("Result", &result(history));
+        self.state_result(history);
         self.state_rules(history);
+    }
+
+    /// Gives the result, and the reason if it is the referee's.
+    fn state_result<G: BoardView>(&mut self, history: &History<G>) {
+        let result = history.ruling().map(|outcome| history.game().result(history.position(), outcome));
+        self.set_tag("Result", result.as_deref().unwrap_or("*"));
+        self.tags.retain(|(name, _)| name != "Termination");
+        history.termination().into_iter().for_each(|lull| self.set_tag("Termination", &lull));
     }
 
     /// Adds what tells a reader the rules, the players, the side that starts, and the format.
@@ -203,9 +210,4 @@ impl Record {
         let opens = |game: &AnyBoard| game.legal_plies(self) >= Some(self.line.plies.len().min(1));
         Ok([awale.clone()].into_iter().chain(boards.all()).find(opens).unwrap_or(awale))
     }
-}
-
-/// The `Result` tag of a game.
-fn result<G: BoardView>(history: &History<G>) -> String {
-    history.outcome().map_or("*".into(), |outcome| history.game().result(history.position(), outcome))
 }

@@ -63,7 +63,7 @@ impl Api<'_> {
         history: &History<G>,
         name: &str,
     ) -> Result<G::Move, Refusal> {
-        if history.outcome().is_some() {
+        if history.ruling().is_some() {
             return Err("the game is over".into());
         }
         let game = *history.game();

@@ -174,7 +174,7 @@ impl Api<'_> {
             "comments": record.line.comments,
             "line": line.collect::<Vec<_>>(),
             "is_set_up": history.positions()[0] != game.start(),
-            "is_finished": history.outcome().is_some() || stated_result(&record).is_some() || flaw.is_some(),
+            "is_finished": history.ruling().is_some() || stated_result(&record).is_some() || flaw.is_some(),
             "result": stated_result(&record).filter(|_| flaw.is_none()),
             "flaw": flaw,
             "is_proved_lost": self.is_proved_lost(history, ply, &seats),

@@ -22,6 +22,7 @@ pub fn view<G: BoardView>(history: &History<G>) -> Value {
     let legal = history
         .legal()
         .into_iter()
+        .filter(|_| history.stalled_for().is_none())
         .map(|mv| json!({ "move": game.move_text(position, mv), "cells": game.gesture(position, mv) }));
     let last = history.positions().iter().zip(history.moves()).next_back();
     let winner = |outcome| if let Outcome::Win(side) = outcome { Some(side as usize) } else { None };
@@ -40,6 +41,6 @@ pub fn view<G: BoardView>(history: &History<G>) -> Value {
         "legal": legal.collect::<Vec<_>>(),
         "touched": last.map(|(before, &mv)| game.gesture(before, mv)).unwrap_or_default(),
         "story": G::last_story(history),
-        "ending": history.outcome().map(|outcome| json!({ "winner": winner(outcome), "text": G::ending(history) })),
+        "ending": history.ruling().map(|outcome| json!({ "winner": winner(outcome), "text": G::ending(history) })),
     })
 }

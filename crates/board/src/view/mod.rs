@@ -191,10 +191,11 @@ pub trait BoardView: Learnable {
     fn ending(history: &History<Self>) -> Option<String> {
         let game = history.game();
         let position = history.position();
-        let outcome = history.outcome()?;
+        let outcome = history.ruling()?;
         let last = history.moves().len().checked_sub(1);
         let fatal = last.and_then(|ply| game.fatal_move(&history.positions()[ply], history.moves()[ply]));
-        let reason = fatal.unwrap_or_else(|| match game.is_over(Portable, position) {
+        let called = history.termination().map(|lull| format!("The referee ends the game after {lull}"));
+        let reason = fatal.or(called).unwrap_or_else(|| match game.is_over(Portable, position) {
             true => game.reason(position),
             false => "The position has been repeated".into(),
         });

@@ -68,6 +68,18 @@ mod features {
         const FEATURE_SETS: &'static [FeatureSet<Hawalees>] =
             &[FeatureSet { name: "onehot-1", write: one_hot }, FeatureSet { name: "dense-1", write: dense }];
 
+        fn usual_depth(&self) -> u8 {
+            [10, 6, 5][self.freedoms()]
+        }
+
+        fn row_cost(&self) -> usize {
+            1 + self.freedoms()
+        }
+
+        fn practice_depth(&self) -> u8 {
+            3 - self.freedoms() as u8
+        }
+
         #[inline(always)]
         fn material(&self, position: &Position) -> u32 {
             position.seeds().into_iter().map(u32::from).sum()

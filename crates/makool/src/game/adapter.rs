@@ -207,7 +207,10 @@ impl<G: Game> Learnable for Adapter<G> {
             },
         },
     ];
-    const DEPTH: u8 = G::DEPTH;
+
+    fn usual_depth(&self) -> u8 {
+        G::DEPTH
+    }
 
     fn feature_sets(&self) -> &'static [FeatureSet<Self>] {
         let has_board = self.has_grid || self.has_pits;

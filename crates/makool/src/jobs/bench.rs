@@ -67,7 +67,7 @@ pub fn run(request: &Bench, context: &Context) -> Result<Fingerprint, Error> {
 
 /// The searches of `alphabeta`, and of `net` if a shipped model covers the game.
 pub fn measure<G: Learnable>(game: G, request: &Bench, context: &Context) -> Result<Vec<Measurement>, Error> {
-    let limits = Limits::depth(request.depth.unwrap_or(G::DEPTH + 4));
+    let limits = Limits::depth(request.depth.unwrap_or(game.usual_depth() + 4));
     let openings = openings::random(game, POSITIONS, Some(PLIES), 0)?;
     let mut runs = Vec::new();
     for model in [Source::None, Source::Shipped] {

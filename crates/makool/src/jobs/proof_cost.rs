@@ -76,7 +76,7 @@ impl<G: Learnable> Rounds<'_, G> {
     }
 
     fn generate(&self, round: u32) -> Result<(), Error> {
-        let all = self.request.rows.unwrap_or(effort::<G>(Kind::Proofs, Size::Quick).rows);
+        let all = self.request.rows.unwrap_or(effort(&self.agent.game, Kind::Proofs, Size::Quick).rows);
         let rows = if round == 1 { all / FIRST_ROUND_DIVISOR } else { all };
         let features = makool_selfplay::feature_set(&self.agent.game, None)?;
         let request =
@@ -94,7 +94,7 @@ impl<G: Learnable> Rounds<'_, G> {
         let start = earlier.filter(|model| model.hidden() == Some(&self.request.hidden));
         let training = Training {
             hidden: Some(self.request.hidden.clone()),
-            epochs: start.is_some().then(|| effort::<G>(Kind::Proofs, Size::Quick).epochs),
+            epochs: start.is_some().then(|| effort(&self.agent.game, Kind::Proofs, Size::Quick).epochs),
             ..Training::default()
         };
         let data = self.window(round)?;

@@ -14,6 +14,7 @@ use makool_report::{Destination, ModelEntry, Report, ReportError, Style};
 
 use crate::jobs::assess::assess_on;
 use crate::jobs::data::{Absence, Data, Source, own_data};
+use crate::jobs::tournament::check_anchor;
 use crate::jobs::{Error, Output, match_files};
 
 const TITLE: &str = "Makool report";
@@ -31,6 +32,9 @@ pub struct ReportRequest {
     /// Games that `match` or `tournament` saved
     #[arg(long, value_name = "FILE", num_args = 1.., group = "subject")]
     matches: Vec<PathBuf>,
+    /// The agent whose rating is 0 in a round robin, by its name [default: the mean of all is 0]
+    #[arg(long, value_name = "NAME", requires = "matches")]
+    anchor: Option<String>,
     /// The folder for index.html, the plots and summary.json
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -70,7 +74,9 @@ impl ReportRequest {
         for path in &self.matches {
             report.matches.extend(elo::by_match(&match_files::load(path)?).map(elo::summary));
         }
-        report.tournament = round_robin(&report.matches);
+        report.tournament = round_robin(&report.matches, self.anchor.as_deref());
+        let rated = report.tournament.iter().flat_map(|own| &own.ratings).map(|rating| rating.agent.as_str());
+        check_anchor(self.anchor.as_deref(), rated.collect())?;
         Ok(report)
     }
 
@@ -170,11 +176,11 @@ pub fn of_model(
 }
 
 /// Ratings, if at least three agents have all met each other at one game.
-fn round_robin(matches: &[MatchSummary]) -> Option<Tournament> {
+fn round_robin(matches: &[MatchSummary], anchor: Option<&str>) -> Option<Tournament> {
     let agents: BTreeSet<&String> = matches.iter().flat_map(|met| [&met.a, &met.b]).collect();
     let meetings: BTreeSet<_> =
         matches.iter().map(|met| (&met.game, (&met.a).min(&met.b), (&met.a).max(&met.b))).collect();
     let fair = matches.iter().all(|met| met.game == matches[0].game && met.a != met.b);
     (fair && agents.len() > 2 && 2 * meetings.len() == agents.len() * (agents.len() - 1))
-        .then(|| ratings::rate(matches.into()))
+        .then(|| ratings::rate(matches.into(), anchor))
 }

@@ -18,6 +18,9 @@ pub struct RoundRobin {
     /// Two or more agents
     #[arg(value_name = "AGENT", required = true, num_args = 2..)]
     agents: Vec<AgentSpec>,
+    /// The agent whose rating is 0, by its name [default: the mean of all is 0]
+    #[arg(long, value_name = "NAME")]
+    anchor: Option<String>,
     #[command(flatten)]
     schedule: Schedule,
 }
@@ -40,8 +43,9 @@ impl fmt::Display for Rated {
 
 /// Plays a round robin, and rates the agents.
 pub fn run<G: BoardView>(game: G, request: &RoundRobin, context: &Context) -> Result<Rated, Error> {
-    let RoundRobin { agents: specs, schedule } = request;
+    let RoundRobin { agents: specs, anchor, schedule } = request;
     schedule.check()?;
+    check_anchor(anchor.as_deref(), specs.iter().map(AgentSpec::label).collect())?;
     let observer = context.observer;
     let mut agents = Vec::new();
     for (place, spec) in specs.iter().enumerate() {
@@ -63,5 +67,18 @@ pub fn run<G: BoardView>(game: G, request: &RoundRobin, context: &Context) -> Re
         }
     }
     let ending = schedule.finish(&game, &games, observer)?;
-    Ok(Rated { tournament: ratings::rate(elo::by_match(&games).map(elo::summary).collect()), ending })
+    let matches = elo::by_match(&games).map(elo::summary).collect();
+    Ok(Rated { tournament: ratings::rate(matches, anchor.as_deref()), ending })
+}
+
+/// Fails if an anchor is given that is none of the rated agents.
+pub(super) fn check_anchor(anchor: Option<&str>, rated: Vec<&str>) -> Result<(), Error> {
+    let fault = match anchor {
+        Some(_) if rated.is_empty() => "an anchor needs a round robin of three agents or more".into(),
+        Some(anchor) if !rated.contains(&anchor) => {
+            format!("the anchor {anchor:?} is none of the agents {rated:?}")
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::wrong_call(fault))
 }

@@ -35,7 +35,7 @@ fn any_other_error_exits_with_1() {
         ("train --data table.csv --target z --out m", "no column \"z\"; its columns are \"a\""),
         ("predict --model table.csv --data table.csv", "not a usable Makool model"),
         ("search --game hawalees --moves GhCcE", "the game is over (North has won)"),
-        ("search --game hawalees:rules=paper --agent net", "no shipped value network covers"),
+        ("search --game hawalees:sowing=either --agent net", "no shipped value network covers"),
         ("generate --game awale --rows 9 --out x.txt", ".parquet or .csv"),
         ("generate --game awale --rows 9 --out table.csv/x.csv", "cannot write"),
         ("generate --game awale --rows 9 --kind moves --agent random --out x.csv", "net or alphabeta"),
@@ -52,7 +52,7 @@ fn any_other_error_exits_with_1() {
 
 #[test]
 fn where_no_shipped_model_covers_the_rules_the_default_is_alphabeta() {
-    let output = Desk::new().attempt("search --game hawalees:rules=paper");
+    let output = Desk::new().attempt("search --game hawalees:sowing=either");
     assert!(
         output.status.success()
             && String::from_utf8(output.stderr).unwrap().contains("so the agent is alphabeta")

@@ -14,6 +14,7 @@ mod interrupts;
 mod kills;
 mod matlab;
 mod outputs;
+mod papers;
 mod people;
 mod pipeline;
 mod playing;

@@ -181,7 +181,8 @@ fn the_default_agent_is_net_with_the_book_wherever_it_is_used() {
     desk.text("match --game hawalees default random --games 2 --out games.json");
     let games: serde_json::Value = serde_json::from_str(&desk.read("games.json")).unwrap();
     assert!(games["games"][0]["a_full"] == unnamed && unnamed.as_str().unwrap().contains("book=#"));
-    let uncovered = desk.notes("search --game hawalees:rules=paper --agent default:depth=2", "is alphabeta");
+    let uncovered =
+        desk.notes("search --game hawalees:sowing=either --agent default:depth=2", "is alphabeta");
     assert!(uncovered["agent"].as_str().unwrap().starts_with("alphabeta:depth=2"));
 
     // Outside the book it does the search of `net`, node for node, even where a short proof exists.

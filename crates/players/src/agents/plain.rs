@@ -74,8 +74,10 @@ pub enum GreedyCost {
     F,
     /// The fewest seeds lost to the best reply.
     H,
-    /// The greatest f - h. The paper writes |f - h|, which would prize a large loss as well.
+    /// The greatest f - h.
     D,
+    /// The greatest |f - h|, as the paper defines it. That prizes a large loss as well.
+    Abs,
 }
 
 /// Plays the best move by one cost. Ties go to the network if there is one, else to the first move.
@@ -101,6 +103,7 @@ impl<G: Learnable> Agent<G> for Greedy<G> {
                 GreedyCost::F => captured,
                 GreedyCost::H => -exposed,
                 GreedyCost::D => captured - exposed,
+                GreedyCost::Abs => (captured - exposed).abs(),
             };
             let tie_break = self
                 .value

@@ -100,7 +100,10 @@ impl<G: Learnable> Agent<G> for Proving<G> {
             continuation: if found.best == best { found.continuation.clone() } else { Vec::new() },
             ..*found
         };
-        let brief = MoveTimer::start(Limits { ms: timer.left_ms(), ..Limits::depth(G::DEPTH / 2) });
+        let brief = MoveTimer::start(Limits {
+            ms: timer.left_ms(),
+            ..Limits::depth(history.game().usual_depth() / 2)
+        });
         self.agent
             .think(history, &brief, &mut |found| watch(&with_proof(found)))
             .map(|found| with_proof(&found))

@@ -38,7 +38,7 @@ pub struct Searcher<G: Learnable> {
 impl<G: Learnable> Searcher<G> {
     pub(crate) fn new(factory: &AgentFactory<G>, options: SearchOptions) -> Self {
         let budgets = factory.spec.estimator.is_used() && factory.estimator.is_some();
-        let first_bytes = table_size::by_rule::<G>(factory.limits(), options.hash);
+        let first_bytes = table_size::by_rule(&factory.game, factory.limits(), options.hash);
         Searcher {
             knowledge: factory.knowledge.clone(),
             cutoffs: factory.cutoffs.clone(),
@@ -239,7 +239,7 @@ impl<G: Learnable> Agent<G> for Searcher<G> {
 
     fn prepare(&mut self, history: &History<G>, timer: &MoveTimer) -> u8 {
         self.grow_table(history, timer);
-        G::DEPTH
+        history.game().usual_depth()
     }
 
     fn score_moves(&mut self, history: &History<G>, depth: u8, timer: &MoveTimer) -> Option<Vec<Score>> {

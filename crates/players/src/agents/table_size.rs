@@ -9,7 +9,7 @@ use crate::estimator::{Budget, Estimator};
 const MIB: f64 = 1024.0 * 1024.0;
 /// The least and the most memory that an agent takes without being told to.
 const USUAL_BYTES: [f64; 2] = [16_384.0, 64.0 * MIB];
-/// The factor by which the nodes grow over a game's [usual depth](Learnable::DEPTH).
+/// The factor by which the nodes grow over a game's [usual depth](Learnable::usual_depth).
 const GROWTH_TO_USUAL_DEPTH: f64 = 201.6;
 /// The part of a game clock that a long move takes.
 const LONG_MOVE: f64 = 0.15;
@@ -19,9 +19,11 @@ const SEARCHES_KEPT: usize = 4;
 pub(crate) const FIRST_NODES_PER_MS: f64 = 15_000.0;
 
 /// The bytes by a rule of thumb, unless `hash` gives them in MiB.
-pub(crate) fn by_rule<G: Learnable>(limits: Limits, hash: Option<f64>) -> usize {
+pub(crate) fn by_rule<G: Learnable>(game: &G, limits: Limits, hash: Option<f64>) -> usize {
     let nodes = [
-        limits.depth.map(|depth| 32.0 * GROWTH_TO_USUAL_DEPTH.powf(f64::from(depth) / f64::from(G::DEPTH))),
+        limits
+            .depth
+            .map(|depth| 32.0 * GROWTH_TO_USUAL_DEPTH.powf(f64::from(depth) / f64::from(game.usual_depth()))),
         limits.nodes.map(|nodes| nodes as f64),
         limits.ms.map(|ms| ms * FIRST_NODES_PER_MS),
         limits.clock.map(|clock| (LONG_MOVE * clock.left + clock.increment) * FIRST_NODES_PER_MS),

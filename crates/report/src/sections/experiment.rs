@@ -1,6 +1,6 @@
 //! An experiment's conditions, side by side.
 
-use makool_data::text::significant;
+use makool_data::text::{percent, significant};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -30,6 +30,17 @@ impl Estimate {
     }
 }
 
+/// The means of a condition's games. Each pair has the agent's figure, and then the opponent's.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Play {
+    /// The agent's share of the points.
+    pub score: f64,
+    /// The seeds or pieces at the end.
+    pub material: [f64; 2],
+    /// The moves made.
+    pub moves: [f64; 2],
+}
+
 /// One combination of settings, over all its seeds.
 #[derive(Clone, Debug, Serialize)]
 pub struct Condition {
@@ -45,6 +56,8 @@ pub struct Condition {
     pub elo: Option<Estimate>,
     /// The games of all seeds, with each repeated pair counted once.
     pub distinct_games: Option<usize>,
+    /// How those games went.
+    pub play: Option<Play>,
 }
 
 impl Condition {
@@ -74,13 +87,27 @@ impl Comparison {
         self.opponent.as_ref().map_or("Elo".into(), |opponent| format!("Elo against {opponent}"))
     }
 
+    /// Whether the conditions differ in their matches alone, and not in any model.
+    fn is_of_players(&self) -> bool {
+        let error = |own: &Condition| own.test_error.map(|error| error.mean);
+        let (first, others) = (&self.conditions[0], &self.conditions[1..]);
+        let share_a_model = !others.is_empty() && others.iter().all(|own| error(own) == error(first));
+        first.elo.is_some() && (first.test_error.is_none() || share_a_model)
+    }
+
     /// The table of means with their intervals.
     pub fn listing(&self) -> Listing {
+        let is_of_players = self.is_of_players();
         let figures = |own: &Condition| {
+            let play = own.play.filter(|_| is_of_players);
+            let both = |name: &str, [own, other]: [f64; 2]| (name.into(), format!("{own:.1} to {other:.1}"));
             [
                 own.test_error.map(|error| (format!("test {}", self.error), error.text(significant))),
                 own.seconds.map(|time| ("seconds".into(), time.text(|seconds| format!("{seconds:.2}")))),
                 own.elo.map(|elo| (self.strength(), elo.text(|elo| format!("{elo:+.0}")))),
+                play.map(|play| ("score".into(), percent(play.score))),
+                play.map(|play| both("seeds or pieces", play.material)),
+                play.map(|play| both("moves", play.moves)),
             ]
             .into_iter()
             .flatten()
@@ -118,17 +145,17 @@ impl Comparison {
 
 pub(super) fn blocks(comparison: &Comparison) -> Vec<Block> {
     let first = &comparison.conditions[0];
-    let panel = match (first.test_error, first.elo) {
-        (Some(_), Some(_)) => {
-            comparison.scatter("Error against strength", comparison.strength(), |own| own.elo)
-        }
-        (Some(_), None) => {
-            comparison.scatter("Error against time", "seconds of training".into(), |own| own.seconds)
-        }
-        (None, _) => {
-            let spans = comparison.conditions.iter().filter_map(|own| Some((own.name(), own.elo?.span())));
-            matches::intervals(&comparison.strength(), "equal strength", spans.collect())
-        }
+    let spans = |of: fn(&Condition) -> Option<Estimate>| {
+        comparison.conditions.iter().filter_map(|own| Some((own.name(), of(own)?.span()))).collect()
+    };
+    let panel = if comparison.is_of_players() {
+        matches::intervals(&comparison.strength(), "equal strength", spans(|own| own.elo))
+    } else if first.elo.is_some() {
+        comparison.scatter("Error against strength", comparison.strength(), |own| own.elo)
+    } else if first.seconds.is_some() {
+        comparison.scatter("Error against time", "seconds of training".into(), |own| own.seconds)
+    } else {
+        return vec![Block::Listing(comparison.listing())];
     };
     let method = match first.seeds {
         1 => "There is one seed, so only Elo has an interval: the 95% one of its match.".into(),

@@ -79,8 +79,11 @@ pub fn ratings(tournament: &Tournament) -> Vec<Block> {
         Block::Listing(listings::cross_table(tournament)),
         figure(
             "ratings",
-            "Each agent's strength against the mean of all. A gap of 100 Elo is a score of 64%.",
-            [intervals("Ratings", "the mean", strengths.collect())],
+            format!(
+                "Each agent's strength against {}. A gap of 100 Elo is a score of 64%.",
+                tournament.zero()
+            ),
+            [intervals("Ratings", tournament.zero(), strengths.collect())],
         ),
         figure(
             "cross-table",

@@ -1,6 +1,6 @@
 //! The answer first: each model and each match against its baseline, a sentence each.
 
-use makool_arena::MatchSummary;
+use makool_arena::{MatchSummary, Rating};
 use makool_data::text::{percent, significant};
 use makool_model::assessment::Assessment;
 
@@ -12,11 +12,9 @@ const FEW_MATCHES: usize = 3;
 
 pub fn blocks(report: &Report) -> Vec<Block> {
     let matches = report.matches.iter().filter(|_| report.matches.len() <= FEW_MATCHES).map(result);
-    let leader = report.tournament.iter().flat_map(|tournament| tournament.ratings.first()).map(|best| {
-        format!(
-            "{} leads the ratings, with {:+.0} ± {:.0} Elo over the mean.",
-            best.agent, best.elo, best.elo_error
-        )
+    let leader = report.tournament.iter().filter_map(|tournament| {
+        let (Rating { agent, elo, elo_error, .. }, zero) = (tournament.ratings.first()?, tournament.zero());
+        Some(format!("{agent} leads the ratings, with {elo:+.0} ± {elo_error:.0} Elo over {zero}."))
     });
     let models =
         report.models.iter().flat_map(ModelEntry::warnings).chain(report.models.iter().filter_map(model));

@@ -28,6 +28,9 @@ pub const SEEDS: RangeInclusive<u8> = 2..=4;
 /// Holes in the largest ring.
 pub const MAX_HOLES: usize = 16;
 
+/// Seeds that may go either way can dodge each other for thousands of plies. docs/games.md says how this was chosen.
+const LONGEST_LULL: usize = 100;
+
 /// One player's holes in sowing order, outer row first. Holes beyond the board stay empty.
 pub(crate) type Ring = [u8; MAX_HOLES];
 
@@ -108,6 +111,11 @@ impl Hawalees {
     /// The same rules with a free opening.
     pub fn opening_freely(self) -> Hawalees {
         Hawalees { opens_outer: false, ..self }
+    }
+
+    /// How many of the two options that about double a player's choice are on: any hole, and either direction.
+    pub fn freedoms(&self) -> usize {
+        usize::from(self.rules == Rules::Paper) + usize::from(self.sows_either_way)
     }
 
     /// Holes in one row.
@@ -268,6 +276,10 @@ impl Game for Hawalees {
     #[inline(always)]
     fn is_irreversible(&self, before: &Position, after: &Position) -> bool {
         before.seeds[1] != after.seeds[0]
+    }
+
+    fn longest_lull(&self) -> Option<usize> {
+        self.sows_either_way.then_some(LONGEST_LULL)
     }
 
     #[inline(always)]

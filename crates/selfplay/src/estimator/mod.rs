@@ -35,10 +35,12 @@ const EARLIER: [Field<f64>; 3] =
 pub(crate) struct Resources;
 
 impl GameRows for Resources {
-    fn effort<G: Learnable>(size: Size) -> Effort {
+    fn effort<G: Learnable>(game: &G, size: Size) -> Effort {
         match size {
-            Size::Smoke => Effort { rows: 3000, depth: 2 * shallow_depth::<G>(), epochs: 5 },
-            Size::Quick => Effort { rows: 40_000 / G::COST, depth: 2 * G::DEPTH, epochs: 60 },
+            Size::Smoke => Effort { rows: 3000, depth: 2 * shallow_depth(game), epochs: 5 },
+            Size::Quick => {
+                Effort { rows: 40_000 / game.row_cost(), depth: 2 * game.usual_depth(), epochs: 60 }
+            }
         }
     }
 

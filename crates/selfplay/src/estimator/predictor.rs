@@ -48,7 +48,7 @@ impl<G: Learnable> CostPredictor<G> {
         let mut plain = agent.clone();
         let shipped = || Estimator::new(&GameModel::open(&game, Kind::Resources, None)?);
         let estimator = plain.estimator.take().map_or_else(shipped, Ok)?;
-        plain.spec.limits = Limits::depth(G::LONGEST.unwrap_or(Resources::effort::<G>(Size::Quick).depth));
+        plain.spec.limits = Limits::depth(G::LONGEST.unwrap_or(Resources::effort(&game, Size::Quick).depth));
         let mut searcher = plain.searcher().ok_or(PlayerError::NotSearching("estimates"))?;
 
         let mut rng = rng_for(0, 0);

@@ -28,9 +28,9 @@ pub struct Proofs;
 impl GameRows for Proofs {
     const CHUNK_ROWS: usize = 4096;
 
-    fn effort<G: Learnable>(size: Size) -> Effort {
-        let rows = if size == Size::Smoke { 5000 } else { 500_000 / G::COST };
-        Effort { rows, depth: G::DEPTH, epochs: 3 }
+    fn effort<G: Learnable>(game: &G, size: Size) -> Effort {
+        let rows = if size == Size::Smoke { 5000 } else { 500_000 / game.row_cost() };
+        Effort { rows, depth: game.usual_depth(), epochs: 3 }
     }
 
     fn features<G: Learnable>(

@@ -35,10 +35,12 @@ pub(crate) struct Value;
 impl GameRows for Value {
     const CHUNK_ROWS: usize = 2048;
 
-    fn effort<G: Learnable>(size: Size) -> Effort {
+    fn effort<G: Learnable>(game: &G, size: Size) -> Effort {
         match size {
-            Size::Smoke => Effort { rows: 20_000, depth: shallow_depth::<G>(), epochs: 5 },
-            Size::Quick => Effort { rows: 100_000 / G::COST, depth: G::DEPTH * 3 / 4, epochs: 6 },
+            Size::Smoke => Effort { rows: 20_000, depth: shallow_depth(game), epochs: 5 },
+            Size::Quick => {
+                Effort { rows: 100_000 / game.row_cost(), depth: game.usual_depth() * 3 / 4, epochs: 6 }
+            }
         }
     }
 

@@ -19,7 +19,9 @@ use crate::{Exploration, SelfPlayError, SelfPlayGame};
 /// The rows that are made from one seed.
 pub const CHUNK_ROWS: usize = 4096;
 /// Games are played to their end, since a deeper search will ask the network about decided positions too.
-const EXPLORATION: Exploration = Exploration { opening: Some(0..=11), random_one_in: 16, resigns: false };
+/// Long lulls are cut short, or most rows would come from them.
+const EXPLORATION: Exploration =
+    Exploration { opening: Some(0..=11), random_one_in: 16, resigns: false, patience: 24 };
 /// λ: the factor by which the weight of a later score in a label falls with each ply.
 const LAMBDA: f32 = 0.85;
 /// The positions from which the ranges of a new network's plain inputs are taken.

@@ -16,8 +16,11 @@ impl Learnable for Loa {
         FeatureSet { name: "onehot-1", write: one_hot },
         FeatureSet { name: "squares-1", write: squares },
     ];
-    const DEPTH: u8 = 4;
-    const COST: usize = 5;
+    const NODE_COST: usize = 5;
+
+    fn usual_depth(&self) -> u8 {
+        4
+    }
 
     fn practice_features(&self) -> Option<&'static str> {
         Some("squares-1")

@@ -11,7 +11,7 @@ use clap::Args;
 use makool_arena::MatchSummary;
 use makool_data::files;
 use makool_data::text::exact;
-use makool_report::{Comparison, Condition, Destination, Estimate, Listing, Report};
+use makool_report::{Comparison, Condition, Destination, Estimate, Listing, Play, Report};
 use makool_train::Spread;
 use plan::{Cell, Plan};
 use runner::{Outcome, Runner};
@@ -87,6 +87,15 @@ fn distinct_games(matches: &[&MatchSummary]) -> usize {
     2 * matches.iter().flat_map(|met| met.results.keys()).collect::<HashSet<_>>().len()
 }
 
+fn play(matches: &[&MatchSummary]) -> Play {
+    let over_all = |of: &dyn Fn(&MatchSummary) -> f64| mean(matches.iter().map(|met| of(met)).collect()).mean;
+    Play {
+        score: over_all(&|met| met.score),
+        material: [0, 1].map(|agent| over_all(&|met| met.seeds[agent])),
+        moves: [0, 1].map(|agent| over_all(&|met| met.moves[agent])),
+    }
+}
+
 fn compare(cells: &[Cell], outcomes: &[Vec<Outcome>]) -> Comparison {
     let condition = |(cell, outcomes): (&Cell, &Vec<Outcome>)| {
         let over_seeds = |figure: fn(&Outcome) -> Option<f64>| {
@@ -108,9 +117,10 @@ fn compare(cells: &[Cell], outcomes: &[Vec<Outcome>]) -> Comparison {
             settings: cell.varied.clone(),
             seeds: outcomes.len(),
             test_error: over_seeds(|outcome| Some(outcome.fit?.error)).map(not_negative),
-            seconds: over_seeds(|outcome| Some(outcome.fit?.seconds)).map(not_negative),
+            seconds: over_seeds(|outcome| outcome.fit?.seconds).map(not_negative),
             elo,
             distinct_games: elo.map(|_| distinct_games(&distinct)),
+            play: elo.map(|_| play(&distinct)),
         }
     };
     let opponent = |cell: &Cell| Some(cell.settings.games.as_ref()?.opponent.spec.label().to_owned());
@@ -128,13 +138,17 @@ fn means_csv(conditions: &[Condition]) -> String {
         .into_iter()
         .flat_map(|name| ["", "_low", "_high"].map(|end| format!("{name}{end}")));
     let header = conditions[0].settings.keys().cloned().chain(["seeds".into()]).chain(names);
+    let of_play = ["score", "material", "opponent_material", "moves", "opponent_moves"];
     let row = |own: &Condition| {
         let estimates = [own.test_error, own.seconds, own.elo].into_iter();
         let figures =
             estimates.flat_map(|own| own.map_or([None; 3], |own| [Some(own.mean), own.low, own.high]));
-        own.values().chain([own.seeds.to_string()]).chain(figures.map(number)).collect::<Vec<_>>()
+        let play = own.play.map_or([None; 5], |Play { score, material, moves }| {
+            [score, material[0], material[1], moves[0], moves[1]].map(Some)
+        });
+        own.values().chain([own.seeds.to_string()]).chain(figures.chain(play).map(number)).collect::<Vec<_>>()
     };
-    Listing::new(header, conditions.iter().map(row)).csv()
+    Listing::new(header.chain(of_play.map(String::from)), conditions.iter().map(row)).csv()
 }
 
 fn runs_csv(plan: &Plan, outcomes: &[Vec<Outcome>]) -> String {
@@ -143,9 +157,12 @@ fn runs_csv(plan: &Plan, outcomes: &[Vec<Outcome>]) -> String {
     for (cell, outcomes) in plan.cells.iter().zip(outcomes) {
         for (seed, Outcome { fit, met, model, games }) in plan.seeds.iter().zip(outcomes) {
             let settings = cell.varied.values().map(|value| value.as_str().unwrap_or_default().to_owned());
-            let figures =
-                [fit.map(|fit| fit.error), fit.map(|fit| fit.seconds), met.as_ref().map(|met| met.elo.elo)]
-                    .map(number);
+            let figures = [
+                fit.map(|fit| fit.error),
+                fit.and_then(|fit| fit.seconds),
+                met.as_ref().map(|met| met.elo.elo),
+            ]
+            .map(number);
             let paths = [model, games]
                 .map(|path| path.as_ref().map_or(String::new(), |path| path.display().to_string()));
             rows.push(settings.chain([seed.to_string()]).chain(figures).chain(paths).collect());

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use makool_data::options::BadOption;
 use makool_data::{Dialect, Kind};
+use makool_players::AgentSpec;
 use makool_report::Style;
+use makool_train::classifier::ClassifierSettings;
 use makool_train::{Method, Selection, Training};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -26,9 +28,19 @@ pub struct Settings {
     pub table: Option<Table>,
     #[serde(default)]
     pub train: Training,
-    /// Any network that a run has trained is the agent's `model` in it.
+    /// The classifier, in place of a network.
+    pub classify: Option<ClassifierSettings>,
+    pub tables: Option<Endgames>,
+    /// Its agent gets whatever network, classifier and endgame table the run has made.
     #[serde(rename = "match")]
     pub games: Option<Duel>,
+}
+
+/// An endgame table to build, as by `tables build`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Endgames {
+    pub seeds: u32,
 }
 
 /// A file to learn from, with the flags of `train` that say how.
@@ -88,6 +100,13 @@ struct Axis {
 }
 
 impl Axis {
+    /// A value as tables and legends show it. An agent goes by its name.
+    fn label(&self, value: &Value) -> String {
+        let is_agent = self.path.last().is_some_and(|key| key == "agent" || key == "opponent");
+        let agent = value.as_str().filter(|_| is_agent).and_then(|text| text.parse::<AgentSpec>().ok());
+        agent.map_or_else(|| as_text(value), |agent| agent.label().into())
+    }
+
     /// The method that alone takes the setting, as in `train.adam.batch`.
     fn method(&self) -> Option<&str> {
         let [_, method, _] = &self.path[..] else { return None };
@@ -114,7 +133,7 @@ impl Plan {
                 cells.iter().flat_map(|cell| axis.values.iter().map(move |value| (cell, value)))
             {
                 let (mut varied, mut written) = cell.clone();
-                varied.insert(axis.name.clone(), json!(as_text(value)));
+                varied.insert(axis.name.clone(), json!(axis.label(value)));
                 *place(&mut written, &axis.path).ok_or(format!("{} is no section", axis.path[0]))? =
                     value.clone();
                 crossed.push((varied, written));
@@ -133,7 +152,7 @@ impl Plan {
             axes.iter().filter(is_foreign).for_each(|axis| varied[&axis.name] = json!(""));
         }
         let mut seen = HashSet::new();
-        cells.retain(|(varied, _)| seen.insert(varied.clone()));
+        cells.retain(|cell| seen.insert(cell.clone()));
 
         let cell = |(varied, written): (_, Value)| {
             // TOML's own reader says in which key a fault lies.
@@ -141,6 +160,9 @@ impl Plan {
             let settings: Settings =
                 table.try_into().map_err(|error| error.to_string().trim_end().replace('\n', " "))?;
             settings.check().map_err(|error| error.0)?;
+            if settings.classify.is_some() && written.get("train").is_some() {
+                return Err("it has both [train] and [classify]".into());
+            }
             if let Some(key) = ["seed", "out"].iter().find(|key| written["match"].get(key).is_some()) {
                 return Err(format!("[match] takes no {key}, since each run has its own"));
             }
@@ -153,6 +175,7 @@ impl Plan {
 impl Settings {
     fn check(&self) -> Result<(), BadOption> {
         self.train.check()?;
+        self.classify.iter().try_for_each(ClassifierSettings::check)?;
         if let Some(table) = &self.table {
             table.dialect.check()?;
             table.selection.check()?;
@@ -162,14 +185,22 @@ impl Settings {
             (_, Some(_), Some(_), _) => "it has both [table] and [generate]",
             (_, _, Some(table), _) if table.data.as_os_str().is_empty() => "[table] needs data, its file",
             (None, Some(_), ..) | (None, .., Some(_)) => "[generate] and [match] need a game",
-            (_, Some(rows), _, Some(_))
-                if rows.kind() != Kind::Positions || self.train.method == Some(Method::Auto) =>
-            {
-                "[match] needs a network for positions"
+            (_, None, None, _) if self.classify.is_some() => "[classify] needs [table] or [generate]",
+            (.., None) if self.tables.is_some() => "[tables] needs [match]",
+            (_, Some(rows), _, Some(_)) if !self.can_play_by(rows.kind()) => {
+                "[match] needs a network for positions, or with [classify] a classifier of moves or cutoffs"
             }
             _ => return Ok(()),
         };
         Err(BadOption(fault.into()))
+    }
+
+    /// Whether an agent can use what is fitted to rows of that kind.
+    fn can_play_by(&self, kind: Kind) -> bool {
+        match self.classify {
+            Some(_) => matches!(kind, Kind::Moves | Kind::Cutoffs),
+            None => kind == Kind::Positions && self.train.method != Some(Method::Auto),
+        }
     }
 }
 

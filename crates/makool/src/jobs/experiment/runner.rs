@@ -14,17 +14,18 @@ use super::plan::{Cell, Settings};
 use crate::jobs::data::{Data, Source, make_portable};
 use crate::jobs::generate::Generate;
 use crate::jobs::matches::Duel;
+use crate::jobs::tables::Tables;
 use crate::jobs::{AnyGame, Context, Error, fit, generate, match_files};
 
-/// How a network did.
+/// How a model did.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FitFigures {
     /// `mse` or `error_rate`.
     pub error_name: &'static str,
     /// The error on the test rows, or with folds its mean over them.
     pub error: f64,
-    /// The time of its training.
-    pub seconds: f64,
+    /// The time of a network's training.
+    pub seconds: Option<f64>,
 }
 
 /// What one condition gave with one seed.
@@ -62,7 +63,7 @@ impl Runner<'_> {
         let game = self.game(settings)?;
         game.agent_in_full(&duel.opponent.spec)?;
         let own = &duel.agent.spec;
-        if settings.generate.is_none() && settings.table.is_none() {
+        if settings.classify.is_some() || settings.generate.is_none() && settings.table.is_none() {
             game.agent_in_full(own)?;
         } else if own.model != ModelSource::Shipped {
             return Err(Error::wrong_call(format!(
@@ -78,7 +79,8 @@ impl Runner<'_> {
         let run = |&seed: &u32| {
             let mut outcome = Outcome::default();
             if let Some((data, digest)) = &data {
-                let name = name(json!([digest, cell.written["table"], cell.settings.train, seed]));
+                let Settings { train, classify, .. } = &cell.settings;
+                let name = name(json!([digest, cell.written["table"], train, classify, seed]));
                 let path = Path::new("models").join(format!("{name}.safetensors"));
                 outcome.fit = Some(self.fit(&cell.settings, data, seed, &self.out.join(&path))?);
                 outcome.model = Some(path);
@@ -116,7 +118,7 @@ impl Runner<'_> {
         Ok(Some((Source::plain(vec![out]).read_to_fit(&[], None, observer)?, digest)))
     }
 
-    /// Trains the network unless that is done, and measures it.
+    /// Fits the model unless that is done, and measures it.
     fn fit(&self, settings: &Settings, data: &Data, seed: u32, path: &Path) -> Result<FitFigures, Error> {
         let mut task = fit::task(data, seed.into(), self.command.into());
         task.selection = settings.table.as_ref().map(|table| table.selection.clone()).unwrap_or_default();
@@ -126,7 +128,11 @@ impl Runner<'_> {
             let observer = self.context.observer;
             let muted = &Muted(observer);
             let is_first = !path.parent().is_some_and(Path::exists);
-            let mut fitted = task.train(&settings.train, None, if is_first { observer } else { muted })?;
+            let observer = if is_first { observer } else { muted };
+            let mut fitted = match settings.classify {
+                Some(classify) => task.classify(classify, observer)?,
+                None => task.train(&settings.train, None, observer)?,
+            };
             if let Some(folds) = &fitted.folds {
                 files::write(&folds_path, json!(folds).to_string())?;
             }
@@ -143,16 +149,25 @@ impl Runner<'_> {
             let folds: Value = serde_json::from_slice(&files::read(&folds_path)?).map_err(damaged)?;
             error = folds["error"]["mean"].as_f64().unwrap_or(f64::NAN);
         }
-        let seconds = model.seconds().unwrap_or(f64::NAN);
-        Ok(FitFigures { error_name, error, seconds })
+        Ok(FitFigures { error_name, error, seconds: model.seconds() })
     }
 
     /// Plays the match unless that is done, and gives its file from the experiment's folder.
     fn play(&self, cell: &Cell, duel: &Duel, model: Option<&Path>, seed: u32) -> Result<PathBuf, Error> {
         let game = self.game(&cell.settings)?;
         let mut duel = duel.clone();
+        let own = &mut duel.agent.spec;
         if let Some(model) = model {
-            duel.agent.spec.model = ModelSource::File(self.out.join(model));
+            let place = if cell.settings.classify.is_some() { &mut own.classifier } else { &mut own.model };
+            *place = ModelSource::File(self.out.join(model));
+        }
+        if let Some(tables) = &cell.settings.tables {
+            let out =
+                self.out.join("tables").join(name(json!([cell.written["game"], tables.seeds])) + ".table");
+            own.tables = ModelSource::File(out.clone());
+            if !out.exists() {
+                game.tables(&Tables::Build { game: String::new(), seeds: tables.seeds, out }, self.context)?;
+            }
         }
         duel.schedule.openings = duel.schedule.openings.map(|path| self.home.join(path));
         let inputs = json!([

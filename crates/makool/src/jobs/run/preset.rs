@@ -81,76 +81,82 @@ impl Plan {
         let is_small =
             columns.iter().map(|column| column.levels.map_or(1, usize::from)).sum::<usize>() < FEW_INPUTS;
         let mut plan = match (G::LONGEST, options.preset) {
-            (Some(plies), _) => Plan::exact::<G>(plies, options.rows),
-            (None, Preset::Smoke) => Plan::smoke::<G>(),
-            (None, Preset::Quick) => Plan::quick::<G>(is_small),
-            (None, Preset::Strong) => Plan::strong::<G>(is_small),
+            (Some(plies), _) => Plan::exact(game, plies, options.rows),
+            (None, Preset::Smoke) => Plan::smoke(game),
+            (None, Preset::Quick) => Plan::quick(game, is_small),
+            (None, Preset::Strong) => Plan::strong(game, is_small),
         };
         if G::LONGEST.is_none() && (options.rows.is_some() || options.minutes.is_some()) {
             plan.goal = Goal { rows: options.rows, seconds: options.minutes.map(|minutes| 60.0 * minutes) };
+        }
+        if game.longest_lull().is_some() && options.preset != Preset::Smoke {
+            // Games that can stall are twice as long.
+            plan.milestone_games /= 2;
+            plan.trial_games /= 2;
         }
         plan.hidden = options.hidden.clone().unwrap_or(plan.hidden);
         plan
     }
 
-    fn efforts<G: Learnable>(size: Size) -> Vec<Effort> {
-        let mut efforts: Vec<Effort> = Kind::OF_PLAYERS.iter().map(|&kind| effort::<G>(kind, size)).collect();
-        efforts[Kind::Positions as usize].depth = shallow_depth::<G>();
+    fn efforts<G: Learnable>(game: &G, size: Size) -> Vec<Effort> {
+        let mut efforts: Vec<Effort> =
+            Kind::OF_PLAYERS.iter().map(|&kind| effort(game, kind, size)).collect();
+        efforts[Kind::Positions as usize].depth = shallow_depth(game);
         efforts
     }
 
-    fn smoke<G: Learnable>() -> Plan {
+    fn smoke<G: Learnable>(game: &G) -> Plan {
         Plan {
-            goal: Goal { rows: Some(300_000 / G::COST), seconds: None },
+            goal: Goal { rows: Some(300_000 / game.row_cost()), seconds: None },
             round_chunks: 1,
             batch: 256,
             milestone_games: 10,
             hidden: vec![8, 4],
             activation: Activation::Isru,
-            efforts: Plan::efforts::<G>(Size::Smoke),
+            efforts: Plan::efforts(game, Size::Smoke),
             table_positions: 10_000,
             trial_games: 20,
             games: 40,
-            limits: Limits::depth(shallow_depth::<G>()),
-            ..Plan::quick::<G>(true)
+            limits: Limits::depth(shallow_depth(game)),
+            ..Plan::quick(game, true)
         }
     }
 
-    fn quick<G: Learnable>(is_small: bool) -> Plan {
+    fn quick<G: Learnable>(game: &G, is_small: bool) -> Plan {
         let rows = if is_small { 18_000_000 } else { 12_000_000 };
         Plan {
-            goal: Goal { rows: Some(rows / G::COST), seconds: None },
+            goal: Goal { rows: Some(rows / game.row_cost()), seconds: None },
             round_chunks: 16,
             window_rounds: 4,
-            passes: if G::COST > 1 { 4 } else { 2 },
+            passes: if G::NODE_COST > 1 { 4 } else { 2 },
             batch: 4096,
             milestone_games: 100,
             hidden: vec![128, 16],
             activation: Activation::Screlu,
-            efforts: Plan::efforts::<G>(Size::Quick),
+            efforts: Plan::efforts(game, Size::Quick),
             table_positions: 3_000_000,
             trial_games: 300,
-            trial_limits: Limits::ms(0.3 * G::COST as f64),
+            trial_limits: Limits::ms(0.3 * G::NODE_COST as f64),
             games: 200,
-            limits: Limits::ms(0.5 * G::COST as f64),
+            limits: Limits::ms(0.5 * G::NODE_COST as f64),
         }
     }
 
-    fn strong<G: Learnable>(is_small: bool) -> Plan {
+    fn strong<G: Learnable>(game: &G, is_small: bool) -> Plan {
         let larger = |effort: Effort| Effort { rows: 2 * effort.rows, ..effort };
         Plan {
-            efforts: Plan::efforts::<G>(Size::Quick).into_iter().map(larger).collect(),
-            goal: Goal { rows: Some(100_000_000 / G::COST), seconds: None },
+            efforts: Plan::efforts(game, Size::Quick).into_iter().map(larger).collect(),
+            goal: Goal { rows: Some(100_000_000 / game.row_cost()), seconds: None },
             milestone_games: 200,
             hidden: vec![if is_small { 256 } else { 128 }, 16],
             trial_games: 1000,
-            ..Plan::quick::<G>(true)
+            ..Plan::quick(game, true)
         }
     }
 
     /// The one plan of a game that a search can solve. Its labels are exact, so one fit to one data set learns all
     /// there is. Its players look one move ahead, since deep ones would both be perfect.
-    fn exact<G: Learnable>(depth: u8, rows: Option<usize>) -> Plan {
+    fn exact<G: Learnable>(game: &G, depth: u8, rows: Option<usize>) -> Plan {
         let effort = Effort { rows: 12_000, depth, epochs: 30 };
         let mut efforts = vec![effort; Kind::OF_PLAYERS.len()];
         efforts[Kind::Positions as usize].rows = rows.unwrap_or(effort.rows);
@@ -161,7 +167,7 @@ impl Plan {
             efforts,
             table_positions: 0,
             limits: Limits::depth(1),
-            ..Plan::quick::<G>(true)
+            ..Plan::quick(game, true)
         }
     }
 

@@ -116,7 +116,7 @@ pub fn run<G: Learnable>(game: G, request: &Tree, context: &Context) -> Result<M
     if whole.is_none() && !request.switches.given().is_empty() {
         return Err(Error::wrong_call("the switches that choose a search are for the game tictactoe"));
     }
-    let depth = request.depth.or(G::LONGEST).unwrap_or((4 * G::DEPTH).div_ceil(5));
+    let depth = request.depth.or(G::LONGEST).unwrap_or((4 * game.usual_depth()).div_ceil(5));
     let growth = tree::growth(&history, depth, request.max_nodes, context.observer);
     let report = Report { title, growth, tree: drawings.pop(), ..Report::default() };
     destination.into_iter().try_for_each(|destination| destination.publish(&report, &[]))?;
