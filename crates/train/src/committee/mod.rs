@@ -127,12 +127,16 @@ impl CommitteeFit<'_> {
     fn try_recipes(&self, truths: &Samples, budget: &mut Budget) -> (Vec<Candidate>, Stop) {
         let trial_fits: f64 =
             self.folds.iter().map(|fold| fold.trained.len() as f64 / self.samples.rows as f64).sum();
-        let plans: Vec<Plan> =
-            [LINE].iter().chain(&NETWORKS).map(|recipe| recipe.plan(self.samples, trial_fits)).collect();
+        let allowed = budget.affordable() / NETWORKS.len() as f64;
+        let networks = NETWORKS.map(|recipe| recipe.plan(self.samples, trial_fits, allowed));
+        let plans = [&[LINE.plan(self.samples, trial_fits, f64::INFINITY)], &networks[..]].concat();
         let epochs: usize = plans.iter().map(|plan| plan.epochs * plan.networks).sum();
         self.observer.begin("cross-validating the recipes", epochs * self.folds.len());
 
-        let (mut candidates, mut stop) = (Vec::<Candidate>::new(), Stop::Epochs);
+        let is_hurried =
+            |plan: &Plan| plan.work() != plan.recipe.plan(self.samples, trial_fits, f64::INFINITY).work();
+        let mut stop = if plans.iter().any(is_hurried) { Stop::Time } else { Stop::Epochs };
+        let mut candidates = Vec::<Candidate>::new();
         for (number, plan) in plans.iter().enumerate() {
             let refits: f64 = candidates.iter().filter_map(|own| own.plan).map(|(plan, _)| plan.work()).sum();
             let ahead = plans[number..].iter().map(Plan::work).sum::<f64>() * (1.0 + trial_fits);

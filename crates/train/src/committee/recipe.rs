@@ -122,8 +122,9 @@ pub(super) struct Plan {
 }
 
 impl Recipe {
-    /// For these rows, if cross-validation costs as much as `trial_fits` fits to all of them.
-    pub fn plan(self, samples: &Samples, trial_fits: f64) -> Plan {
+    /// For these rows, if cross-validation costs as much as `trial_fits` fits to all of them, and there is time for
+    /// `allowed` operations. Where that is little, Kronecker LM does more with it than a few exact epochs would.
+    pub fn plan(self, samples: &Samples, trial_fits: f64, allowed: f64) -> Plan {
         let rows = samples.rows;
         let numbers = samples.inputs() - samples.one_hot_inputs;
         let wanted = match self.ramps {
@@ -140,7 +141,7 @@ impl Recipe {
         let exact = self.exact_work(&sizes, rows);
         let kronecker = kronecker_work(&sizes, rows);
         let passes = self.epochs[1].min((PASSED_ROWS / rows).max(MIN_PASSES));
-        let affordable = (EXACT_WORK / (exact * networks as f64 * (1.0 + trial_fits))) as usize;
+        let affordable = (EXACT_WORK.min(allowed) / (exact * networks as f64 * (1.0 + trial_fits))) as usize;
         let (is_exact, epochs) = match self.epochs[0] {
             // With more inputs than rows, the dual form is the cheaper one.
             _ if exact < kronecker && sizes[0] > rows => (true, self.epochs[0].max(10)),
