@@ -240,6 +240,16 @@ pub struct Classification {
     pub seed_count: Option<Parts<Verdicts>>,
 }
 
+/// A cutoff classifier as the search uses it. Good moves are so rare that the likelier class is nearly always `bad`.
+#[derive(Clone, Debug, Serialize)]
+pub struct Steering {
+    /// The chance of being good below which the search begins to take depth from a move.
+    pub threshold: f64,
+    /// The figures if a move counts as good from that chance up.
+    #[serde(flatten)]
+    pub classification: Classification,
+}
+
 /// A classifier's classes, seen along the discriminant and one more direction.
 #[derive(Clone, Debug)]
 pub struct ClusterView {
@@ -310,6 +320,8 @@ pub struct Assessment {
     pub real_proofs: Option<Parts<Fit>>,
     /// For a model of classes, and for the value network as a predictor of the winner.
     pub classification: Option<Classification>,
+    /// For a cutoff classifier: the same at the search's threshold.
+    pub steering: Option<Steering>,
     /// For a model that gives probabilities or odds: how true they are on test rows.
     pub reliability: Vec<OddsBin>,
     /// For a classifier with at least two inputs.

@@ -63,6 +63,17 @@ impl Calibration {
     }
 }
 
+/// How a like model did on the fold of the rows that it had not learned from.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FoldScore {
+    /// The fold's rows.
+    pub rows: usize,
+    /// R of the first target or, for classes, the accuracy, if it is defined.
+    pub test: Option<f64>,
+    /// The mean squared error of that target or the error rate, if it is defined.
+    pub error: Option<f64>,
+}
+
 /// A model's description.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Card {
@@ -78,6 +89,9 @@ pub struct Card {
     /// For a value network that has learned by self-play: its milestones, from the first on.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub learning_curve: Vec<Milestone>,
+    /// If cross-validation was asked for: the figures of each fold.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub folds: Vec<FoldScore>,
     /// For a classifier: what clustering did.
     pub refinement: Option<Refinement>,
     /// For a resource estimator: its intervals.
@@ -111,6 +125,7 @@ impl Card {
             recipe,
             history: None,
             learning_curve: Vec::new(),
+            folds: Vec::new(),
             refinement: None,
             calibration: None,
             odds: None,

@@ -65,6 +65,9 @@ impl Assessment {
             }
             None => {}
         }
+        if let Some(steering) = &self.steering {
+            summary["at_threshold"] = json!(steering);
+        }
         if !self.reliability.is_empty() {
             summary["calibration"] = json!(self.reliability);
         }

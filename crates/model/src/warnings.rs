@@ -27,6 +27,11 @@ impl Classification {
 }
 
 impl Assessment {
+    /// The classification that the model is judged by: a cutoff classifier's at the search's threshold.
+    pub fn judged_classes(&self) -> Option<&Classification> {
+        self.steering.as_ref().map(|steering| &steering.classification).or(self.classification.as_ref())
+    }
+
     /// A sentence for each way in which the figures may mislead, the gravest first.
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
@@ -47,7 +52,9 @@ impl Assessment {
             }
             test_rows = regression.parts.test.rows;
         }
-        if let Some(classes) = self.classification.as_ref().filter(|classes| classes.seed_count.is_none()) {
+        let is_for_naming =
+            |classes: &&Classification| classes.seed_count.is_none() && self.steering.is_none();
+        if let Some(classes) = self.classification.as_ref().filter(is_for_naming) {
             let (rows, verdicts) = classes.parts.judged(|verdicts| verdicts.rows);
             let [own, baseline] = [verdicts.accuracy, verdicts.majority].map(percent);
             if verdicts.accuracy <= verdicts.majority && verdicts.accuracy < 1.0 {

@@ -1,7 +1,8 @@
 //! The folder that a report goes to. It may hold an older page of the same command, which is replaced as a whole,
 //! and the user's own files, which stay.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use makool_data::Staging;
@@ -9,10 +10,13 @@ use makool_data::files::{self, FileError};
 use serde_json::Value;
 
 use crate::draw::ENDINGS;
-use crate::{Report, ReportError, draw};
+use crate::page::csv_link;
+use crate::{Report, ReportError};
 
 const PAGE: &str = "index.html";
 const SUMMARY: &str = "summary.json";
+/// The columns of every figure's CSV file in release 0.1, whose pages do not name them.
+const RELEASED_COLUMNS: [&str; 3] = ["panel,series,x,y", "panel,row,column,value", "line,depth,cut,score"];
 /// How the title of each command's page starts.
 const TITLES: [(&str, &str); 7] = [
     ("Makool report", "report"),
@@ -51,12 +55,7 @@ impl Destination {
             }
             let is_page = |link: &PathBuf| files::extension(link) == "html";
             let pages: Vec<PathBuf> = links(&path).into_iter().filter(is_page).collect();
-            destination.older = [&path]
-                .into_iter()
-                .chain(&pages)
-                .flat_map(|page| links(page))
-                .filter(|link| is_plot(link))
-                .collect();
+            destination.older = [&path].into_iter().chain(&pages).flat_map(|page| plots(page)).collect();
             destination.older.extend(pages);
             destination.older.push(path.clone());
         }
@@ -126,10 +125,17 @@ fn links(page: &Path) -> Vec<PathBuf> {
     names.filter(|name| !name.contains(['/', '\\', '#'])).map(|name| page.with_file_name(name)).collect()
 }
 
-/// Whether a file that a page links to is still the plot. Saved games may have taken the name of its CSV file.
-fn is_plot(path: &Path) -> bool {
-    match files::extension(path).as_str() {
-        "csv" => fs::read(path).is_ok_and(|bytes| draw::is_csv_of_figure(&bytes)),
+/// The files that a page links to and that are still its plots. Saved games may have taken the name of a CSV file.
+fn plots(page: &Path) -> Vec<PathBuf> {
+    let text = fs::read_to_string(page).unwrap_or_default();
+    let is_own_csv = |path: &Path| {
+        let columns = BufReader::new(File::open(path).ok()?).lines().next()?.ok()?;
+        let is_named = text.contains(&csv_link(path.file_name()?.to_str()?, &columns).into_string());
+        Some(is_named || RELEASED_COLUMNS.contains(&columns.as_str()))
+    };
+    let is_plot = |path: &PathBuf| match files::extension(path).as_str() {
+        "csv" => is_own_csv(path).unwrap_or(false),
         ending => ENDINGS.contains(&ending),
-    }
+    };
+    links(page).into_iter().filter(is_plot).collect()
 }

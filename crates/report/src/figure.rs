@@ -1,7 +1,10 @@
 //! What a plot shows, apart from how it is drawn.
 
+use makool_data::text::exact;
 use makool_solve::tree::Branch;
 use plotters::style::RGBColor;
+
+use crate::data::Data;
 
 /// Okabe and Ito's colours, which stay apart for colour-blind readers.
 pub(crate) const PALETTE: [RGBColor; 7] = [
@@ -34,16 +37,22 @@ pub(crate) struct Figure {
 }
 
 impl Figure {
-    /// A figure for each panel. The last has the caption.
-    pub(crate) fn into_single_panels(self) -> Vec<Figure> {
-        let Figure { name, caption, panels } = self;
-        let count = panels.len();
-        let single = |(number, panel)| Figure {
-            name: if count == 1 { name.clone() } else { format!("{name}-{number}") },
-            caption: if number == count { caption.clone() } else { String::new() },
-            panels: vec![panel],
+    /// Numbered figures of at most `count` panels each, or itself if it has no more.
+    pub(crate) fn divided(mut self, count: usize) -> Vec<Figure> {
+        if self.panels.len() <= count {
+            return vec![self];
+        }
+        let part = |number| Figure {
+            name: format!("{}-{number}", self.name),
+            caption: if number == 1 { self.caption.clone() } else { "Read it as the figure above.".into() },
+            panels: self.panels.drain(..count.min(self.panels.len())).collect(),
         };
-        (1..).zip(panels).map(single).collect()
+        (1..).map(part).take_while(|part| !part.panels.is_empty()).collect()
+    }
+
+    /// The text of its CSV file.
+    pub(crate) fn csv(&self) -> String {
+        Data::file(&self.panels.iter().map(Panel::data).collect::<Vec<_>>())
     }
 }
 
@@ -54,17 +63,57 @@ pub enum Panel {
     Tree(Branch),
 }
 
+impl Panel {
+    /// Gives a chart the numbers that it was drawn from. Without them it has the points of its named series.
+    pub fn with_data(mut self, data: Data) -> Panel {
+        if let Panel::Chart(chart) = &mut self {
+            chart.data = Some(data);
+        }
+        self
+    }
+
+    pub fn title(&self) -> &str {
+        match self {
+            Panel::Chart(Chart { title, .. }) | Panel::Grid(Grid { title, .. }) => title,
+            Panel::Tree(_) => "Alpha-beta: blue maximises, orange minimises, grey is cut",
+        }
+    }
+
+    fn data(&self) -> Data {
+        match self {
+            Panel::Chart(Chart { data: Some(data), .. }) | Panel::Grid(Grid { data, .. }) => data.clone(),
+            Panel::Chart(Chart { x, y, series, .. }) => {
+                let named = series.iter().filter(|series| !series.name.is_empty());
+                let rows = named.flat_map(|Series { name, points, .. }| {
+                    points.iter().map(|&[x, y]| [name.clone(), exact(x), exact(y)])
+                });
+                Data::new(&["series", &x.label, &y.label], rows)
+            }
+            Panel::Tree(root) => Data::new(&["line", "depth", "cut", "score"], positions(root, &[])),
+        }
+    }
+}
+
+/// A row for the position at the end of a `line` of moves, and for each one after it.
+fn positions(branch: &Branch, line: &[&str]) -> Vec<[String; 4]> {
+    let score = branch.score.map_or(String::new(), |score| score.to_string());
+    let own = [line.join(" "), line.len().to_string(), branch.score.is_none().to_string(), score];
+    let later = branch.children.iter().flat_map(|child| positions(child, &[line, &[&child.mv]].concat()));
+    [own].into_iter().chain(later).collect()
+}
+
 /// Series on two axes.
 pub(crate) struct Chart {
     pub title: String,
     pub x: Axis,
     pub y: Axis,
     pub series: Vec<Series>,
+    data: Option<Data>,
 }
 
 impl Chart {
     pub fn panel(title: impl Into<String>, x: Axis, y: Axis, series: Vec<Series>) -> Panel {
-        Panel::Chart(Chart { title: title.into(), x, y, series })
+        Panel::Chart(Chart { title: title.into(), x, y, series, data: None })
     }
 }
 
@@ -81,7 +130,7 @@ pub(crate) enum Scale {
     Whole,
     /// Values that are not positive are left out.
     Log,
-    /// A name for each of 0, 1, 2 and so on.
+    /// A name for each of 0, 1, 2 and so on. Only the upright axis has room for long ones.
     Names(Vec<String>),
 }
 
@@ -158,13 +207,12 @@ pub struct Grid {
     pub columns: Vec<String>,
     /// Row by row.
     pub cells: Vec<GridCell>,
+    pub data: Data,
 }
 
 pub(crate) struct GridCell {
-    /// One or two lines.
+    /// Up to two lines, which are written if they have room.
     pub text: String,
-    /// The number behind the text.
-    pub value: f64,
     pub colour: RGBColor,
     /// How much of the colour shows, from 0 to 1.
     pub strength: f64,

@@ -5,6 +5,7 @@
 //! [`sections`] says what is shown, as plain descriptions. `draw` turns each figure into SVG, PNG,
 //! PDF and CSV, and `page` puts it all into one HTML file that needs no other.
 
+mod data;
 mod destination;
 mod draw;
 mod figure;
@@ -13,14 +14,15 @@ mod page;
 pub mod sections;
 mod style;
 
+use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
 pub use destination::Destination;
 pub use listing::Listing;
-use makool_arena::{MatchSummary, Tournament};
+use makool_arena::{GameRow, MatchSummary, Tournament, elo};
 use makool_board::review::Review;
 use makool_data::files::{self, FileError};
-use makool_data::{Advice, Kind, Remedy};
+use makool_data::{Advice, Remedy};
 use makool_model::Model;
 use makool_model::assessment::Assessment;
 use makool_selfplay::estimator::Trial;
@@ -70,11 +72,8 @@ pub struct ModelEntry {
 impl ModelEntry {
     /// What must be known of the model before its figures are read, each after its name.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
-        // The search goes by a cutoff classifier's odds, so it does not matter that it calls nearly every move bad.
-        let is_judged_by_classes = self.model.kind() != Some(Kind::Cutoffs);
         self.assessment
             .iter()
-            .filter(move |_| is_judged_by_classes)
             .flat_map(Assessment::warnings)
             .map(|warning| format!("{}: {warning}", self.name))
     }
@@ -89,6 +88,8 @@ pub struct Report {
     pub models: Vec<ModelEntry>,
     /// Matches.
     pub matches: Vec<MatchSummary>,
+    /// For each of those, its two agents with the hashes of their models.
+    pub agents: Vec<[String; 2]>,
     /// Ratings from those matches.
     pub tournament: Option<Tournament>,
     /// The nodes of several searches by depth.
@@ -106,6 +107,12 @@ pub struct Report {
 }
 
 impl Report {
+    /// Adds the games of one match.
+    pub fn add_match(&mut self, games: &[GameRow]) {
+        self.matches.push(elo::summary(games));
+        self.agents.push([games[0].a_full.clone(), games[0].b_full.clone()]);
+    }
+
     /// The report's figures. The first game model of each kind also stands under that kind's key.
     pub fn summary(&self) -> Value {
         let mut summary = json!({});
@@ -115,6 +122,9 @@ impl Report {
             figures["name"] = json!(name);
             if let Some(gain) = model.card.gain {
                 figures["gain"] = json!(gain);
+            }
+            if !model.card.folds.is_empty() {
+                figures["folds"] = json!(model.card.folds);
             }
             if !model.card.learning_curve.is_empty() {
                 figures["learning_curve"] = json!(model.card.learning_curve);
@@ -145,11 +155,16 @@ impl Report {
                 figure: figure.name.clone(),
                 cause: cause.to_string(),
             };
-            for (ending, bytes) in draw::ENDINGS.iter().zip(draw::files(figure, &self.style).map_err(failed)?)
+            let mut columns = String::new();
+            for (&ending, bytes) in
+                draw::ENDINGS.iter().zip(draw::files(figure, &self.style).map_err(failed)?)
             {
+                if ending == "csv" {
+                    columns.extend(bytes.lines().next().and_then(Result::ok));
+                }
                 files::write(&folder.join(format!("{}.{ending}", figure.name)), bytes)?;
             }
-            draw::for_page(figure).map_err(failed)
+            Ok(page::Drawn { svg: draw::for_page(figure).map_err(failed)?, columns })
         };
         sections::all(self, is_free).par_iter().try_for_each(|page| {
             Ok::<_, ReportError>(files::write(

@@ -33,12 +33,7 @@ impl Listing {
 
     /// CSV, in which no cell is taken for a formula.
     pub fn csv(&self) -> String {
-        let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
-        for row in &self.rows {
-            let cells = row.iter().map(|cell| inert(cell).into_owned());
-            writer.write_record(cells).expect("writing to memory cannot fail");
-        }
-        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into()
+        csv(&self.rows)
     }
 
     /// A Markdown table, in which every cell stays text.
@@ -76,9 +71,14 @@ impl Listing {
         self.rows.iter().map(move |row| row.iter().map(cell).collect::<Vec<_>>().join(between))
     }
 
+    /// All of its cells.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = &str> {
+        self.rows.iter().flatten().map(String::as_str)
+    }
+
     pub(crate) fn html(&self) -> Markup {
         html! {
-            div.wide { table {
+            div.wide { div { table {
                 tr { @for cell in &self.rows[0] { th { (cell) } } }
                 @for (place, row) in self.rows[1..].iter().enumerate() {
                     tr { @for (column, cell) in row.iter().enumerate() {
@@ -88,9 +88,19 @@ impl Listing {
                         }
                     } }
                 }
-            } }
+            } } }
         }
     }
+}
+
+/// The lines of a CSV file, in which no cell is taken for a formula.
+pub(crate) fn csv<R: IntoIterator<Item: AsRef<str>>>(rows: impl IntoIterator<Item = R>) -> String {
+    let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
+    for row in rows {
+        let cells = row.into_iter().map(|cell| inert(cell.as_ref()).into_owned());
+        writer.write_record(cells).expect("writing to memory cannot fail");
+    }
+    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into()
 }
 
 impl fmt::Display for Listing {

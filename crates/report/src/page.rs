@@ -22,31 +22,59 @@ pub(crate) struct Section {
 pub enum Block {
     Subheading(String),
     Text(String),
+    /// A paragraph after a few words that say what it is about.
+    Lead(&'static str, String),
+    /// Words, each with what it means.
+    Terms(Vec<(String, String)>),
     Listing(Listing),
     Figure(Figure),
     Html(Markup),
 }
 
-/// Gives a figure's SVG for a wide screen and for a phone, and puts its files beside the page.
-pub type Draw<'a> = &'a (dyn Fn(&Figure) -> Result<[String; 2], ReportError> + Sync);
+/// A figure as the page needs it.
+pub(crate) struct Drawn {
+    /// Its SVG for a wide screen, and for a phone.
+    pub svg: [String; 2],
+    /// The first line of its CSV file.
+    pub columns: String,
+}
+
+/// Draws a figure, and puts its files beside the page.
+pub type Draw<'a> = &'a (dyn Fn(&Figure) -> Result<Drawn, ReportError> + Sync);
+
+/// The link to a figure's CSV file. It names the columns, and by them a later report knows the file for the figure's.
+pub(crate) fn csv_link(file: &str, columns: &str) -> Markup {
+    html! { a href=(file) title=(columns) { "CSV" } }
+}
 
 impl Block {
     fn html(&self, draw: Draw) -> Result<Markup, ReportError> {
         Ok(match self {
             Block::Subheading(text) => html! { h3 { (text) } },
             Block::Text(text) => html! { p { (text) } },
+            Block::Lead(lead, text) => html! { p { strong { (lead) } " " (text) } },
+            Block::Terms(terms) => {
+                html! { dl { @for (term, meaning) in terms { dt { (term) } dd { (meaning) } } } }
+            }
             Block::Listing(listing) => listing.html(),
             Block::Html(markup) => markup.clone(),
             Block::Figure(figure) => {
-                let [wide, narrow] = draw(figure)?.map(PreEscaped);
+                let Drawn { svg, columns } = draw(figure)?;
+                let [wide, narrow] = svg.map(PreEscaped);
                 html! {
                     figure {
                         div.whole { (wide) }
-                        div.stacked { (narrow) }
+                        div.stacked.wide { div { (narrow) } }
                         figcaption {
                             (figure.caption)
                             @for ending in ENDINGS {
-                                " " a href={ (figure.name) "." (ending) } { (ending.to_uppercase()) }
+                                @let file = format!("{}.{ending}", figure.name);
+                                " "
+                                @if *ending == "csv" {
+                                    (csv_link(&file, &columns))
+                                } @else {
+                                    a href=(file) { (ending.to_uppercase()) }
+                                }
                             }
                         }
                     }

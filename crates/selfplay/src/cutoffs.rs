@@ -1,11 +1,14 @@
 //! The cutoff classifier: whether a move that is not the first will raise alpha.
 
+use makool_data::text::percent;
 use makool_data::{DataError, DataSet, Field, Rng};
 use makool_engine::features::{Feature, Learnable};
-use makool_engine::{LateMove, Trace, cutoffs};
-use makool_model::assessment::Assessment;
+use makool_engine::{LateMove, Parameters, Trace, cutoffs};
+use makool_model::assessment::{Assessment, Classification, Parts, Steering, Verdicts};
+use makool_model::metrics::{self, Judged};
 use makool_model::{Body, Division, Fitting, LearnedModel, Model, Odds};
 use makool_players::{AgentFactory, GameModel, PlayerError};
+use makool_rules::with_game;
 use rand::prelude::*;
 
 use crate::{Effort, GameRows, Recorder, Request, SelfPlayError, Size, draw_positions, shallow_depth};
@@ -92,11 +95,49 @@ impl LearnedModel for Cutoffs {
         rows: &DataSet,
         division: &Division,
     ) -> Result<(), DataError> {
-        if let Some((odds, test)) = model.card.odds.zip(discriminants(model, rows, &division.parts[2])?) {
-            assessment.reliability = odds.reliability(&test);
-        }
+        let [train, validation, test] =
+            division.parts.each_ref().map(|part| discriminants(model, rows, part));
+        let (Some(odds), Some(train), Some(validation), Some(test)) =
+            (model.card.odds, train?, validation?, test?)
+        else {
+            return Ok(());
+        };
+        assessment.reliability = odds.reliability(&test);
+        let threshold = threshold(model);
+        let judge = |&(discriminant, is_good): &(f64, bool)| {
+            let chance = odds.chance(discriminant);
+            Judged {
+                truth: is_good.into(),
+                predicted: (chance >= threshold).into(),
+                scores: vec![1.0 - chance, chance],
+            }
+        };
+        let parts = Parts::joined([train, validation, test]).map(|part| {
+            let rows: Vec<Judged> = part.iter().map(judge).collect();
+            Verdicts { log_loss: metrics::log_loss(&rows), ..metrics::verdicts(2, &rows) }
+        });
+        let classes = model.card.coding.target.outputs().into();
+        assessment.steering =
+            Some(Steering { threshold, classification: Classification { classes, parts, seed_count: None } });
         Ok(())
     }
+
+    fn headline(&self, assessment: &Assessment) -> Option<String> {
+        let test = &assessment.judged_classes()?.parts.test;
+        let [good, bad] = [test.recall(1), 1.0 - test.recall(0)].map(percent);
+        Some(format!("trusts {good} of the good moves and {bad} of the bad ones; AUC {:.3}", test.auc))
+    }
+}
+
+/// The chance below which the search of the model's game begins to take depth from a move.
+fn threshold(model: &Model) -> f64 {
+    fn parameters<G: Learnable>(_: G) -> Parameters {
+        G::PARAMETERS
+    }
+    let game = model.card.origin.as_ref().map_or("", |origin| &origin.game);
+    // Only the built-in games have tuned parameters.
+    let Parameters { reduce_below, .. } = with_game!(game, parameters).unwrap_or(Parameters::SELECTIVE);
+    1.0 / (1.0 + (-f64::from(reduce_below) / 100.0).exp())
 }
 
 /// For each of the rows its discriminant and whether it is good, if the model has a linear one.

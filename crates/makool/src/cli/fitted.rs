@@ -9,7 +9,7 @@ use makool_train::{Fitted, Restarts, Scatter};
 pub fn describe(fitted: &Fitted) -> String {
     let Fitted { model, assessment, restarts, folds, .. } = fitted;
     let mut paragraphs = assessment.warnings();
-    if assessment.classification.iter().any(|classes| !classes.never_predicted().is_empty()) {
+    if assessment.judged_classes().is_some_and(|classes| !classes.never_predicted().is_empty()) {
         paragraphs.push(
             "If a rare class matters as much as the others, --balance lets every class count the same."
                 .into(),
@@ -26,7 +26,8 @@ pub fn describe(fitted: &Fitted) -> String {
         paragraphs.extend(listings::coverage(regression));
         paragraphs.extend(regression.parts.test.cost.iter().map(|cost| listings::costs(cost).to_string()));
     }
-    if let Some(classification) = &assessment.classification {
+    paragraphs.extend(assessment.steering.iter().map(listings::threshold));
+    if let Some(classification) = assessment.judged_classes() {
         let classes = &classification.classes;
         let parts = &classification.parts;
         let (rows, shown) = parts.judged(|verdicts| verdicts.rows);

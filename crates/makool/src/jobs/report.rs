@@ -68,7 +68,7 @@ impl ReportRequest {
             report.models.push(ModelEntry { name, assessment, model });
         }
         for path in &self.matches {
-            report.matches.extend(elo::by_match(&match_files::load(path)?).map(elo::summary));
+            elo::by_match(&match_files::load(path)?).for_each(|games| report.add_match(games));
         }
         report.tournament = round_robin(&report.matches);
         Ok(report)

@@ -1,80 +1,122 @@
 //! A matrix of shaded cells: a confusion matrix or a cross table.
 
-use makool_data::text::exact;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::{Area, Failure, fitted, font};
-use crate::figure::{Grid, INK};
+use super::layout::Need;
+use super::text::Font;
+use super::{Area, Failure};
+use crate::figure::Grid;
 
-/// The smallest cell that has room for its text.
-const CELL: (i32, i32) = (60, 38);
-/// Beyond this many rows or columns the cells shrink, and only their shade is left.
-const MOST_WITH_TEXT: usize = 21;
-const NAME_LENGTH: usize = 36;
-/// The room for the columns' axis and their names.
-const TOP: i32 = 52;
+/// The room for what the rows or the columns are, and the margin on the other two sides.
+const AXIS: i32 = 26;
+const MARGIN: i32 = 8;
+/// The least room for a name before it is cut.
+const NAME: i32 = 100;
+/// The narrowest cell that has room for a name across it, and the highest that is wanted.
+const LEAST_CELL: i32 = 13;
+const MOST_CELL: i32 = 60;
+/// Of more rows or columns than this, only some may be named.
+const MOST_NAMED: usize = 30;
 
-/// The room for the rows' axis and their names.
-fn left(grid: &Grid) -> i32 {
-    44 + 7 * grid.rows.iter().map(|name| name.chars().count().min(NAME_LENGTH)).max().unwrap_or(0) as i32
+/// The width of a cell that has room for the text of any.
+fn roomy_cell(grid: &Grid) -> i32 {
+    (Font::SMALL.widest(grid.cells.iter().flat_map(|cell| cell.text.lines())) + 4).max(LEAST_CELL)
 }
 
-pub fn size(grid: &Grid) -> (u32, u32) {
-    let count = |names: &[String]| names.len().min(MOST_WITH_TEXT) as i32;
-    ((left(grid) + count(&grid.columns) * CELL.0 + 8) as u32, (TOP + count(&grid.rows) * CELL.1 + 16) as u32)
+/// It needs room for the names, and wants room for the cells' texts too.
+pub fn width(grid: &Grid) -> Need {
+    let frame = AXIS + Font::SMALL.widest(&grid.rows).min(NAME) + 2 * MARGIN;
+    Need {
+        least: frame + LEAST_CELL * grid.columns.len().min(MOST_NAMED) as i32,
+        wanted: frame + roomy_cell(grid) * grid.columns.len() as i32,
+    }
 }
 
-pub fn rows(grid: &Grid) -> Vec<[String; 4]> {
-    let names = grid.rows.iter().flat_map(|row| grid.columns.iter().map(move |column| (row, column)));
-    names
-        .zip(&grid.cells)
-        .map(|((row, column), own)| [grid.title.clone(), row.clone(), column.clone(), exact(own.value)])
-        .collect()
+/// Where the cells lie in a panel of some width.
+struct Frame {
+    left: i32,
+    top: i32,
+    cell_width: f64,
+    /// The lines of each column's name, and whether they run upwards because they are too wide for it.
+    columns: Vec<Vec<String>>,
+    are_upright: bool,
+}
+
+impl Frame {
+    fn new(grid: &Grid, panel: i32) -> Frame {
+        let spare = (panel - width(grid).wanted).max(0);
+        let left = AXIS + Font::SMALL.widest(&grid.rows).min(NAME + spare) + MARGIN;
+        let cell_width = f64::from(panel - left - MARGIN) / grid.columns.len() as f64;
+        let names = || grid.columns.iter();
+        let level: Vec<_> = names().map(|name| Font::SMALL.wrapped(name, cell_width as i32 - 1)).collect();
+        let is_cramped =
+            |line: &String| line.contains('…') || f64::from(Font::SMALL.width(line)) > cell_width;
+        let are_upright = level.iter().flatten().any(is_cramped);
+        let (columns, room): (Vec<_>, _) = if are_upright {
+            let upright = names().map(|name| vec![Font::SMALL.fitted(name, NAME)]);
+            (upright.collect(), Font::SMALL.widest(names()).min(NAME))
+        } else {
+            let lines = level.iter().map(Vec::len).max().unwrap_or(0);
+            (level, Font::SMALL.height(lines))
+        };
+        Frame { left, top: AXIS + room + 6, cell_width, columns, are_upright }
+    }
+}
+
+/// Its height in a panel of that width, where a plot is usually `usual` high.
+pub fn height(grid: &Grid, width: i32, usual: i32) -> Need {
+    let Frame { top, cell_width, .. } = Frame::new(grid, width);
+    let lines = grid.cells.iter().map(|cell| cell.text.lines().count()).max().unwrap_or(0);
+    let least = if lines > 1 { Font::SMALL.height(lines) + 6 } else { Font::SMALL.height(1) + 1 };
+    let least = least * grid.rows.len().min(MOST_NAMED) as i32;
+    let rows = grid.rows.len() as i32;
+    let square = (cell_width * f64::from(rows)) as i32;
+    let wanted = square.min(usual.max(22 * rows)).min(MOST_CELL * rows).max(least);
+    Need { least: top + least + MARGIN, wanted: top + wanted + MARGIN }
 }
 
 pub fn draw(grid: &Grid, area: &Area) -> Result<(), Failure> {
-    let size = area.dim_in_pixel();
-    let left = left(grid);
-    let across = size.0 as i32 - left - 8;
-    let down = size.1 as i32 - TOP - 16;
-    let width = (across / grid.columns.len() as i32).max(1);
-    let height = down / grid.rows.len() as i32;
-    let upright = font(16, HPos::Center).transform(FontTransform::Rotate270);
-    area.draw_text(&grid.axes[0], &upright, (18, TOP + down / 2))?;
-    area.draw_text(&grid.axes[1], &font(16, HPos::Center), (left + across / 2, 14))?;
+    let [width, height] = <[u32; 2]>::from(area.dim_in_pixel()).map(|length| length as i32);
+    let Frame { left, top, cell_width, columns, are_upright } = Frame::new(grid, width);
+    let cell_height = f64::from(height - top - MARGIN) / grid.rows.len() as f64;
+    // Cells are counted in halves, so that an odd number is the middle of one.
+    let x = |halves: usize| left + (cell_width * halves as f64 / 2.0).round() as i32;
+    let y = |halves: usize| top + (cell_height * halves as f64 / 2.0).round() as i32;
+    let stride = |cell: f64| (f64::from(LEAST_CELL) / cell).ceil().max(1.0) as usize;
 
-    let has_text = grid.rows.len() <= MOST_WITH_TEXT;
-    for (place, name) in (0..).zip(&grid.columns).filter(|_| has_text) {
-        area.draw_text(
-            &fitted(name, width as usize / 7),
-            &font(15, HPos::Center),
-            (left + place * width + width / 2, TOP - 13),
-        )?;
+    Font::AXIS.write_up(area, &grid.axes[..1], HPos::Center, [AXIS / 2, y(grid.rows.len())])?;
+    Font::AXIS.write(area, &grid.axes[1..], HPos::Center, [x(columns.len()), AXIS / 2])?;
+    for (column, name) in columns.iter().enumerate().step_by(stride(cell_width)) {
+        if are_upright {
+            Font::SMALL.write_up(area, name, HPos::Left, [x(2 * column + 1), top - 4])?;
+        } else {
+            Font::SMALL.write(area, name, HPos::Center, [x(2 * column + 1), (AXIS + top) / 2])?;
+        }
     }
-    for ((place, name), cells) in (0..).zip(&grid.rows).zip(grid.cells.chunks(grid.columns.len())) {
-        let top = TOP + place * height;
-        area.draw_text(
-            &fitted(name, NAME_LENGTH),
-            &font(height.min(15) as u32, HPos::Right),
-            (left - 8, top + height / 2),
-        )?;
-        for (x, cell) in (left..).step_by(width as usize).zip(cells) {
-            let shade =
-                cell.colour.mix(0.07 + 0.55 * if cell.strength.is_finite() { cell.strength } else { 0.0 });
-            area.draw(&Rectangle::new(
-                [(x + 1, top + 1), (x + width - 1, top + height - 1)],
-                shade.filled(),
-            ))?;
-            let lines = cell.text.lines().count() as i32;
-            for (line, text) in (0..).zip(cell.text.lines()).filter(|_| has_text) {
-                let style = font(if line == 0 { 18 } else { 15 }, HPos::Center).color(&INK);
-                area.draw_text(
-                    text,
-                    &style,
-                    (x + width / 2, top + height / 2 + 17 * line - 8 * (lines - 1)),
-                )?;
-            }
+    let room = left - AXIS - MARGIN;
+    for (row, name) in grid.rows.iter().enumerate().step_by(stride(cell_height)) {
+        let has_two_lines = cell_height >= f64::from(Font::SMALL.height(2) + 2);
+        let name = if has_two_lines {
+            Font::SMALL.wrapped(name, room)
+        } else {
+            vec![Font::SMALL.fitted(name, room)]
+        };
+        Font::SMALL.write(area, &name, HPos::Right, [left - 6, y(2 * row + 1)])?;
+    }
+
+    for (place, cell) in grid.cells.iter().enumerate() {
+        let [row, column] = [place / columns.len(), place % columns.len()].map(|count| 2 * count);
+        let shade =
+            cell.colour.mix(0.07 + 0.55 * if cell.strength.is_finite() { cell.strength } else { 0.0 });
+        area.draw(&Rectangle::new(
+            [(x(column), y(row)), (x(column + 2) - 1, y(row + 2) - 1)],
+            shade.filled(),
+        ))?;
+        let lines: Vec<String> = cell.text.lines().map(String::from).collect();
+        let [wide, high] = [Font::SMALL.widest(&lines) + 1, Font::SMALL.height(lines.len())].map(f64::from);
+        if wide <= cell_width && high <= cell_height {
+            Font::SMALL.write(area, &lines, HPos::Center, [x(column + 1), y(row + 1)])?;
         }
     }
     Ok(())

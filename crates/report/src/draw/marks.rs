@@ -17,6 +17,9 @@ const SHAPES: [&str; 5] = [
     "m0 6.5l6-10.5h-12z",
 ];
 
+/// More dots than this are see-through enough to show where they pile up. A single one must still show on paper.
+const FEW_DOTS: usize = 200;
+
 /// Draws one series, in a way that tells it from those before it also where colours come again.
 pub(crate) struct Pen<'a> {
     series: &'a Series,
@@ -61,12 +64,13 @@ impl<'a> Pen<'a> {
             Mark::Band => {
                 let ends = pairs.clone().map(|pair| pair[0]).chain(pairs.rev().map(|pair| pair[1]));
                 let outline: Vec<String> = ends.map(|[x, y]| format!("{x:.2} {y:.2}")).collect();
-                format!(r#"<g fill-opacity="0.2">{}</g>"#, self.fill(&format!("M{}z", outline.join("L"))))
+                format!(r#"<g fill-opacity="0.25">{}</g>"#, self.fill(&format!("M{}z", outline.join("L"))))
             }
             Mark::Dots => {
                 let dots: String =
-                    points().map(|[x, y]| format!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="2"/>"#)).collect();
-                format!(r#"<g fill="{}" fill-opacity="0.4">{dots}</g>"#, hex(self.series.colour))
+                    points().map(|[x, y]| format!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="2.3"/>"#)).collect();
+                let opacity = if places.len() > FEW_DOTS { 0.65 } else { 0.9 };
+                format!(r#"<g fill="{}" fill-opacity="{opacity}">{dots}</g>"#, hex(self.series.colour))
             }
             Mark::Line | Mark::Discs => {
                 let placed = places.iter().enumerate().filter(|(_, place)| is_finite(place));

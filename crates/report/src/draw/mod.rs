@@ -7,18 +7,17 @@ mod layout;
 mod marks;
 mod print;
 mod ruler;
+mod text;
 mod tree;
 
-use std::sync::Once;
-
-use layout::Layout;
+pub use layout::Layout;
 use plotters::coord::Shift;
 use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
+use plotters::style::text_anchor::HPos;
 use print::Drawing;
 
-use crate::figure::{Figure, INK, Panel};
-use crate::{Listing, Style};
+use crate::Style;
+use crate::figure::{Figure, Panel};
 
 /// An error from any of the drawing libraries.
 pub type Failure = Box<dyn std::error::Error>;
@@ -32,58 +31,29 @@ pub const ENDINGS: &[&str] = &[
     "pdf",
     "csv",
 ];
-const FONT: &str = "sans-serif";
-/// The room for a panel's title.
-const TITLE_HEIGHT: u32 = 32;
-
-fn font(size: u32, across: HPos) -> TextStyle<'static> {
-    (FONT, size).into_font().color(&INK).pos(Pos::new(across, VPos::Center))
-}
-
-/// Text on one line that is no longer than `most` characters. The middle is cut out, since
-/// similar names tend to differ at their ends.
-fn fitted(text: &str, most: usize) -> String {
-    let clean: Vec<char> = text
-        .chars()
-        .map(|c| if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { ' ' } else { c })
-        .collect();
-    if clean.len() <= most.max(3) {
-        return clean.into_iter().collect();
-    }
-    let kept = most.max(3) - 1;
-    clean[..kept.div_ceil(2)].iter().chain(&['…']).chain(&clean[clean.len() - kept / 2..]).collect()
-}
 
 /// One panel as SVG elements.
 fn panel(panel: &Panel, layout: &Layout) -> Result<String, Failure> {
-    static REGISTER: Once = Once::new();
-    REGISTER
-        .call_once(|| _ = plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans::regular()));
+    let (width, height) = layout.panel;
+    let (font, title) = layout::title(panel, width);
     let mut frame = String::new();
     let marks = {
-        let whole = SVGBackend::with_string(&mut frame, layout.panel).into_drawing_area();
-        let area = whole.margin(u32::from(layout.has_titles) * TITLE_HEIGHT, 0, 0, 0);
-        let (title, marks) = match panel {
-            Panel::Chart(chart) => (chart.title.as_str(), chart::draw(chart, &area)?),
-            Panel::Grid(grid) => (grid.title.as_str(), grid::draw(grid, &area).map(|()| String::new())?),
-            Panel::Tree(root) => (tree::TITLE, tree::draw(root, &area).map(|()| String::new())?),
+        let whole = SVGBackend::with_string(&mut frame, (width as u32, height as u32)).into_drawing_area();
+        let area = whole.margin(layout.title, 0, 0, 0);
+        let marks = match panel {
+            Panel::Chart(chart) => chart::draw(chart, &area)?,
+            Panel::Grid(grid) => grid::draw(grid, &area).map(|()| String::new())?,
+            Panel::Tree(root) => tree::draw(root, &area).map(|()| String::new())?,
         };
-        let width = layout.panel.0;
-        let size = if width < 480 { 16 } else { 19 };
-        if layout.has_titles {
-            let middle = (width as i32 / 2, TITLE_HEIGHT as i32 / 2 + 2);
-            whole.draw_text(
-                &fitted(title, (2 * width / (size - 1)) as usize),
-                &font(size, HPos::Center),
-                middle,
-            )?;
+        if layout.title > 0 {
+            font.write(&whole, &title, HPos::Center, [width / 2, layout.title / 2 + 2])?;
         }
         whole.present()?;
         marks
     };
     // What plotters wrote is a document, of which only the elements are wanted.
     let elements = frame.split_once('>').map_or("", |(_, rest)| rest.trim().trim_end_matches("</svg>"));
-    Ok(format!("{elements}{marks}"))
+    Ok(text::centred_by_baseline(elements) + &marks)
 }
 
 fn svg(panels: &[Panel], layout: &Layout) -> Result<String, Failure> {
@@ -108,7 +78,7 @@ pub fn files(figure: &Figure, style: &Style) -> Result<Vec<Vec<u8>>, Failure> {
         drawing.png(style.dots_per_point())?,
         #[cfg(feature = "pdf")]
         drawing.pdf()?,
-        numbers(figure).csv().into_bytes(),
+        figure.csv().into_bytes(),
     ])
 }
 
@@ -117,23 +87,4 @@ pub(crate) fn for_page(figure: &Figure) -> Result<[String; 2], Failure> {
     let narrow = |panel| svg(std::slice::from_ref(panel), &Layout::for_phone(panel));
     let wide = svg(&figure.panels, &Layout::new(&figure.panels, &Style::default()))?;
     Ok([wide, figure.panels.iter().map(narrow).collect::<Result<_, _>>()?])
-}
-
-/// The numbers that the figure shows, a row for each point or cell.
-fn numbers(figure: &Figure) -> Listing {
-    let (headers, rows): (Vec<_>, Vec<_>) = figure
-        .panels
-        .iter()
-        .map(|panel| match panel {
-            Panel::Chart(chart) => (["panel", "series", "x", "y"], chart::rows(chart)),
-            Panel::Grid(grid) => (["panel", "row", "column", "value"], grid::rows(grid)),
-            Panel::Tree(tree) => (["line", "depth", "cut", "score"], tree::rows(tree)),
-        })
-        .unzip();
-    Listing::new(headers.into_iter().take(1).flatten(), rows.into_iter().flatten())
-}
-
-/// Whether the bytes start as a figure's CSV file does.
-pub(crate) fn is_csv_of_figure(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"panel,") || bytes.starts_with(b"line,depth,")
 }

@@ -4,15 +4,17 @@ use makool_solve::tree::Branch;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::{Area, Failure, font};
+use super::text::Font;
+use super::{Area, Failure};
 use crate::figure::{GREY, colour};
 
-pub const TITLE: &str = "Alpha-beta: blue maximises, orange minimises, grey is cut";
 const ROW: i32 = 20;
-const COLUMN: i32 = 190;
+/// The width of a position's box, and the least and the most from one ply's boxes to the next.
 const BOX: i32 = 84;
+const COLUMN: [i32; 2] = [116, 260];
+const MARGIN: i32 = 8;
 
-fn height(branch: &Branch) -> i32 {
+fn span(branch: &Branch) -> i32 {
     branch.leaves() as i32 * ROW
 }
 
@@ -20,47 +22,41 @@ fn depth(branch: &Branch) -> i32 {
     branch.children.iter().map(|child| 1 + depth(child)).max().unwrap_or(0)
 }
 
-pub fn size(root: &Branch) -> (u32, u32) {
-    ((depth(root) * COLUMN + BOX + 60) as u32, (20 + height(root)) as u32)
+pub fn width(root: &Branch) -> i32 {
+    depth(root) * COLUMN[0] + BOX + 2 * MARGIN
 }
 
-pub fn rows(root: &Branch) -> Vec<[String; 4]> {
-    fn list(branch: &Branch, line: &[&str], rows: &mut Vec<[String; 4]>) {
-        let score = branch.score.map_or(String::new(), |score| score.to_string());
-        rows.push([line.join(" "), line.len().to_string(), branch.score.is_none().to_string(), score]);
-        branch.children.iter().for_each(|child| list(child, &[line, &[&child.mv]].concat(), rows));
-    }
-    let mut rows = Vec::new();
-    list(root, &[], &mut rows);
-    rows
+pub fn height(root: &Branch) -> i32 {
+    span(root) + 2 * MARGIN
 }
 
 pub fn draw(root: &Branch, area: &Area) -> Result<(), Failure> {
-    branch(root, area, 0, 8)
+    let room = area.dim_in_pixel().0 as i32 - BOX;
+    let column = ((room - 2 * MARGIN) / depth(root).max(1)).min(COLUMN[1]);
+    branch(root, area, column, [(room - depth(root) * column) / 2, MARGIN])
 }
 
-/// Draws a position at `ply` and all after it, in the rows from `top` down.
-fn branch(own: &Branch, area: &Area, ply: i32, top: i32) -> Result<(), Failure> {
-    let x = 30 + ply * COLUMN;
-    let y = top + height(own) / 2;
+/// Draws a position at `x` and all after it, in the rows from `top` down.
+fn branch(own: &Branch, area: &Area, column: i32, [x, top]: [i32; 2]) -> Result<(), Failure> {
+    let y = top + span(own) / 2;
     let best = own.children.iter().position(|child| child.score == own.score);
     let side_colour = colour(if own.maximises { 0 } else { 2 });
     let mut next = top;
     for (place, child) in own.children.iter().enumerate() {
-        let ends = [(x + BOX, y), (x + COLUMN, next + height(child) / 2)];
+        let ends = [(x + BOX, y), (x + column, next + span(child) / 2)];
         let style = if Some(place) == best {
             side_colour.stroke_width(2)
         } else {
             GREY.mix(if child.score.is_some() { 0.9 } else { 0.3 }).into()
         };
         area.draw(&PathElement::new(ends, style))?;
-        branch(child, area, ply + 1, next)?;
-        next += height(child);
+        branch(child, area, column, [x + column, next])?;
+        next += span(child);
     }
     let (text, shade) = match own.score {
         Some(score) => (format!("{} {score:+}", own.mv), side_colour.mix(0.22)),
         None => (format!("{} cut", own.mv), GREY.mix(0.15)),
     };
     area.draw(&Rectangle::new([(x, y - ROW / 2 + 1), (x + BOX, y + ROW / 2 - 1)], shade.filled()))?;
-    Ok(area.draw_text(text.trim(), &font(15, HPos::Center), (x + BOX / 2, y))?)
+    Font::SMALL.write(area, &[text.trim().into()], HPos::Center, [x + BOX / 2, y])
 }

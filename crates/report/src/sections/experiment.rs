@@ -1,11 +1,12 @@
 //! An experiment's conditions, side by side.
 
-use makool_data::text::significant;
+use makool_data::text::{exact, significant};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::{figure, matches};
 use crate::Listing;
+use crate::data::Data;
 use crate::figure::{Chart, Mark, Panel, Scale, colour};
 use crate::page::Block;
 
@@ -94,6 +95,22 @@ impl Comparison {
         )
     }
 
+    /// The same figures with all their digits, and a column for each end of an interval.
+    fn data(&self) -> Data {
+        let ends = |own: Option<Estimate>| own.map_or([None; 3], |own| [Some(own.mean), own.low, own.high]);
+        let row = |own: &Condition| {
+            let figures = [own.test_error, own.seconds, own.elo].into_iter().flat_map(ends);
+            own.values()
+                .chain(figures.map(|figure| figure.map(exact).unwrap_or_default()))
+                .collect::<Vec<_>>()
+        };
+        let figures = ["test_error", "seconds", "elo"]
+            .map(|name| ["", "_low", "_high"].map(|end| format!("{name}{end}")));
+        let header: Vec<&str> =
+            self.conditions[0].settings.keys().chain(figures.as_flattened()).map(String::as_str).collect();
+        Data::new(&header, self.conditions.iter().map(row))
+    }
+
     /// Each condition as a point, with its intervals both ways.
     fn scatter(&self, title: &str, label: String, up: fn(&Condition) -> Option<Estimate>) -> Panel {
         let mut series = Vec::new();
@@ -130,11 +147,18 @@ pub(super) fn blocks(comparison: &Comparison) -> Vec<Block> {
             matches::intervals(&comparison.strength(), "equal strength", spans.collect())
         }
     };
-    let method = match first.seeds {
+    let method: String = match first.seeds {
         1 => "There is one seed, so only Elo has an interval: the 95% one of its match.".into(),
         seeds => format!(
             "Means over {seeds} seeds, with 95% intervals by Student's t. Seeds that played the same games count once."
         ),
     };
-    vec![Block::Listing(comparison.listing()), figure("figure", method, [panel])]
+    vec![
+        Block::Listing(comparison.listing()),
+        figure(
+            "figure",
+            format!("Each mark is one combination of settings. {method}"),
+            [panel.with_data(comparison.data())],
+        ),
+    ]
 }

@@ -1,10 +1,13 @@
 //! The learning curve of a value network that has learned by self-play.
 
-use makool_data::text::{grouped, percent};
+use std::collections::BTreeSet;
+
+use makool_data::text::{exact, grouped, percent};
 use makool_model::Milestone;
 
 use super::figure;
 use crate::Listing;
+use crate::data::Data;
 use crate::figure::{Chart, INK, Mark, Panel, Scale, colour, thinned};
 use crate::page::Block;
 
@@ -49,6 +52,27 @@ fn errors(curve: &[Milestone]) -> Option<Panel> {
     Some(Chart::panel("Errors against perfect play", Scale::Linear.axis(TIME), axis, series))
 }
 
+/// A row for each milestone, with a column for each set of true values.
+fn data(curve: &[Milestone]) -> Data {
+    let sets: BTreeSet<&String> =
+        curve.iter().flat_map(|milestone| &milestone.grades).map(|grade| &grade.name).collect();
+    let row = |Milestone { rows, seconds, gain, grades }: &Milestone| {
+        let rates = sets
+            .iter()
+            .map(|&set| grades.iter().find(|grade| grade.name == *set).map(|grade| grade.error_rate));
+        let figures = [Some(*rows as f64), Some(*seconds), Some(gain.elo), gain.elo_low, gain.elo_high]
+            .into_iter()
+            .chain(rates);
+        figures.map(|figure| figure.map(exact).unwrap_or_default()).collect::<Vec<_>>()
+    };
+    let rates: Vec<String> = sets.iter().map(|set| format!("error_rate_on_{set}")).collect();
+    let header: Vec<&str> = ["rows", "seconds", "elo", "elo_low", "elo_high"]
+        .into_iter()
+        .chain(rates.iter().map(String::as_str))
+        .collect();
+    Data::new(&header, curve.iter().map(row)).covering_figure()
+}
+
 fn row(milestone: &Milestone) -> [String; 4] {
     [
         grouped(milestone.rows),
@@ -62,19 +86,24 @@ pub fn blocks(name: &str, curve: &[Milestone]) -> Vec<Block> {
     if curve.is_empty() {
         return Vec::new();
     }
-    let mut caption = "At each milestone the network plays the one of the first milestone, with the same number of nodes for \
+    let mut caption = "The network learns by playing itself, and is measured at some moments, called milestones. A rising line means \
+        that it grew stronger. At each milestone it plays the network of the first milestone, with the same number of nodes for \
         each move. A gain of 100 Elo is a score of 64%."
         .to_owned();
     let errors = errors(curve);
     if errors.is_some() {
         caption += " An error is a move that gives away a win or a draw. The network never learns from the files of true values.";
     }
-    let mut listed: Vec<_> = curve.iter().rev().step_by(curve.len().div_ceil(LISTED)).map(row).collect();
+    let columns = if errors.is_some() { 4 } else { 3 };
+    let some = curve.iter().rev().step_by(curve.len().div_ceil(LISTED));
+    let mut listed: Vec<_> = some.map(|milestone| row(milestone)[..columns].to_vec()).collect();
     listed.reverse();
+    // A single milestone makes no curve.
+    let panels = [strength(curve)].into_iter().chain(errors).filter(|_| curve.len() > 1);
     vec![
         Block::Subheading("Learning by self-play".into()),
-        figure(format!("{name}-learning"), caption, [strength(curve)].into_iter().chain(errors)),
-        Block::Listing(Listing::new(["rows", "seconds", "Elo", "errors"], listed)),
+        figure(format!("{name}-learning"), caption, panels.map(|panel| panel.with_data(data(curve)))),
+        Block::Listing(Listing::new(["rows", "seconds", "Elo", "errors"].into_iter().take(columns), listed)),
         Block::Text(
             "Under Training, an epoch is the way from one milestone to the next. Its validation error is that of the \
              newest rows before the network has learned from them, and its training error is theirs afterwards. The \

@@ -3,13 +3,14 @@
 use makool_arena::{MatchSummary, Tournament};
 use makool_data::text::{grouped, percent, significant};
 use makool_model::assessment::{
-    Assessment, Classification, Cost, Coverage, Errors, Fit, Parts, Regression, Scoring, Verdicts,
+    Assessment, Classification, Cost, Coverage, Errors, Fit, Parts, Regression, Scoring, Steering, Verdicts,
 };
 use makool_model::training::{Refinement, Stop};
 use makool_model::{Body, Committee, Election, Intervals, Model};
 use makool_selfplay::estimator::Trial;
 use makool_solve::tree::Growth;
 
+use super::shown_parts;
 use crate::Listing;
 
 /// What the model is, and how its training went.
@@ -117,9 +118,9 @@ pub fn fits(parts: &Parts<Fit>) -> Listing {
         row.resize(8, String::new());
         row
     };
-    let shown = parts.named().into_iter().filter(|part| part.1.rows > 0);
-    let own =
-        shown.map(|(name, fit)| row(name, fit.rows, fit.errors, &[fit.mse, fit.slope, fit.intercept, fit.r]));
+    let shown = shown_parts(parts, |fit| fit.rows).into_iter();
+    let own = shown
+        .map(|(_, name, fit)| row(name, fit.rows, fit.errors, &[fit.mse, fit.slope, fit.intercept, fit.r]));
     let (_, judged) = parts.judged(|fit| fit.rows);
     let baselines = judged
         .line
@@ -144,10 +145,18 @@ pub fn overlap(assessment: &Assessment) -> Option<String> {
     ))
 }
 
+/// By what a cutoff classifier's moves are called good or bad.
+pub fn threshold(steering: &Steering) -> String {
+    format!(
+        "These figures are for the search's threshold: a move is taken for good from a chance of {} up.",
+        percent(steering.threshold)
+    )
+}
+
 /// A classification's figures by part.
 pub fn verdicts(classification: &Classification) -> Listing {
     let has_log_loss = classification.parts.all.log_loss.is_finite();
-    let row = |(place, (name, own)): (usize, (&str, &Verdicts))| {
+    let row = |(place, name, own): (usize, &str, &Verdicts)| {
         let mut row = vec![
             name.into(),
             grouped(own.rows),
@@ -168,8 +177,7 @@ pub fn verdicts(classification: &Classification) -> Listing {
     let mut header = vec!["part", "rows", "accuracy", "majority class", "AUC"];
     header.extend(has_log_loss.then_some("log loss"));
     header.extend(classification.seed_count.iter().flat_map(|_| ["accuracy by material", "AUC by material"]));
-    let parts = classification.parts.named().into_iter().enumerate().filter(|part| part.1.1.rows > 0);
-    Listing::new(header, parts.map(row))
+    Listing::new(header, shown_parts(&classification.parts, |own| own.rows).into_iter().map(row))
 }
 
 /// A confusion matrix with its precision and recall.

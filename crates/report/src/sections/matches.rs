@@ -1,17 +1,21 @@
 //! Matches and ratings.
 
 use makool_arena::{MatchSummary, Tournament};
-use makool_data::text::percent;
+use makool_data::text::{exact, percent};
 
 use super::{figure, listings};
+use crate::data::Data;
 use crate::figure::{Chart, GREY, Grid, GridCell, Mark, Panel, Scale, colour, forest};
 use crate::page::Block;
 
 /// Named strengths from the top down, each as its low end, its estimate and its high end.
 pub(crate) fn intervals(title: &str, baseline: &str, rows: Vec<(String, [f64; 3])>) -> Panel {
+    let numbers =
+        rows.iter().map(|(name, [low, elo, high])| [name.clone(), exact(*elo), exact(*low), exact(*high)]);
+    let data = Data::new(&["name", "elo", "elo_low", "elo_high"], numbers);
     let (names, strengths): (Vec<String>, Vec<[f64; 3]>) = rows.into_iter().rev().unzip();
     let series = forest([baseline, "95% interval", "Elo"], &strengths);
-    Chart::panel(title, Scale::Linear.axis("Elo"), Scale::Names(names).axis(""), series)
+    Chart::panel(title, Scale::Linear.axis("Elo"), Scale::Names(names).axis(""), series).with_data(data)
 }
 
 /// A match's Elo between the ends of its interval, of which one may be infinite.
@@ -19,34 +23,45 @@ fn span(met: &MatchSummary) -> [f64; 3] {
     [met.elo.elo_low.unwrap_or(f64::NEG_INFINITY), met.elo.elo, met.elo.elo_high.unwrap_or(f64::INFINITY)]
 }
 
+/// How many pairs of games had each result. There is no such panel if all had the same.
+fn pairs(met: &MatchSummary) -> Option<Panel> {
+    met.pairs.iter().filter(|&&count| count > 0).nth(1)?;
+    let counts = || (0..).map(f64::from).zip(met.pairs).map(|(place, count)| [place, count as f64]);
+    let most = met.pairs.into_iter().max().unwrap_or(0);
+    let series = vec![
+        Mark::Bars(1.0).series("", colour(0), counts()),
+        Mark::Dashed.series("equal players centre here", GREY, [0, most].map(|y| [2.0, y as f64])),
+    ];
+    let points = Scale::Names(["0", "½", "1", "1½", "2"].map(String::from).into())
+        .axis("the first agent's points in a pair of games");
+    let data = Data::new(
+        &["points_of_first_agent", "pairs"],
+        counts().map(|[place, count]| [place / 2.0, count].map(exact)),
+    );
+    Some(Chart::panel(format!("Elo {}", met.elo), points, Scale::Whole.axis("pairs"), series).with_data(data))
+}
+
 pub fn results(matches: &[MatchSummary]) -> Vec<Block> {
-    let panel = match matches {
+    let (panel, caption) = match matches {
         [] => return Vec::new(),
-        [met] => {
-            let bars = Mark::Bars(1.0).series(
-                "",
-                colour(0),
-                (0..).map(f64::from).zip(met.pairs).map(|(x, count)| [x, count as f64]),
-            );
-            let even = Mark::Dashed.series(
-                "equal players centre here",
-                GREY,
-                [0, met.pairs.into_iter().max().unwrap_or(0)].map(|y| [2.0, y as f64]),
-            );
-            let points = Scale::Names(["0", "½", "1", "1½", "2"].map(String::from).into())
-                .axis("the first agent's points in a pair of games");
-            Chart::panel(format!("Elo {}", met.elo), points, Scale::Whole.axis("pairs"), vec![bars, even])
-        }
-        _ => intervals(
-            "The first agent against the second",
-            "equal strength",
-            matches.iter().map(|met| (format!("{} v {}", met.a, met.b), span(met))).collect(),
+        [met] => (
+            pairs(met),
+            "Each bar counts the pairs of games with that result. The more of them lie right of the dashed line, the stronger the first agent is.",
         ),
+        _ => {
+            let rows = matches.iter().map(|met| (format!("{} v {}", met.a, met.b), span(met))).collect();
+            (
+                Some(intervals("The first agent against the second", "equal strength", rows)),
+                "Right of the dashed line the first agent is the stronger. It is so beyond chance if its whole interval lies there.",
+            )
+        }
     };
-    let caption = "Every opening is played twice, with the sides swapped. Right of the dashed line the first agent is the stronger; it is so beyond chance if the whole Elo interval is above zero.";
-    let mut blocks = vec![Block::Listing(listings::matches(matches))];
+    let key = "Every opening is played twice, with the sides swapped, and those two games are a pair. The results are the first \
+        agent's wins (+), draws (=) and losses (-). Its score is its share of the points, with half a point for a draw. The \
+        material is what each side had at the end, and a forfeit is a game lost on time or by an illegal move.";
+    let mut blocks = vec![Block::Text(key.into()), Block::Listing(listings::matches(matches))];
     blocks.extend(matches.iter().filter_map(MatchSummary::repeats).map(Block::Text));
-    blocks.push(figure("matches", caption, [panel]));
+    blocks.push(figure("matches", caption, panel));
     blocks
 }
 
@@ -60,12 +75,17 @@ pub fn ratings(tournament: &Tournament) -> Vec<Block> {
         let shade = score.map_or(GREY, |score| colour(if score < 0.5 { 2 } else { 1 }));
         GridCell {
             text: score.map(percent).unwrap_or_default(),
-            value,
             colour: shade,
             strength: (2.0 * value - 1.0).abs(),
         }
     };
+    let meetings =
+        ratings.iter().flat_map(|own| ratings.iter().map(|other| [own.agent.clone(), other.agent.clone()]));
+    let scores = meetings.filter_map(|[own, other]| {
+        Some([own.clone(), other.clone(), exact(tournament.score(&own, &other)?)])
+    });
     let cross = Grid {
+        data: Data::new(&["agent", "opponent", "score"], scores),
         title: "Cross table".into(),
         axes: ["agent".into(), "opponent".into()],
         rows: (1..).zip(ratings).map(|(place, own)| format!("{} ({place})", own.agent)).collect(),

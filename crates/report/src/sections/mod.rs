@@ -1,13 +1,20 @@
 //! What a report shows, and in what words. The tables also serve the commands' own output.
 
 mod classes;
+mod clusters;
 mod costs;
 mod effects;
 pub mod experiment;
+mod features;
+mod findings;
+mod folds;
+mod glossary;
 mod importance;
 mod learning;
 pub mod listings;
 mod matches;
+mod model;
+mod opening;
 mod proofs;
 mod regression;
 pub mod review;
@@ -17,13 +24,24 @@ mod training;
 
 use std::collections::HashSet;
 
-use makool_data::text::grouped;
-use makool_model::Body;
+use makool_model::assessment::Parts;
 
+use crate::Report;
+use crate::draw::Layout;
 use crate::figure::{Figure, Panel};
 use crate::page::{Block, Page, Section};
-use crate::{ModelEntry, Report};
 
+/// The parts that have rows, each with its place and its name. "All" is left out if it only repeats one.
+fn shown_parts<T>(parts: &Parts<T>, rows: fn(&T) -> usize) -> Vec<(usize, &'static str, &T)> {
+    let placed = parts.named().into_iter().enumerate().map(|(place, (name, part))| (place, name, part));
+    let mut shown: Vec<_> = placed.filter(|part| rows(part.2) > 0).collect();
+    if let [_, (_, "all", _)] = shown[..] {
+        shown.pop();
+    }
+    shown
+}
+
+/// A figure without panels is left out of the page.
 fn figure(
     name: impl Into<String>,
     caption: impl Into<String>,
@@ -41,9 +59,15 @@ pub(crate) fn all(report: &Report, is_free: &dyn Fn(&str) -> bool) -> Vec<Page> 
         section("Ratings", report.tournament.as_ref().map(matches::ratings).unwrap_or_default()),
         section("Models compared", training::comparison(&report.models)),
     ];
-    sections.extend(report.models.iter().map(model));
+    sections.extend(report.models.iter().map(|entry| model::section(report, entry)));
     sections.push(section("The game tree", search::tree(&report.growth, report.tree.as_ref())));
     sections.push(section("Estimates against measurements", search::trials(&report.trials)));
+    let has_only_tables =
+        !report.models.is_empty() && report.models.iter().all(|entry| entry.model.kind().is_none());
+    sections.push(section(
+        "Words used here",
+        glossary::blocks(&sections, !has_only_tables || !report.matches.is_empty()),
+    ));
     let (games, game_pages) = review::games(&report.reviews);
     sections.extend(games);
     sections.retain(|section| !section.blocks.is_empty());
@@ -51,9 +75,13 @@ pub(crate) fn all(report: &Report, is_free: &dyn Fn(&str) -> bool) -> Vec<Page> 
     pages.extend(game_pages);
     let mut sections: Vec<&mut Section> = pages.iter_mut().flat_map(|page| &mut page.sections).collect();
 
-    for section in sections.iter_mut().filter(|_| report.style.single_panels) {
+    for section in &mut sections {
         let apart = |block| match block {
-            Block::Figure(figure) => figure.into_single_panels().into_iter().map(Block::Figure).collect(),
+            Block::Figure(figure) if figure.panels.is_empty() => Vec::new(),
+            Block::Figure(figure) => {
+                let count = Layout::panels_in_figure(&figure.panels, &report.style);
+                figure.divided(count).into_iter().map(Block::Figure).collect()
+            }
             other => vec![other],
         };
         section.blocks = section.blocks.drain(..).flat_map(apart).collect();
@@ -73,87 +101,4 @@ pub(crate) fn all(report: &Report, is_free: &dyn Fn(&str) -> bool) -> Vec<Page> 
             .unwrap_or_default();
     }
     pages
-}
-
-fn model(ModelEntry { name, model, assessment }: &ModelEntry) -> Section {
-    let sort = match model.body {
-        Body::Network(_) => "Network",
-        Body::Committee(_) => "Committee",
-        Body::Classifier(_) => "Classifier",
-    };
-    let mut blocks = vec![
-        Block::Text(format!("{} It gives {}.", listings::description(model), model.meaning())),
-        Block::Text(format!("Made by: {}", model.card.recipe.command)),
-    ];
-    blocks.extend(
-        model
-            .card
-            .gain
-            .map(|gain| Block::Text(format!("In a match it has brought the search {}.", gain.verdict()))),
-    );
-    if let Body::Committee(committee) = &model.body {
-        blocks.push(Block::Listing(listings::election(&committee.election, model.gives_probabilities())));
-    }
-    blocks.extend(learning::blocks(name, &model.card.learning_curve));
-    blocks.extend(
-        model
-            .card
-            .history
-            .iter()
-            .flat_map(|history| training::progress(name, history, model.card.loss, assessment.as_ref())),
-    );
-    if let Some(assessment) = assessment {
-        let left_out = [
-            (assessment.incomplete_rows, "for a missing cell"),
-            (assessment.seen_rows, "of validation and test because training had their position"),
-        ];
-        blocks.extend(
-            left_out
-                .iter()
-                .filter(|rows| rows.0 > 0)
-                .map(|(rows, why)| Block::Text(format!("{} rows are left out {why}.", grouped(rows)))),
-        );
-        blocks
-            .extend(listings::overlap(assessment).map(|warning| Block::Text(format!("Warning: {warning}."))));
-        blocks.extend(listings::scoring(model, assessment).map(Block::Text));
-        blocks.extend(listings::sampling(assessment).map(Block::Text));
-        for regression in &assessment.regressions {
-            let name = if assessment.regressions.len() > 1 {
-                format!("{name}-{}", regression.target)
-            } else {
-                name.clone()
-            };
-            blocks.extend(regression::blocks(&name, regression));
-            blocks.extend(regression.parts.test.cost.iter().flat_map(|cost| costs::blocks(&name, cost)));
-        }
-        blocks.extend(assessment.real_proofs.iter().flat_map(|parts| proofs::blocks(name, parts)));
-        if let Some(classification) = &assessment.classification {
-            let winner = classification.seed_count.is_some();
-            blocks.push(Block::Subheading(
-                if winner { "Who wins: positions of decided games" } else { "Classes" }.into(),
-            ));
-            blocks.extend(classes::blocks(name, classification));
-            if assessment.reliability.len() > 1 {
-                blocks.push(classes::calibration(
-                    name,
-                    &classification.classes,
-                    &assessment.reliability,
-                    model.card.odds.is_some(),
-                ));
-            }
-        }
-        blocks.extend(
-            model.card.refinement.iter().map(|refinement| Block::Text(listings::refinement(refinement))),
-        );
-        blocks.extend(assessment.clusters.iter().map(|view| classes::clusters(name, view)));
-        blocks.extend(importance::blocks(name, assessment));
-        blocks.extend(effects::blocks(name, &model.card.coding.target, &assessment.effects));
-    }
-    Section {
-        heading: format!(
-            "{} ({name})",
-            model.kind().map_or(sort.into(), |kind| format!("The {}", kind.model()))
-        ),
-        blocks,
-    }
 }

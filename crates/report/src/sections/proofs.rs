@@ -1,9 +1,10 @@
 //! The proof-cost estimator against proofs that were really built.
 
-use makool_data::text::significant;
+use makool_data::text::{exact, significant};
 use makool_model::assessment::{Fit, Parts};
 
 use super::{figure, listings};
+use crate::data::Data;
 use crate::figure::{Chart, GREY, Mark, Scale, colour, extent, thinned};
 use crate::page::Block;
 
@@ -22,14 +23,15 @@ pub fn blocks(name: &str, parts: &Parts<Fit>) -> Vec<Block> {
         Scale::Log.axis("true size in positions"),
         Scale::Log.axis("predicted size"),
         series,
-    );
+    )
+    .with_data(Data::new(&["true_size", "predicted_size"], sizes.iter().map(|point| point.map(exact))));
     vec![
         Block::Subheading("Predicted against true proof sizes".into()),
         Block::Text(
-            "Most targets are backed up from earlier estimates. These are the rows whose proofs were built and counted. The figures are those of the logarithms."
+            "Most proofs are too large to build, so the true sizes above are themselves worked out from estimates a move later. Here are only the rows whose proofs were built and counted. The figures are those of the logarithms."
                 .into(),
         ),
         Block::Listing(listings::fits(parts)),
-        figure(format!("{name}-real-proofs"), "Each dot is a proof, built from nothing.", [panel]),
+        figure(format!("{name}-real-proofs"), "Each dot is a proof that was built from nothing. Above the diagonal its size was overestimated. For the prover it is enough that the dots rise to the right.", [panel]),
     ]
 }

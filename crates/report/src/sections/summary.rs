@@ -1,9 +1,9 @@
 //! The answer first: each model and each match against its baseline, a sentence each.
 
 use makool_arena::MatchSummary;
-use makool_data::text::{percent, significant};
-use makool_model::assessment::Assessment;
+use makool_data::text::percent;
 
+use super::findings;
 use crate::page::Block;
 use crate::{ModelEntry, Report};
 
@@ -34,39 +34,7 @@ fn model(ModelEntry { name, model, assessment }: &ModelEntry) -> Option<String> 
     let subject = model.kind().map_or(name.clone(), |kind| format!("The {} ({name})", kind.model()));
     let flattered = assessment.trained_share.is_some_and(|share| share > 0.0);
     let warning = if flattered { " It was trained on some of these rows." } else { "" };
-    Some(format!("{subject} {}.{warning}", findings(assessment).join("; it ")))
-}
-
-fn findings(assessment: &Assessment) -> Vec<String> {
-    let mut findings = Vec::new();
-    for regression in &assessment.regressions {
-        let (rows, fit) = regression.parts.judged(|fit| fit.rows);
-        findings.push(match &fit.cost {
-            Some(cost) => {
-                let [own, baseline] = [cost.log_error, cost.baseline_log_error].map(significant);
-                format!("misses the logarithm of a search's nodes by {own} on the {rows}, against {baseline} for a rule of thumb")
-            }
-            None => {
-                let [own, mean, r] = [fit.errors.rmse, fit.mean.rmse, fit.r].map(significant);
-                let line = fit.line.map_or(String::new(), |line| format!("{} for a straight line and ", significant(line.rmse)));
-                let target = &regression.target;
-                format!("predicts {target} with a root mean squared error of {own} on the {rows} (R = {r}), against {line}{mean} for always the mean")
-            }
-        });
-    }
-    if let Some(classification) = &assessment.classification {
-        let (rows, verdicts) = classification.parts.judged(|verdicts| verdicts.rows);
-        let own = percent(verdicts.accuracy);
-        findings.push(match &classification.seed_count {
-            Some(by_material) => {
-                let baseline = percent(by_material.judged(|verdicts| verdicts.rows).1.accuracy);
-                format!("names the winner in {own} of them, against {baseline} for a count of material")
-            }
-            None => {
-                let [baseline, auc] = [percent(verdicts.majority), significant(verdicts.auc)];
-                format!("is right on {own} of the {rows}, against {baseline} for the majority class, with an AUC of {auc} where guessing has 0.5")
-            }
-        });
-    }
-    findings
+    let clauses: Vec<String> =
+        findings::of(model, assessment).into_iter().map(|finding| finding.clause).collect();
+    Some(format!("{subject} {}.{warning}", clauses.join(". It ")))
 }

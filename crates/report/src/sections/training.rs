@@ -1,11 +1,12 @@
 //! The course of training: MATLAB's `plotperform` and `plottrainstate`.
 
-use makool_data::text::significant;
+use makool_data::text::{exact, significant};
 use makool_model::Loss;
 use makool_model::assessment::Assessment;
 use makool_model::training::{Epoch, TrainingHistory};
 
 use super::figure;
+use crate::data::Data;
 use crate::figure::{Chart, GREY, INK, Mark, Scale, colour, thinned};
 use crate::page::Block;
 use crate::{Listing, ModelEntry};
@@ -18,6 +19,17 @@ fn curve(history: &TrainingHistory, across: fn(&Epoch) -> f64, reading: Measure)
         &history.epochs.iter().filter_map(|epoch| Some([across(epoch), reading(epoch)?])).collect::<Vec<_>>(),
         2000,
     )
+}
+
+/// A row for each epoch, with a column for each reading.
+fn data<'a>(history: &TrainingHistory, readings: impl Iterator<Item = (&'a str, Measure)>) -> Data {
+    let (names, readings): (Vec<&str>, Vec<Measure>) = readings.unzip();
+    let header: Vec<String> = ["epoch"].into_iter().chain(names).map(|name| name.replace(' ', "_")).collect();
+    let rows = history.epochs.iter().map(|epoch| {
+        let figures = readings.iter().map(|reading| reading(epoch).map(exact).unwrap_or_default());
+        [epoch.epoch.to_string()].into_iter().chain(figures).collect::<Vec<_>>()
+    });
+    Data::new(&header.iter().map(String::as_str).collect::<Vec<_>>(), rows).covering_figure()
 }
 
 fn error_name(loss: Loss) -> &'static str {
@@ -54,8 +66,10 @@ pub fn progress(
         series.push(Mark::Dashed.series("always the mean", GREY, ends));
     }
     let title = format!("Best error {} at epoch {}", significant(best), history.best_epoch);
+    let columns = errors.map(|(part, _)| format!("{part} {}", error_name(loss)));
     let performance =
-        Chart::panel(title, Scale::Whole.axis("epoch"), Scale::Log.axis(error_name(loss)), series);
+        Chart::panel(title, Scale::Whole.axis("epoch"), Scale::Log.axis(error_name(loss)), series)
+            .with_data(data(history, columns.iter().map(String::as_str).zip(errors.map(|error| error.1))));
 
     let states: [(&str, Scale, Measure); 4] = [
         ("length of the gradient", Scale::Log, |epoch| epoch.step.gradient),
@@ -63,35 +77,38 @@ pub fn progress(
         ("validation checks", Scale::Whole, |epoch| epoch.validation.map(|_| epoch.failures as f64)),
         ("effective weights", Scale::Linear, |epoch| epoch.step.effective_weights),
     ];
+    let readings = data(history, states.iter().map(|state| (state.0, state.2)));
     let state = |(label, scale, reading): (&str, Scale, Measure)| {
         let points = curve(history, BY_EPOCH, reading);
-        let [epoch, last] = *points.last()?;
+        // A reading that never changes makes no curve.
+        let [epoch, last] = *points.last().filter(|last| points.iter().any(|point| point[1] != last[1]))?;
         let title = format!(
             "{label} = {} at epoch {epoch}",
             if scale == Scale::Whole { last.to_string() } else { significant(last) }
         );
-        Some(Chart::panel(
-            title,
-            Scale::Whole.axis("epoch"),
-            scale.axis(label),
-            vec![Mark::Line.series("", colour(0), points)],
-        ))
+        Some(
+            Chart::panel(
+                title,
+                Scale::Whole.axis("epoch"),
+                scale.axis(label),
+                vec![Mark::Line.series("", colour(0), points)],
+            )
+            .with_data(readings.clone()),
+        )
     };
-    let states: Vec<_> = states.into_iter().filter_map(state).collect();
-
-    let mut blocks = vec![
+    vec![
         Block::Subheading("Training".into()),
         figure(
             format!("{name}-performance"),
-            "Error by epoch; lower is better. The weights of the marked epoch are kept. Where validation rises while training falls, the network is learning noise.",
+            "The error after each epoch, where lower is better. The weights of the marked epoch are kept. Where validation rises while training falls, the network is learning noise.",
             [performance],
         ),
-    ];
-    if !states.is_empty() {
-        let caption = "The state of training. A falling gradient means a minimum is near. A small damping, mu, means bold Gauss-Newton steps, a large one cautious descent. Validation checks count the epochs since the best; zero is the baseline, and too many stop the run.";
-        blocks.push(figure(format!("{name}-state"), caption, states));
-    }
-    blocks
+        figure(
+            format!("{name}-state"),
+            "The state of training, as far as it changed. A falling gradient means that a minimum is near. A small damping means bold steps, and a large one cautious steps. Validation checks count the epochs since the best one, and too many end the training.",
+            states.into_iter().filter_map(state),
+        ),
+    ]
 }
 
 /// Networks that predict the same thing, against the clock and by epoch.
@@ -126,6 +143,15 @@ pub fn comparison(models: &[ModelEntry]) -> Vec<Block> {
             ["model", "method", "epochs", "seconds", "validation error", "test error"],
             group.iter().map(row),
         )));
+        let epochs = group.iter().flat_map(|(entry, history)| {
+            history.epochs.iter().map(|epoch| {
+                let figures = [Some(epoch.seconds), Some(epoch.train), epoch.validation]
+                    .map(|figure| figure.map(exact).unwrap_or_default());
+                [entry.name.clone(), epoch.epoch.to_string()].into_iter().chain(figures)
+            })
+        });
+        let data = Data::new(&["model", "epoch", "seconds", "training_error", "validation_error"], epochs)
+            .covering_figure();
         let panel = |label: &str, across: fn(&Epoch) -> f64| {
             let line = |(number, (entry, history)): (usize, &&(&ModelEntry, &TrainingHistory))| {
                 Mark::Line.series(&entry.name, colour(number), curve(history, across, MERIT))
@@ -137,6 +163,7 @@ pub fn comparison(models: &[ModelEntry]) -> Vec<Block> {
                 Scale::Log.axis(error_name(first.model.card.loss)),
                 series,
             )
+            .with_data(data.clone())
         };
         let caption = "Validation error (training error where there are no validation rows). The curve that gets down to a level first is the faster way to that error. Compare only models of the same data and split.";
         blocks.push(figure(

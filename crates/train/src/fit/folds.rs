@@ -2,7 +2,7 @@
 
 use makool_data::options::BadOption;
 use makool_data::{Muted, Observer};
-use makool_model::Fold;
+use makool_model::{Fold, FoldScore};
 
 use super::{Fitted, Scatter, Task};
 use crate::LearnError;
@@ -35,6 +35,13 @@ impl Task<'_> {
         if observer.interrupted() {
             observer.note("the cross-validation was interrupted, and has no figures".into());
         } else {
+            let defined = |figure: f64| figure.is_finite().then_some(figure);
+            let scores = runs.iter().map(|run| FoldScore {
+                rows: run.rows,
+                test: defined(run.test),
+                error: defined(run.error),
+            });
+            fitted.model.card.folds = scores.collect();
             fitted.folds = Some(Scatter::new(&fitted, runs));
         }
         Ok(fitted)

@@ -11,7 +11,6 @@ mod start;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use makool_arena::elo;
 use makool_data::{Kind, Staging};
 use makool_engine::features::Learnable;
 use makool_players::GameModel;
@@ -124,7 +123,7 @@ pub fn run<G: Learnable>(game: G, options: &Pipeline, context: &Context) -> Resu
     stages.build_table()?;
     let played = stages.closing_match(uses_cutoffs)?;
     match_files::save(&played, &next.closing_match())?;
-    report.matches.push(elo::summary(&played));
+    report.add_match(&played);
     destination.write(&report, &next.reports())?;
     staging.commit(folder.models().chain(destination.older()))?;
     Ok(Finished { report, page: folder.reports().join("index.html"), seconds: start.elapsed().as_secs_f64() })
