@@ -15,19 +15,11 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 
-from makool_cli import ROOT, run
+from makool_cli import ROOT, description, run
 
 # No shipped model has learned from the rows of this seed.
 SEED = 2612
 GAMES = 200
-# The kind of rows that each model is measured on.
-KINDS = {
-    "value": "positions",
-    "classifier": "moves",
-    "resources": "resources",
-    "cutoffs": "cutoffs",
-    "proof-cost": "proofs",
-}
 
 
 @dataclass
@@ -37,6 +29,7 @@ class Page:
     rows: dict[str, int]
     """For each model, the rows that it is measured on."""
     matches: list[tuple[str, str]]
+    note: str = ""
 
 
 MANCALA_ROWS = {"value": 20_000, "classifier": 6000, "resources": 4000, "cutoffs": 30_000}
@@ -47,7 +40,7 @@ CUTOFFS = ("net:nodes=2000,classifier=shipped", "net:nodes=2000,classifier=none"
 PAGES = {
     "awale": Page("Awale", "awale", MANCALA_ROWS, [NETWORK, HYBRID]),
     "hawalees": Page("Al-Hawalees", "hawalees", MANCALA_ROWS, [NETWORK, HYBRID]),
-    "hawalees-proofs": Page("proofs of Al-Hawalees", "hawalees", {"proof-cost": 20_000}, []),
+    "hawalees-proofs": Page("proofs of Al-Hawalees", "hawalees", {"proof-cost": 100_000}, []),
     "loa": Page(
         "Lines of Action",
         "loa",
@@ -58,31 +51,49 @@ PAGES = {
         "Tic-tac-toe",
         "tictactoe",
         {"value": 4000, "classifier": 4000, "resources": 4000},
-        [("net:depth=1", "alphabeta:depth=1"), HYBRID],
+        [("net:depth=1", "alphabeta:depth=1"), ("hybrid:depth=1", "hybrid:depth=1,classifier=none")],
+        " The game is so small that the models have met many of these positions in training.",
     ),
 }
 
 
 def build(page: Page, work: Path) -> dict[str, str]:
     """The text of the page's two files."""
+    # The agents must not find the endgame table of someone's run.
+    os.environ["MAKOOL_RUNS"] = str(work)
     data = [work / f"{model}.parquet" for model in page.rows]
-    for (model, rows), path in zip(page.rows.items(), data, strict=True):
-        run("generate", game=page.game, kind=KINDS[model], rows=rows, agent="net", seed=SEED, out=path)
+    models = [ROOT / "models" / page.game / f"{model}.safetensors" for model in page.rows]
+    for model, rows, path in zip(models, page.rows.values(), data, strict=True):
+        origin = description(model)["origin"]
+        flags = {"features": origin["features"].rsplit("-")[0]} if origin["kind"] == "positions" else {}
+        run(
+            "generate",
+            game=page.game,
+            kind=origin["kind"],
+            rows=rows,
+            agent="net",
+            seed=SEED,
+            out=path,
+            **flags,
+        )
     matches = [work / f"match-{number}.json" for number in range(len(page.matches))]
     for agents, path in zip(page.matches, matches, strict=True):
         run("match", *agents, game=page.game, games=GAMES, seed=SEED, out=path)
-    models = [ROOT / "models" / page.game / f"{model}.safetensors" for model in page.rows]
     out = work / "report"
     run("report", model=models, data=data, out=out, **({"matches": matches} if matches else {}))
 
-    introduction = "These are the models that come with Makool, measured on rows from fresh games."
+    introduction = (
+        "These are the models that come with Makool, measured on rows from fresh games." + page.note
+    )
     if matches:
         introduction += (
             " In the matches both players search as many positions, or as deeply, which leaves out the time"
             " that a model takes. docs/results.md has matches at equal time."
         )
     html = (out / "index.html").read_text(encoding="utf-8")
-    html = html.replace("Makool report", f"Makool: {page.title}").replace("</h1>", f"</h1><p>{introduction}</p>")
+    html = html.replace("Makool report", f"Makool: {page.title}").replace(
+        "</h1>", f"</h1><p>{introduction}</p>"
+    )
     # The page goes alone, so it loses its links to the plots' files. On one line it makes a short diff.
     html = re.sub(r' <a href="[^"#]*"[^>]*>[A-Z]+</a>', "", html).replace("\n", " ")
     return {"index.html": html + "\n", "summary.json": (out / "summary.json").read_text(encoding="utf-8")}

@@ -1,5 +1,8 @@
 //! What a report says first, and its figures as a paper needs them.
 
+mod numbers;
+mod words;
+
 use crate::{Desk, number};
 
 const TRAIN: &str = "train --data table.csv --target y --exclude sign";
@@ -36,7 +39,7 @@ fn files_have_the_chosen_size_resolution_and_panels() {
     assert_eq!([16, 20].map(|at| u32::from_be_bytes(png[at..at + 4].try_into().unwrap())), [600, 400]);
     assert!(String::from_utf8_lossy(&desk.bytes("r/m-regression-3.pdf")).contains("/MediaBox [0 0 216 144]"));
     assert!(
-        desk.read("r/m-regression-3.csv").contains("test: R")
+        desk.read("r/m-regression-3.csv").starts_with("part,true,predicted\ntest,")
             && !desk.read("r/m-regression-3.svg").contains("R = ")
     );
     desk.refuses("report --model m --out r --width 84", 2, "with its unit");

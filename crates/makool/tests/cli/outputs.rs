@@ -29,12 +29,14 @@ fn no_command_overwrites_its_input() {
 fn a_report_replaces_its_own_files_as_a_whole_and_no_others() {
     let desk = Desk::new().with_table();
     desk.text("train --data table.csv --epochs 1 --out m");
-    desk.text(&format!("{MATCH} --out games.json"));
+    desk.text("match --game awale random random --games 20 --out games.json");
     desk.text("report --model m --out rp");
+    desk.write("rp/m-errors.csv", "mine");
     desk.write("rp/matches.csv", "mine");
     desk.text("report --matches games.json --out rp");
     assert!(!desk.path("rp/m-performance.svg").exists() && desk.path("rp/matches-2.svg").exists());
-    assert_eq!(desk.read("rp/matches.csv"), "mine");
+    assert!(!desk.path("rp/m-performance.csv").exists());
+    assert_eq!(["rp/matches.csv", "rp/m-errors.csv"].map(|file| desk.read(file)), ["mine"; 2]);
 
     desk.write("two.ogn", "1. F f *\n\n1. A a *");
     desk.write("one.ogn", "1. F f *");

@@ -34,8 +34,13 @@ fn the_smoke_run_leaves_models_that_play_and_a_whole_report() {
 
         let page = desk.read(&format!("runs/{game}/reports/index.html"));
         assert!(!page.contains("src=") && !page.contains("NaN"));
-        for plot in [
-            "matches",
+        for lead in ["What it is for.", "How it did.", "What that is worth in play."] {
+            assert_eq!(page.matches(lead).count(), summary["models"].as_array().unwrap().len());
+        }
+        assert!(page.contains("which uses it, took"));
+        let results = summary["matches"][0]["pairs"].as_array().unwrap().iter().filter(|&pairs| pairs != 0);
+        let histogram = (results.count() > 1).then_some("matches");
+        for plot in histogram.into_iter().chain([
             "value-performance",
             "value-state",
             "value-regression",
@@ -46,7 +51,7 @@ fn the_smoke_run_leaves_models_that_play_and_a_whole_report() {
             "classifier-confusion",
             "classifier-roc",
             "classifier-clusters",
-        ] {
+        ]) {
             let file = |ending| format!("runs/{game}/reports/{plot}.{ending}");
             assert!(
                 page.contains(&desk.read(&file("svg")))

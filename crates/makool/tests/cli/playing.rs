@@ -143,7 +143,7 @@ fn saved_games_give_the_same_report_in_every_format() {
         assert_eq!((&report["ratings"], &report["matches"]), (&played["ratings"], &played["matches"]));
     }
     assert!(
-        desk.read("plots/cross-table.csv").contains("net:depth=5 (1),(3),1")
+        desk.read("plots/cross-table.csv").contains("\nnet:depth=5,random,1\n")
             && desk.read("games.csv").contains("model=#")
     );
     desk.write("edited.csv", desk.read("games.csv").replacen(",awale,1,", ",awale,one,", 1));

@@ -28,7 +28,7 @@ fn every_method_learns_and_they_are_compared() {
         assert_eq!(rows, if method == "br" { [255.0, 0.0, 45.0] } else { [210.0, 45.0, 45.0] });
     }
     desk.text("report --model lm.safetensors br.safetensors adam.safetensors sgd.safetensors --out plots");
-    assert!(desk.read("plots/comparison.csv").contains("Error against seconds,adam,"));
+    assert!(desk.read("plots/comparison.csv").contains("\nadam,1,"));
 }
 
 #[test]

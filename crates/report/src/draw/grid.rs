@@ -21,7 +21,7 @@ const MOST_NAMED: usize = 30;
 
 /// The width of a cell that has room for the text of any.
 fn roomy_cell(grid: &Grid) -> i32 {
-    (Font::SMALL.widest(grid.cells.iter().flat_map(|cell| cell.text.lines())) + 4).max(LEAST_CELL)
+    (Font::SMALL.widest(grid.cells.iter().flat_map(|cell| cell.text.lines())) * 11 / 10 + 3).max(LEAST_CELL)
 }
 
 /// It needs room for the names, and wants room for the cells' texts too.

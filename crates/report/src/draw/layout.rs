@@ -98,7 +98,7 @@ impl Layout {
         let rows = panels.len().max(1).div_ceil(columns as usize) as i32;
         let unit = style.width.map_or(SCREEN_POINTS, |whole| whole.0 / f64::from(columns * width));
         let lines = panels.iter().map(|panel| title(panel, width).1.len()).max().unwrap_or(0);
-        let title = if style.no_titles { 0 } else { 12 + title_font(width).height(lines) };
+        let title = if style.no_titles { 0 } else { 14 + title_font(width).height(lines) };
         let Need { least, wanted } = height(panels, width);
         let share = |whole: f64| (whole / unit) as i32 / rows;
         let height = match (style.width, style.height) {

@@ -46,7 +46,7 @@ fn panel(panel: &Panel, layout: &Layout) -> Result<String, Failure> {
             Panel::Tree(root) => tree::draw(root, &area).map(|()| String::new())?,
         };
         if layout.title > 0 {
-            font.write(&whole, &title, HPos::Center, [width / 2, layout.title / 2 + 2])?;
+            font.write(&whole, &title, HPos::Center, [width / 2, layout.title / 2 + 4])?;
         }
         whole.present()?;
         marks
@@ -87,4 +87,36 @@ pub(crate) fn for_page(figure: &Figure) -> Result<[String; 2], Failure> {
     let narrow = |panel| svg(std::slice::from_ref(panel), &Layout::for_phone(panel));
     let wide = svg(&figure.panels, &Layout::new(&figure.panels, &Style::default()))?;
     Ok([wide, figure.panels.iter().map(narrow).collect::<Result<_, _>>()?])
+}
+
+#[cfg(test)]
+mod tests {
+    use resvg::usvg::{Group, Node, Text};
+
+    use super::*;
+    use crate::figure::{Chart, Mark, Scale, colour};
+
+    fn texts(group: &Group) -> Vec<&Text> {
+        let within = group.children().iter().flat_map(|node| match node {
+            Node::Group(group) => texts(group),
+            Node::Text(text) => vec![&**text],
+            _ => Vec::new(),
+        });
+        within.collect()
+    }
+
+    #[test]
+    fn an_arabic_name_stands_on_one_line_and_runs_from_the_right() {
+        let [x, y] = ["الوزن kg", "y"].map(|label| Scale::Linear.axis(label));
+        let panels = [Chart::panel("", x, y, vec![Mark::Dots.series("", colour(0), [[0.0; 2]])])];
+        let svg = svg(&panels, &Layout::new(&panels, &Style::default())).unwrap();
+        let drawing = Drawing::new(&svg).unwrap();
+        let label = texts(drawing.0.root()).into_iter().find(|text| text.chunks()[0].text().contains("kg"));
+        let glyphs: Vec<_> =
+            label.unwrap().layouted().iter().flat_map(|span| &span.positioned_glyphs).collect();
+        let place = |letter: &str| glyphs.iter().find(|glyph| glyph.text == letter).unwrap().transform();
+        let [first, last, unit] = ["ا", "ن", "k"].map(place);
+        assert!(first.tx > last.tx && last.tx > unit.tx);
+        assert!(first.ty == last.ty && last.ty == unit.ty);
+    }
 }

@@ -20,7 +20,7 @@ static FONTS: LazyLock<Arc<fontdb::Database>> = LazyLock::new(|| {
 });
 
 /// A drawing with its text set, measured in points.
-pub(crate) struct Drawing(usvg::Tree);
+pub(crate) struct Drawing(pub(super) usvg::Tree);
 
 impl Drawing {
     pub fn new(svg: &str) -> Result<Drawing, Failure> {

@@ -59,10 +59,15 @@ impl Font {
 
     /// The text within `room`, on two lines if it needs them and has a place to break. Empty text has no line.
     pub fn wrapped(self, text: &str, room: i32) -> Vec<String> {
-        let text = self.fitted(text, 2 * room);
+        let text = self.fitted(text, i32::MAX);
         let breaks = text.match_indices([' ', ',', ':', '=', '/', '_']).map(|(place, _)| place + 1);
         let halves = breaks.map(|place| [text[..place].trim(), text[place..].trim()]);
-        let best = halves.filter(|_| self.width(&text) > room).min_by_key(|lines| self.widest(lines));
+        // Of the breaks after which both lines fit, one between words is the best.
+        let merit = |lines: &[&str; 2]| {
+            let is_in_word = lines[0].len() + lines[1].len() == text.len();
+            (self.widest(lines).max(room), is_in_word, self.widest(lines))
+        };
+        let best = halves.filter(|_| self.width(&text) > room).min_by_key(merit);
         let lines = best.unwrap_or([&text, ""]).into_iter().filter(|line| !line.is_empty());
         lines.map(|line| self.fitted(line, room)).collect()
     }
@@ -123,6 +128,7 @@ mod tests {
         let font = Font::SMALL;
         assert_eq!(font.wrapped("distance in km", 200), ["distance in km"]);
         assert_eq!(font.wrapped("distance to the station", 90), ["distance to", "the station"]);
+        assert_eq!(font.wrapped("net v alphabeta:depth=3", 130), ["net v", "alphabeta:depth=3"]);
         assert_eq!(font.fitted("abcdefghijklmnopqrstuvwxyz", 56), "abc…xyz");
         assert_eq!([font.fitted("", 9), font.fitted("W", 1), font.fitted("a\nb", 99)], ["", "W", "a b"]);
         assert!(font.wrapped("", 90).is_empty());

@@ -4,6 +4,7 @@ use std::f64::consts::TAU;
 
 use makool_data::text::exact;
 use makool_model::assessment::{Cloud, ClusterView};
+use plotters::style::RGBColor;
 
 use super::figure;
 use crate::data::Data;
@@ -56,7 +57,9 @@ pub fn block(name: &str, view: &ClusterView) -> Block {
     let mut series: Vec<_> = clouds()
         .map(|(colour, cloud)| Mark::Dots.series(&cloud.class, colour, cloud.points.clone()))
         .collect();
-    for (colour, cloud) in clouds() {
+    for (RGBColor(red, green, blue), cloud) in clouds() {
+        // A darker shade stands out from the dots.
+        let colour = RGBColor(red / 2, green / 2, blue / 2);
         series.extend([
             Mark::Line.series("", colour, ellipse(cloud, 1.0)),
             Mark::Dashed.series("", colour, ellipse(cloud, 2.0)),

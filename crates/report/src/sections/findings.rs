@@ -47,9 +47,15 @@ fn of_numbers(model: &Model, regression: &Regression) -> Finding {
 }
 
 fn of_proofs(parts: &Parts<Fit>) -> Finding {
+    let (_, fit) = parts.judged(|fit| fit.rows);
+    let [r, own, baseline] = [fit.r, fit.errors.mae.exp(), fit.mean.mae.exp()].map(significant);
     Finding {
-        clause: format!("follows the sizes of proofs that were really built with R = {}", significant(parts.judged(|fit| fit.rows).1.r)),
-        gloss: "Guessing would have 0 there, and a perfect estimate 1. The prover needs only to know which of two proofs is the smaller.".into(),
+        clause: format!(
+            "follows the sizes of proofs that were really built with R = {r}, where guessing has 0"
+        ),
+        gloss: format!(
+            "It misses those sizes by a factor of {own}, against {baseline} for always their mean, but the prover needs only to know which of two proofs is the smaller."
+        ),
     }
 }
 

@@ -5,7 +5,7 @@ use makool_data::text::{exact, percent};
 
 use super::{figure, listings};
 use crate::data::Data;
-use crate::figure::{Chart, GREY, Grid, GridCell, Mark, Panel, Scale, colour, forest};
+use crate::figure::{Chart, GREY, Grid, GridCell, INK, Mark, Panel, Scale, colour, forest};
 use crate::page::Block;
 
 /// Named strengths from the top down, each as its low end, its estimate and its high end.
@@ -30,7 +30,7 @@ fn pairs(met: &MatchSummary) -> Option<Panel> {
     let most = met.pairs.into_iter().max().unwrap_or(0);
     let series = vec![
         Mark::Bars(1.0).series("", colour(0), counts()),
-        Mark::Dashed.series("equal players centre here", GREY, [0, most].map(|y| [2.0, y as f64])),
+        Mark::Dashed.series("equal players centre here", INK, [0, most].map(|y| [2.0, y as f64])),
     ];
     let points = Scale::Names(["0", "½", "1", "1½", "2"].map(String::from).into())
         .axis("the first agent's points in a pair of games");
@@ -52,7 +52,7 @@ pub fn results(matches: &[MatchSummary]) -> Vec<Block> {
             let rows = matches.iter().map(|met| (format!("{} v {}", met.a, met.b), span(met))).collect();
             (
                 Some(intervals("The first agent against the second", "equal strength", rows)),
-                "Right of the dashed line the first agent is the stronger. It is so beyond chance if its whole interval lies there.",
+                "Right of the dashed line the first agent is the stronger. It is so beyond chance if its whole interval lies there. If one agent took every point, the interval runs to the edge, and the disc marks only its other end.",
             )
         }
     };

@@ -32,7 +32,7 @@ pub fn quantity<'a>(model: &Model, target: &'a str) -> &'a str {
     match model.kind() {
         Some(Kind::Positions) => "expected result",
         Some(Kind::Resources) => "ln(nodes)",
-        Some(Kind::Proofs) => "ln(size of the proof)",
+        Some(Kind::Proofs) => "logarithm of a proof's size",
         _ => target,
     }
 }
@@ -102,32 +102,26 @@ fn worth(report: &Report, model: &Model, kind: Kind) -> String {
         Some(match_result(met, side))
     });
     let measured: Vec<String> = gain.into_iter().chain(played).collect();
-    let (role, unmeasured) = match kind {
-        Kind::Positions => (
-            "Better judgement of positions means better moves from the same search.",
-            "net against alphabeta",
-        ),
-        Kind::Cutoffs => (
-            "It pays only if the depth that it saves outweighs its mistakes and its own time.",
-            "net:classifier=shipped against net:classifier=none",
-        ),
-        Kind::Moves => (
-            "The usual player does without it. The player called hybrid uses it to choose among moves that capture equally well.",
-            "hybrid against hybrid:classifier=none",
-        ),
-        Kind::Resources => (
-            "It changes no move of a search to a given depth. Under a game clock it saves the time of searches that could not have finished.",
-            "net:clock=1000+10 against net:clock=1000+10,estimator=none",
-        ),
+    let role = match kind {
+        Kind::Positions => "Better judgement of positions means better moves from the same search.",
+        Kind::Cutoffs => "It pays only if the work that it saves outweighs its mistakes and its own time.",
+        Kind::Moves => {
+            "The usual player does without it. The player called hybrid uses it to choose among moves that capture \
+             equally well, which it would otherwise leave to chance."
+        }
+        Kind::Resources => {
+            "It is worth nothing to a search of a given depth. Under a game clock it saves the time of searches that \
+             could not have finished, and that time goes to later moves."
+        }
         Kind::Proofs => {
-            return "It plays no games. A better estimate gives smaller proofs, found sooner, and a wrong one cannot make \
-                    a proof false, since proofs are checked by the rules alone."
-                .into();
+            "It plays no games. A better estimate gives smaller proofs, and a wrong one cannot make a proof false, \
+             since proofs are checked by the rules alone."
         }
     };
     if measured.is_empty() {
+        let page = if kind == Kind::Proofs { "proofs" } else { "results" };
         return format!(
-            "{role} No match in this report measures that. One that does for the shipped model is {unmeasured}."
+            "{role} This report does not measure that. For the models that come with Makool, docs/{page}.md does."
         );
     }
     format!("{role} {}", measured.join(" "))
@@ -149,10 +143,11 @@ fn match_result(met: &MatchSummary, side: usize) -> String {
     let score = percent(if side == 0 { met.score } else { 1.0 - met.score });
     let leads =
         [met.elo.elo_low.is_some_and(|low| low > 0.0), met.elo.elo_high.is_some_and(|high| high < 0.0)];
-    let gap = met.elo.elo.abs();
+    let is_sweep = met.elo.elo_low.is_none() || met.elo.elo_high.is_none();
+    let gap = format!("{} {:.0} Elo", if is_sweep { "at least" } else { "about" }, met.elo.elo.abs());
     let verdict = match (leads[side], leads[1 - side]) {
-        (true, _) => format!("So it is stronger beyond chance, by about {gap:.0} Elo"),
-        (_, true) => format!("So it is weaker beyond chance, by about {gap:.0} Elo"),
+        (true, _) => format!("So it is stronger beyond chance, by {gap}"),
+        (_, true) => format!("So it is weaker beyond chance, by {gap}"),
         _ => "That is too close to tell which is the stronger".into(),
     };
     let games = grouped(met.games);

@@ -111,7 +111,7 @@ fn histogram(parts: &[Part]) -> Option<Panel> {
     }
     let constant = mean(all().map(|point| point[0]));
     let trivial = counts(&mut all().map(|point| point[0] - constant).filter(|error| error.abs() <= reach));
-    series.push(Mark::Dashed.series("always the mean", GREY, bars(trivial)));
+    series.push(Mark::Dashed.series("always the mean", INK, bars(trivial)));
     counted.push(("always the mean", "all", trivial));
 
     let rows = counted.into_iter().flat_map(|(predictor, part, counts)| {

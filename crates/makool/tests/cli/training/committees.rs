@@ -80,7 +80,7 @@ fn the_figures_and_the_intervals_hold_on_new_rows() {
     // A later report has the figures of the fit, though the members that they came from are gone.
     assert_eq!(desk.json("report --model m --out plots")["models"][0]["test"], fit["test"]);
     assert!(
-        desk.read("plots/m-effects.csv").contains("90% interval")
+        desk.read("plots/m-effects.csv").contains("prediction,interval_low,interval_high")
             && desk.path("plots/m-intervals.png").exists()
     );
 }
