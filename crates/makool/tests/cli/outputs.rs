@@ -4,13 +4,14 @@ mod kinds;
 
 use crate::Desk;
 
+const MATCH: &str = "match --game awale random greedy --games 4";
 /// Its pairs have several results, so that its report has a figure.
-const MATCH: &str = "match --game awale random random --games 20";
+const VARIED_MATCH: &str = "match --game awale random random --games 20";
 
 #[test]
 fn no_command_overwrites_its_input() {
     let desk = Desk::new().with_table();
-    desk.text(&format!("{MATCH} --out rp/matches.csv"));
+    desk.text(&format!("{VARIED_MATCH} --out rp/matches.csv"));
     desk.write("openings.csv", "A\nB\n");
     desk.text("train --data table.csv --epochs 1 --out m.safetensors");
     for (line, file) in [
@@ -30,7 +31,7 @@ fn no_command_overwrites_its_input() {
 fn a_report_replaces_its_own_files_as_a_whole_and_no_others() {
     let desk = Desk::new().with_table();
     desk.text("train --data table.csv --epochs 1 --out m");
-    desk.text(&format!("{MATCH} --out games.json"));
+    desk.text(&format!("{VARIED_MATCH} --out games.json"));
     desk.text("report --model m --out rp");
     desk.write("rp/m-errors.csv", "mine");
     desk.write("rp/matches.csv", "mine");

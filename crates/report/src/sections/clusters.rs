@@ -67,7 +67,10 @@ pub fn block(name: &str, view: &ClusterView) -> Block {
     }
     series.push(Mark::Discs.series("centres", INK, view.clouds.iter().map(|cloud| cloud.centre)));
     let [x, y] = view.axes.clone().map(|label| Scale::Linear.axis(label));
-    let caption = "Each dot is a row, in the colour of its class. The rows are seen along the direction that best tells the classes apart, and the one that shows most of what is left, both in standard deviations within a class. The ellipses lie one (solid) and two (dashed) standard deviations from each centre. The less they overlap, the easier the classes are to tell apart.";
+    let caption = "Each dot is a row, in the colour of its class. The rows are seen along the direction \
+        that best tells the classes apart, and the one that shows most of what is left, both in standard \
+        deviations within a class. The ellipses lie one (solid) and two (dashed) standard deviations from \
+        each centre. The less they overlap, the easier the classes are to tell apart.";
     figure(
         format!("{name}-clusters"),
         caption,

@@ -43,14 +43,19 @@ pub fn blocks(name: &str, cost: &Cost) -> Vec<Block> {
     vec![
         Block::Subheading("Warm and cold estimates".into()),
         Block::Text(format!(
-            "A warm estimate is made during a search, and knows its last three iterations. Its baseline is the better of two rules of thumb: that each iteration grows by the same factor, or by that of two iterations before. A cold estimate knows only the position, and its baseline is the mean for that depth. The ranges that should hold 90% of the test searches held {}.",
+            "A warm estimate is made during a search, and knows its last three iterations. Its baseline is \
+             the better of two rules of thumb: that each iteration grows by the same factor, or by that of \
+             two iterations before. A cold estimate knows only the position, and its baseline is the mean \
+             for that depth. The ranges that should hold 90% of the test searches held {}.",
             percent(cost.coverage)
         )),
         Block::Listing(listings::costs(cost)),
         figure(
             format!("{name}-by-depth"),
             format!(
-                "The estimator beats its baseline where its error lies below the dashed line, or its R above. An error of 0.1 is about 10% of the nodes. A wide range of depths flatters R, so here it is taken within each depth that has at least {LEAST_ROWS} test rows."
+                "The estimator beats its baseline where its error lies below the dashed line, or its R \
+                 above. An error of 0.1 is about 10% of the nodes. A wide range of depths flatters R, so \
+                 here it is taken within each depth that has at least {LEAST_ROWS} test rows."
             ),
             errors.into_iter().chain(correlations).flatten(),
         ),

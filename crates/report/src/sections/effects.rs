@@ -18,9 +18,9 @@ pub fn blocks(name: &str, target: &Target, effects: &[Effect]) -> Vec<Block> {
     }
     let caption = |what: &str| {
         format!(
-            "{what} if one input is set to each value while the others stay as they are in the data, averaged over the rows. \
-             The ticks at the foot show where the rows lie; where there are few, the curve is a guess. It shows what the \
-             model does, which need not be cause and effect."
+            "{what} if one input is set to each value while the others stay as they are in the data, \
+             averaged over the rows. The ticks at the foot show where the rows lie; where there are few, \
+             the curve is a guess. It shows what the model does, which need not be cause and effect."
         )
     };
     let mut blocks = vec![Block::Subheading("How the prediction moves".into())];

@@ -43,8 +43,10 @@ pub fn blocks(origin: &Origin, inputs: &[&str]) -> Vec<Block> {
     if terms.is_empty() {
         return Vec::new();
     }
-    let numbered = "The inputs mean the following, from the point of view of the side to move. A number after a name says \
-        which pit, square or iteration it is about. Of a pair for the two sides, 1 is the mover's and 2 the opponent's.";
+    let numbered = "The inputs mean the following, from the point of view of the side to move. A number \
+        after a name says which pit, square or iteration it is about. Of a pair for the two sides, 1 is \
+        the mover's and 2 the opponent's.";
+    // A paragraph that defines a word of the table begins as "A margin is" does.
     let notes = lines(origin).filter(|line| line.starts_with('A') && line.ends_with('.')).map(plain);
     vec![
         Block::Text([numbered.into()].into_iter().chain(notes).collect::<Vec<_>>().join(" ")),

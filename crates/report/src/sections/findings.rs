@@ -26,8 +26,13 @@ fn of_numbers(model: &Model, regression: &Regression) -> Finding {
     if let Some(cost) = &fit.cost {
         let [own, baseline] = [cost.log_error, cost.baseline_log_error].map(|error| significant(error.exp()));
         return Finding {
-            clause: format!("misses the size of a search by a factor of {own} on the {rows}, against {baseline} for a rule of thumb"),
-            gloss: "A factor of 1 would be perfect. The rule of thumb is that a search grows with each ply as searches have grown before.".into(),
+            clause: format!(
+                "misses the size of a search by a factor of {own} on the {rows}, against {baseline} for a \
+                 rule of thumb"
+            ),
+            gloss: "A factor of 1 would be perfect. The rule of thumb is that a search grows with each ply \
+                as searches have grown before."
+                .into(),
         };
     }
     let [own, mean, r] = [fit.errors.rmse, fit.mean.rmse, fit.r].map(significant);
@@ -37,7 +42,8 @@ fn of_numbers(model: &Model, regression: &Regression) -> Finding {
     let target = quantity(model, &regression.target);
     Finding {
         clause: format!(
-            "predicts {article}{target} with a root mean squared error of {own} on the {rows} (R = {r}), against {line}{mean} for always the mean"
+            "predicts {article}{target} with a root mean squared error of {own} on the {rows} (R = {r}), \
+             against {line}{mean} for always the mean"
         ),
         gloss: format!(
             "So its typical error is {} of that of a guess that ignores the inputs.",
@@ -54,7 +60,8 @@ fn of_proofs(parts: &Parts<Fit>) -> Finding {
             "follows the sizes of proofs that were really built with R = {r}, where guessing has 0"
         ),
         gloss: format!(
-            "It misses those sizes by a factor of {own}, against {baseline} for always their mean, but the prover needs only to know which of two proofs is the smaller."
+            "It misses those sizes by a factor of {own}, against {baseline} for always their mean, but the \
+             prover needs only to know which of two proofs is the smaller."
         ),
     }
 }
@@ -70,7 +77,8 @@ fn of_classes(classification: &Classification) -> Finding {
         let baseline = by_material.judged(|verdicts| verdicts.rows).1.accuracy;
         return Finding {
             clause: format!(
-                "names the winner in {own} of the positions of decided games, against {} for a count of material",
+                "names the winner in {own} of the positions of decided games, against {} for a count of \
+                 material",
                 percent(baseline)
             ),
             gloss: mistakes(baseline, "backing the side with more seeds or pieces"),
@@ -79,7 +87,8 @@ fn of_classes(classification: &Classification) -> Finding {
     let [baseline, auc] = [percent(verdicts.majority), significant(verdicts.auc)];
     Finding {
         clause: format!(
-            "is right on {own} of the {rows}, against {baseline} for the majority class, with an AUC of {auc} where guessing has 0.5"
+            "is right on {own} of the {rows}, against {baseline} for the majority class, with an AUC of \
+             {auc} where guessing has 0.5"
         ),
         gloss: mistakes(verdicts.majority, "always naming the commonest class"),
     }
@@ -92,11 +101,13 @@ fn of_steering(Steering { threshold, classification }: &Steering) -> Finding {
         [verdicts.recall(1), 1.0 - verdicts.recall(0), *threshold, verdicts.precision(1), good].map(percent);
     Finding {
         clause: format!(
-            "trusts {kept} of the good moves and {wasted} of the bad ones on the {rows}, where a choice by lot would trust the same share of both"
+            "trusts {kept} of the good moves and {wasted} of the bad ones on the {rows}, where a choice by \
+             lot would trust the same share of both"
         ),
         gloss: format!(
-            "A move is trusted if its chance is at least {threshold}, the threshold below which the search begins to take depth from it. \
-             Of the trusted moves {hits} are good, against {good} of all moves."
+            "A move is trusted if its chance is at least {threshold}, the threshold below which the search \
+             begins to take depth from it. Of the trusted moves {hits} are good, against {good} of all \
+             moves."
         ),
     }
 }

@@ -39,8 +39,8 @@ pub fn blocks(name: &str, card: &Card) -> Vec<Block> {
     vec![
         Block::Subheading("Cross-validation".into()),
         Block::Text(format!(
-            "The rows were dealt into {} folds. For each, a model was made in the same way without that fold, and tested on it. \
-             Over the folds the {error} is {}, with a standard deviation of {}.",
+            "The rows were dealt into {} folds. For each, a model was made in the same way without that \
+             fold, and tested on it. Over the folds the {error} is {}, with a standard deviation of {}.",
             folds.len(),
             significant(average),
             significant(deviation)
@@ -48,7 +48,8 @@ pub fn blocks(name: &str, card: &Card) -> Vec<Block> {
         Block::Listing(Listing::new(["fold", "rows", test, error], rows(grouped, significant))),
         figure(
             format!("{name}-folds"),
-            "Each disc is one fold, and lower is better. The closer they lie together, the less the result depends on which rows were tested.",
+            "Each disc is one fold, and lower is better. The closer they lie together, the less the result \
+             depends on which rows were tested.",
             [panel.with_data(Data::new(&columns, rows(|count| count.to_string(), exact)))],
         ),
     ]

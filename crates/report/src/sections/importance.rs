@@ -43,8 +43,9 @@ pub fn blocks(name: &str, model: &Model, assessment: &Assessment) -> Vec<Block> 
         String::new()
     };
     let caption = format!(
-        "How much the error on {rows} grows when one input is shuffled among the rows, over several shuffles. The further right, \
-         the more the model relies on that input.{choice} Inputs that say the same thing may each look less important than they are."
+        "How much the error on {rows} grows when one input is shuffled among the rows, over several \
+         shuffles. The further right, the more the model relies on that input.{choice} Inputs that say the \
+         same thing may each look less important than they are."
     );
     let mut blocks = vec![
         Block::Subheading("Which inputs matter".into()),

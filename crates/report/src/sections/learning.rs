@@ -86,13 +86,15 @@ pub fn blocks(name: &str, curve: &[Milestone]) -> Vec<Block> {
     if curve.is_empty() {
         return Vec::new();
     }
-    let mut caption = "The network learns by playing itself, and is measured at some moments, called milestones. A rising line means \
-        that it grew stronger. At each milestone it plays the network of the first milestone, with the same number of nodes for \
-        each move. A gain of 100 Elo is a score of 64%."
+    let mut caption = "The network learns by playing itself, and is measured at some moments, called \
+        milestones. A rising line means that it grew stronger. At each milestone it plays the network of \
+        the first milestone, with the same number of nodes for each move. A gain of 100 Elo is a score of \
+        64%."
         .to_owned();
     let errors = errors(curve);
     if errors.is_some() {
-        caption += " An error is a move that gives away a win or a draw. The network never learns from the files of true values.";
+        caption += "An error is a move that gives away a win or a draw. The network never learns from the \
+            files of true values.";
     }
     let columns = if errors.is_some() { 4 } else { 3 };
     let some = curve.iter().rev().step_by(curve.len().div_ceil(LISTED));
@@ -105,9 +107,10 @@ pub fn blocks(name: &str, curve: &[Milestone]) -> Vec<Block> {
         figure(format!("{name}-learning"), caption, panels.map(|panel| panel.with_data(data(curve)))),
         Block::Listing(Listing::new(["rows", "seconds", "Elo", "errors"].into_iter().take(columns), listed)),
         Block::Text(
-            "Under Training, an epoch is the way from one milestone to the next. Its validation error is that of the \
-             newest rows before the network has learned from them, and its training error is theirs afterwards. The \
-             labels come from the network's own games, so the error can rise while the play gets better."
+            "Under Training, an epoch is the way from one milestone to the next. Its validation error is \
+             that of the newest rows before the network has learned from them, and its training error is \
+             theirs afterwards. The labels come from the network's own games, so the error can rise while \
+             the play gets better."
                 .into(),
         ),
     ]

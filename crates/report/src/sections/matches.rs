@@ -46,19 +46,23 @@ pub fn results(matches: &[MatchSummary]) -> Vec<Block> {
         [] => return Vec::new(),
         [met] => (
             pairs(met),
-            "Each bar counts the pairs of games with that result. The more of them lie right of the dashed line, the stronger the first agent is.",
+            "Each bar counts the pairs of games with that result. The more of them lie right of the dashed \
+             line, the stronger the first agent is.",
         ),
         _ => {
             let rows = matches.iter().map(|met| (format!("{} v {}", met.a, met.b), span(met))).collect();
             (
                 Some(intervals("The first agent against the second", "equal strength", rows)),
-                "Right of the dashed line the first agent is the stronger. It is so beyond chance if its whole interval lies there. If one agent took every point, the interval runs to the edge, and the disc marks only its other end.",
+                "Right of the dashed line the first agent is the stronger. It is so beyond chance if its \
+                 whole interval lies there. If one agent took every point, the interval runs to the edge, \
+                 and the disc marks only its other end.",
             )
         }
     };
-    let key = "Every opening is played twice, with the sides swapped, and those two games are a pair. The results are the first \
-        agent's wins (+), draws (=) and losses (-). Its score is its share of the points, with half a point for a draw. The \
-        material is what each side had at the end, and a forfeit is a game lost on time or by an illegal move.";
+    let key = "Every opening is played twice, with the sides swapped, and those two games are a pair. The \
+        results are the first agent's wins (+), draws (=) and losses (-). Its score is its share of the \
+        points, with half a point for a draw. The material is what each side had at the end, and a forfeit \
+        is a game lost on time or by an illegal move.";
     let mut blocks = vec![Block::Text(key.into()), Block::Listing(listings::matches(matches))];
     blocks.extend(matches.iter().filter_map(MatchSummary::repeats).map(Block::Text));
     blocks.push(figure("matches", caption, panel));

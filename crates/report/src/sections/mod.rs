@@ -2,6 +2,7 @@
 
 mod classes;
 mod clusters;
+mod confusion;
 mod costs;
 mod effects;
 pub mod experiment;
@@ -18,6 +19,7 @@ mod opening;
 mod proofs;
 mod regression;
 pub mod review;
+mod roc;
 mod search;
 mod summary;
 mod training;

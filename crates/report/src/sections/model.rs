@@ -69,8 +69,9 @@ fn making(ModelEntry { name, model, assessment }: &ModelEntry) -> Vec<Block> {
     if let Body::Committee(committee) = &model.body {
         blocks.extend([
             Block::Text(format!(
-                "The rows were dealt into {} folds, and each candidate was judged on folds that it had not learned from. \
-                 A lower error is better. Its share is how much its answer counts in the committee's.",
+                "The rows were dealt into {} folds, and each candidate was judged on folds that it had not \
+                 learned from. A lower error is better. Its share is how much its answer counts in the \
+                 committee's.",
                 committee.election.folds
             )),
             Block::Listing(listings::election(&committee.election, model.gives_probabilities())),

@@ -62,31 +62,32 @@ fn purpose(model: &Model) -> String {
     };
     match origin.kind {
         Kind::Positions => {
-            "A search cannot follow every line to the end of the game, so it stops after some moves and asks how good \
-             the position is. The value network answers with the expected result for the side to move, from -1 for a \
-             sure loss to 1 for a sure win."
+            "A search cannot follow every line to the end of the game, so it stops after some moves and \
+             asks how good the position is. The value network answers with the expected result for the \
+             side to move, from -1 for a sure loss to 1 for a sure win."
         }
         Kind::Moves if origin.label.as_deref() == Some("outcome") => {
-            "The move classifier says from a short look ahead whether a move is good or bad. A move is good if a deep \
-             search expects a win after it."
+            "The move classifier says from a short look ahead whether a move is good or bad. A move is \
+             good if a deep search expects a win after it."
         }
         Kind::Moves => {
-            "The move classifier says from a short look ahead whether a move is good or bad. A move is good if a deep \
-             search finds it nearly as strong as the best one."
+            "The move classifier says from a short look ahead whether a move is good or bad. A move is \
+             good if a deep search finds it nearly as strong as the best one."
         }
         Kind::Resources => {
-            "A player on a clock must decide whether there is time to search one move deeper. The resource estimator \
-             predicts how many positions that search would visit, and so how long it would take."
+            "A player on a clock must decide whether there is time to search one move deeper. The resource \
+             estimator predicts how many positions that search would visit, and so how long it would take."
         }
         Kind::Cutoffs => {
-            "Most moves that a search tries turn out no better than one that it has found already. Those are called bad \
-             here, and the few others good. The cutoff classifier gives each move a chance of being good, so that the \
-             search can look less deeply at the doubtful ones and spend the time on the rest."
+            "Most moves that a search tries turn out no better than one that it has found already. Those \
+             are called bad here, and the few others good. The cutoff classifier gives each move a chance \
+             of being good, so that the search can look less deeply at the doubtful ones and spend the \
+             time on the rest."
         }
         Kind::Proofs => {
-            "A proof of a win holds a winning answer to every defence. Where several moves win, one may need a far \
-             smaller proof than another. The proof-cost estimator predicts that size, so that the prover can try the \
-             cheapest move first."
+            "A proof of a win holds a winning answer to every defence. Where several moves win, one may \
+             need a far smaller proof than another. The proof-cost estimator predicts that size, so that \
+             the prover can try the cheapest move first."
         }
     }
     .into()
@@ -106,22 +107,23 @@ fn worth(report: &Report, model: &Model, kind: Kind) -> String {
         Kind::Positions => "Better judgement of positions means better moves from the same search.",
         Kind::Cutoffs => "It pays only if the work that it saves outweighs its mistakes and its own time.",
         Kind::Moves => {
-            "The usual player does without it. The player called hybrid uses it to choose among moves that capture \
-             equally well, which it would otherwise leave to chance."
+            "The usual player does without it. The player called hybrid uses it to choose among moves that \
+             capture equally well, which it would otherwise leave to chance."
         }
         Kind::Resources => {
-            "It is worth nothing to a search of a given depth. Under a game clock it saves the time of searches that \
-             could not have finished, and that time goes to later moves."
+            "It is worth nothing to a search of a given depth. Under a game clock it saves the time of \
+             searches that could not have finished, and that time goes to later moves."
         }
         Kind::Proofs => {
-            "It plays no games. A better estimate gives smaller proofs, and a wrong one cannot make a proof false, \
-             since proofs are checked by the rules alone."
+            "It plays no games. A better estimate gives smaller proofs, and a wrong one cannot make a \
+             proof false, since proofs are checked by the rules alone."
         }
     };
     if measured.is_empty() {
         let page = if kind == Kind::Proofs { "proofs" } else { "results" };
         return format!(
-            "{role} This report does not measure that. For the models that come with Makool, docs/{page}.md does."
+            "{role} This report does not measure that. For the models that come with Makool, \
+             docs/{page}.md does."
         );
     }
     format!("{role} {}", measured.join(" "))
@@ -152,6 +154,7 @@ fn match_result(met: &MatchSummary, side: usize) -> String {
     };
     let games = grouped(met.games);
     format!(
-        "In {games} games, {own}, which uses it, took {score} of the points against {other}, which does not. {verdict}."
+        "In {games} games, {own}, which uses it, took {score} of the points against {other}, which does \
+         not. {verdict}."
     )
 }

@@ -28,10 +28,17 @@ pub fn blocks(name: &str, parts: &Parts<Fit>) -> Vec<Block> {
     vec![
         Block::Subheading("Predicted against true proof sizes".into()),
         Block::Text(
-            "Most proofs are too large to build, so the true sizes above are themselves worked out from estimates a move later. Here are only the rows whose proofs were built and counted. The figures are those of the logarithms."
+            "Most proofs are too large to build, so the true sizes above are themselves worked out from \
+             estimates a move later. Here are only the rows whose proofs were built and counted. The \
+             figures are those of the logarithms."
                 .into(),
         ),
         Block::Listing(listings::fits(parts)),
-        figure(format!("{name}-real-proofs"), "Each dot is a proof that was built from nothing. Above the diagonal its size was overestimated. For the prover it is enough that the dots rise to the right.", [panel]),
+        figure(
+            format!("{name}-real-proofs"),
+            "Each dot is a proof that was built from nothing. Above the diagonal its size was \
+             overestimated. For the prover it is enough that the dots rise to the right.",
+            [panel],
+        ),
     ]
 }

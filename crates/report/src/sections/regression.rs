@@ -24,7 +24,9 @@ pub fn blocks(name: &str, quantity: &str, regression: &Regression) -> Vec<Block>
         scatter(part, quantity).with_data(data)
     };
     let caption = format!(
-        "Each dot is a row, of which about {MOST_DOTS} at most are drawn. A perfect model has all of them on the dashed diagonal, with m = 1, b = 0 and R = 1. Always answering the mean would give a flat line."
+        "Each dot is a row, of which about {MOST_DOTS} at most are drawn. A perfect model has all of them \
+         on the dashed diagonal, with m = 1, b = 0 and R = 1. Always answering the mean would give a flat \
+         line."
     );
     let mut blocks = vec![
         Block::Subheading(format!("Predicted against true {quantity}")),
@@ -32,12 +34,15 @@ pub fn blocks(name: &str, quantity: &str, regression: &Regression) -> Vec<Block>
         figure(format!("{name}-regression"), caption, shown.iter().map(panel)),
         figure(
             format!("{name}-errors"),
-            "How many rows have each error. A narrow peak at zero is good, and the dashed line shows the errors of always answering the mean. The outermost bars also hold any rows beyond them.",
+            "How many rows have each error. A narrow peak at zero is good, and the dashed line shows the \
+             errors of always answering the mean. The outermost bars also hold any rows beyond them.",
             histogram(&single),
         ),
     ];
     if let Some(sentence) = listings::coverage(regression) {
-        let caption = "For intervals of several levels, the share of unseen rows whose target lay inside. On the diagonal an interval holds what it promises, above it the interval is too wide, and below it too narrow.";
+        let caption = "For intervals of several levels, the share of unseen rows whose target lay inside. \
+            On the diagonal an interval holds what it promises, above it the interval is too wide, and \
+            below it too narrow.";
         blocks.extend([
             Block::Text(sentence),
             figure(format!("{name}-intervals"), caption, [coverage(regression)]),

@@ -35,7 +35,9 @@ pub fn tree(growth: &[Growth], drawing: Option<&Branch>) -> Vec<Block> {
             "b_to_the_l",
             "b_to_the_half_l",
         ];
-        let caption = "The lower a line, the less work that search needs. With b moves in a position and a depth of l, minimax visits all b^l positions. Alpha-beta with perfect ordering would visit about b^(l/2). The full search also reduces late moves, so it can grow more slowly still.";
+        let caption = "The lower a line, the less work that search needs. With b moves in a position and a \
+            depth of l, minimax visits all b^l positions. Alpha-beta with perfect ordering would visit \
+            about b^(l/2). The full search also reduces late moves, so it can grow more slowly still.";
         blocks.push(Block::Listing(listings::growth(growth)));
         blocks.push(figure(
             "tree-growth",
@@ -49,7 +51,9 @@ pub fn tree(growth: &[Growth], drawing: Option<&Branch>) -> Vec<Block> {
             .with_data(Data::new(&header, growth.iter().map(row)))],
         ));
     }
-    let caption = "Each box has the move that leads to it and the value backed up to it, for the side to move at the root. A heavy line is the move that gave the value. Minimax would search the grey moves too.";
+    let caption = "Each box has the move that leads to it and the value backed up to it, for the side to \
+        move at the root. A heavy line is the move that gave the value. Minimax would search the grey \
+        moves too.";
     blocks.extend(drawing.map(|root| figure("tree", caption, [Panel::Tree(root.clone())])));
     blocks
 }
@@ -71,7 +75,8 @@ pub fn trials(trials: &[Trial]) -> Vec<Block> {
         Chart::panel(name, Scale::Log.axis("measured"), Scale::Log.axis("predicted"), series)
             .with_data(Data::new(&["cost", "measured", "predicted"], rows))
     };
-    let caption = "Each dot is one search with an empty transposition table, estimated before it began. A perfect estimate lies on the diagonal; a constant one would lie on a flat line.";
+    let caption = "Each dot is one search with an empty transposition table, estimated before it began. A \
+        perfect estimate lies on the diagonal; a constant one would lie on a flat line.";
     vec![
         Block::Listing(listings::trials(trials)),
         figure("estimates", caption, listings::COSTS.into_iter().enumerate().map(panel)),

@@ -100,12 +100,15 @@ pub fn progress(
         Block::Subheading("Training".into()),
         figure(
             format!("{name}-performance"),
-            "The error after each epoch, where lower is better. The weights of the marked epoch are kept. Where validation rises while training falls, the network is learning noise.",
+            "The error after each epoch, where lower is better. The weights of the marked epoch are kept. \
+             Where validation rises while training falls, the network is learning noise.",
             [performance],
         ),
         figure(
             format!("{name}-state"),
-            "The state of training, as far as it changed. A falling gradient means that a minimum is near. A small damping means bold steps, and a large one cautious steps. Validation checks count the epochs since the best one, and too many end the training.",
+            "The state of training, as far as it changed. A falling gradient means that a minimum is near. \
+             A small damping means bold steps, and a large one cautious steps. Validation checks count the \
+             epochs since the best one, and too many end the training.",
             states.into_iter().filter_map(state),
         ),
     ]
@@ -165,7 +168,9 @@ pub fn comparison(models: &[ModelEntry]) -> Vec<Block> {
             )
             .with_data(data.clone())
         };
-        let caption = "Validation error (training error where there are no validation rows). The curve that gets down to a level first is the faster way to that error. Compare only models of the same data and split.";
+        let caption = "Validation error (training error where there are no validation rows). The curve \
+            that gets down to a level first is the faster way to that error. Compare only models of the \
+            same data and split.";
         blocks.push(figure(
             "comparison",
             caption,
