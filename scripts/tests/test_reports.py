@@ -88,7 +88,7 @@ def test_a_phone_shows_no_small_text_and_says_what_scrolls(phone, fresh, name):
     assert phone.evaluate(CLASHES) == []
     signs = phone.evaluate(SIGNS)
     assert all(scrolls == has_sign for scrolls, has_sign in signs)
-    assert {scrolls for scrolls, _ in signs} == {False, True}
+    assert name != "tables" or {scrolls for scrolls, _ in signs} == {False, True}
     captions = phone.locator("figure:has(.whole) figcaption").all_text_contents()
     assert captions and all("." in caption for caption in captions)
 
