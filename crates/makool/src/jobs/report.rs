@@ -72,7 +72,7 @@ impl ReportRequest {
             report.models.push(ModelEntry { name, assessment, model });
         }
         for path in &self.matches {
-            report.matches.extend(elo::by_match(&match_files::load(path)?).map(elo::summary));
+            elo::by_match(&match_files::load(path)?).for_each(|games| report.add_match(games));
         }
         report.tournament = round_robin(&report.matches, self.anchor.as_deref());
         let rated = report.tournament.iter().flat_map(|own| &own.ratings).map(|rating| rating.agent.as_str());
