@@ -53,7 +53,10 @@ def hawalees_models(folder: Path, out: Path) -> None:
     """Figures 3, 11 and 12: the regressions and confusion matrices of the pipeline's models."""
     names = [("value", "positions"), ("resources", "resources"), ("classifier", "moves")]
     # The paper splits one data set in three. The run's own value network has no such split, so one is fitted.
-    models = [out / "value.safetensors", *(folder / "models" / f"{name}.safetensors" for name, _ in names[1:])]
+    models = [
+        out / "value.safetensors",
+        *(folder / "models" / f"{name}.safetensors" for name, _ in names[1:]),
+    ]
     run("train", data=folder / "data" / "positions.parquet", out=models[0])
     summary = run(
         "report", model=models, data=[folder / "data" / f"{data}.parquet" for _, data in names], out=out
@@ -64,7 +67,9 @@ def hawalees_models(folder: Path, out: Path) -> None:
         for model, _ in names[:2]
         for key in ("r", "slope", "intercept")
     ]
-    rows.append(["moves sorted rightly", *(f"{summary['classifier'][part]['accuracy']:.1%}" for part in parts)])
+    rows.append(
+        ["moves sorted rightly", *(f"{summary['classifier'][part]['accuracy']:.1%}" for part in parts)]
+    )
     makool_cli.print_table(["Hawalees", *parts], rows)
 
 

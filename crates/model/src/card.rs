@@ -54,6 +54,20 @@ pub struct Calibration {
     pub bands: Vec<Band>,
     /// The hash memory that a search fills for each node.
     pub bytes_per_node: f64,
+    /// What real searches have shown of its cold estimates.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub corrections: Vec<Correction>,
+}
+
+/// How the costs of real searches under some rules lay about their estimates.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Correction {
+    /// The rules.
+    pub game: String,
+    /// Whether the searches used a value network.
+    pub learned: bool,
+    /// For nodes, time and memory: the 5%, 50% and 95% points of ln(cost / estimate), in widths of the depth's band.
+    pub points: [[f64; 3]; 3],
 }
 
 impl Calibration {

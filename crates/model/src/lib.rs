@@ -26,7 +26,7 @@ pub mod training;
 mod warnings;
 
 pub use active::Active;
-pub use card::{Band, Calibration, Card, FoldScore, Recipe};
+pub use card::{Band, Calibration, Card, Correction, FoldScore, Recipe};
 pub use classifier::{Classifier, Cluster, Tails};
 pub use coding::{Coding, Input, InputKind, Range, Target};
 pub use committee::{Committee, Election, HeldOut, Member, Ramp, Trial, Vote};

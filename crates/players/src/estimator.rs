@@ -60,6 +60,11 @@ impl Estimator {
         self.calibration.bands.iter().filter(|band| !band.warm).map(|band| band.depth).fold(4, u8::max)
     }
 
+    /// Its bands and corrections.
+    pub fn calibration(&self) -> &Calibration {
+        &self.calibration
+    }
+
     /// The hash memory that a search fills for each node.
     pub fn bytes_per_node(&self) -> f64 {
         self.calibration.bytes_per_node

@@ -55,7 +55,7 @@ impl GameRows for Moves {
         match size {
             Size::Smoke => Effort { rows: 3000, depth: shallow_depth(game), epochs: 0 },
             Size::Quick => {
-                Effort { rows: 50_000 / game.row_cost(), depth: game.usual_depth() + 1, epochs: 0 }
+                Effort { rows: 25_000 / game.row_cost(), depth: game.usual_depth() + 1, epochs: 0 }
             }
         }
     }

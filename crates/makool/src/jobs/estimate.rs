@@ -1,13 +1,14 @@
 //! Predicting the cost of a search, and checking such predictions.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ArgGroup;
 use makool_data::text::{bytes, grouped, significant};
+use makool_data::{Kind, Observer};
 use makool_engine::MAX_DEPTH;
 use makool_engine::features::Learnable;
-use makool_players::estimator::Interval;
-use makool_players::{AgentFactory, AgentSpec};
+use makool_players::estimator::{Estimator, Interval};
+use makool_players::{AgentFactory, AgentSpec, GameModel};
 use makool_report::sections::listings;
 use makool_report::{Destination, Listing, Report};
 use makool_selfplay::estimator::{CostEstimate, CostPredictor, Trial};
@@ -16,6 +17,9 @@ use serde_json::json;
 use super::arguments::{AGENT_HELP, within};
 use super::output::plots_line;
 use crate::jobs::{Context, Error, Moment, Output};
+
+/// Fewer than these cannot show where one search in twenty lies.
+const FEWEST_TRIALS: usize = 40;
 
 /// A search to estimate, or a check of the estimator.
 #[derive(clap::Args)]
@@ -37,6 +41,9 @@ pub struct Estimate {
     /// Or check the estimator: estimate and then run this many searches of fresh positions
     #[arg(long, value_name = "N", group = "question", conflicts_with_all = ["depth", "ms", "memory", "position", "moves"], value_parser = within(1..=1_000_000usize))]
     trials: Option<usize>,
+    /// First set this estimator's intervals for these rules by as many other trials, and save it again
+    #[arg(long, value_name = "MODEL", requires = "trials", conflicts_with_all = ["depth", "ms", "memory"])]
+    calibrate: Option<PathBuf>,
     /// The seed of those positions
     #[arg(long, default_value_t = 1)]
     seed: u32,
@@ -49,7 +56,10 @@ pub struct Estimate {
 pub fn run<G: Learnable>(game: G, request: &Estimate, context: &Context) -> Result<Output, Error> {
     let observer = context.observer;
     let history = request.moment.open_history(game)?;
-    let agent = AgentFactory::or_strongest(game, request.agent.as_ref(), observer)?;
+    let mut agent = AgentFactory::or_strongest(game, request.agent.as_ref(), observer)?;
+    if let Some((path, count)) = request.calibrate.as_ref().zip(request.trials) {
+        calibrate(&mut agent, path, count, request.seed, observer)?;
+    }
     let mut predictor = CostPredictor::new(&agent)?;
 
     if let Some(count) = request.trials {
@@ -72,6 +82,32 @@ pub fn run<G: Learnable>(game: G, request: &Estimate, context: &Context) -> Resu
         observer.note(note.into());
     }
     Ok(describe_estimate(&estimate))
+}
+
+/// Corrects the estimator at `path` by `count` of the agent's searches, saves it, and gives it to the agent.
+pub(super) fn calibrate<G: Learnable>(
+    agent: &mut AgentFactory<G>,
+    path: &Path,
+    count: usize,
+    seed: u32,
+    observer: &dyn Observer,
+) -> Result<(), Error> {
+    if count < FEWEST_TRIALS {
+        return Err(Error::wrong_call(format!("a calibration takes at least {FEWEST_TRIALS} trials")));
+    }
+    let mut estimator = GameModel::open(&agent.game, Kind::Resources, Some(path))?;
+    agent.estimator = Some(Estimator::new(&estimator)?);
+    observer.begin("calibrating the estimator", count);
+    let correction = CostPredictor::correction(agent, count, seed, &|done| observer.advance(done))?;
+    if let Some(calibration) = &mut estimator.model.card.calibration {
+        calibration
+            .corrections
+            .retain(|old| (&old.game, old.learned) != (&correction.game, correction.learned));
+        calibration.corrections.push(correction);
+    }
+    estimator.model.save(path)?;
+    agent.estimator = Some(Estimator::new(&estimator)?);
+    Ok(())
 }
 
 /// The JSON has a key for each end of each interval.

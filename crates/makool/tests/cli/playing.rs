@@ -6,7 +6,7 @@ mod unknown_words;
 use std::io::Write;
 use std::process::Stdio;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{Desk, number};
 
@@ -104,12 +104,28 @@ fn estimates_grow_with_the_depth_and_cover_every_board() {
                 <= 0.01 * 1_048_576.0
         );
     }
-    for game in ["awale", "hawalees"] {
-        let coverage = number(
-            &desk.json(&format!("estimate --game {game} --trials 600 --seed 77 --out plots"))["nodes"]["coverage"],
-        );
-        assert!((0.85..=0.95).contains(&coverage), "{game}: {coverage}");
+    for game in ["awale", "hawalees", "hawalees:columns=5,seeds=3"] {
+        let tried = desk.json(&format!("estimate --game {game} --trials 600 --seed 77 --out plots"));
+        for cost in ["nodes", "bytes"] {
+            assert!((0.86..=0.94).contains(&number(&tried[cost]["coverage"])), "{game}: {tried}");
+        }
     }
+}
+
+#[test]
+fn trials_calibrate_an_estimator_for_the_rules_and_the_agent_that_they_had() {
+    let desk = Desk::with_files("formats/1");
+    let line = "estimate --game awale --trials 600 --agent alphabeta:estimator=resources.safetensors";
+    let coverages = |tried: Value| ["nodes", "bytes"].map(|cost| number(&tried[cost]["coverage"]));
+    assert!(coverages(desk.json(line)).iter().any(|share| (share - 0.9).abs() > 0.05));
+    let others = "estimate --game awale --depth 6 --agent net:estimator=resources.safetensors";
+    let before = desk.json(others);
+    let calibrated = coverages(desk.json(&format!("{line} --calibrate resources.safetensors")));
+    assert!(calibrated.iter().all(|share| (share - 0.9).abs() < 0.05), "{calibrated:?}");
+    assert_eq!(coverages(desk.json(line)), calibrated);
+    assert_eq!(desk.json(others)["nodes_high"], before["nodes_high"]);
+    desk.refuses("estimate --game awale --trials 5 --calibrate resources.safetensors", 2, "at least 40");
+    desk.refuses("estimate --game awale --trials 50 --calibrate value.safetensors", 1, "value network");
 }
 
 #[test]

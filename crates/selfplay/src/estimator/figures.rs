@@ -69,7 +69,8 @@ pub fn calibrate(model: &mut Model, data_set: &DataSet, division: &Division) -> 
     let cold = rows.iter().zip(&searches).filter(|(_, search)| !search.warm);
     let sizes: Vec<f64> = cold.map(|(&row, _)| sizes.number(row).unwrap_or(0.0)).collect();
     let bands = by_case(&searches).into_keys().map(band).collect();
-    model.card.calibration = Some(Calibration { bands, bytes_per_node: quantile(&sizes, 0.5).max(0.0) });
+    let bytes_per_node = quantile(&sizes, 0.5).max(0.0);
+    model.card.calibration = Some(Calibration { bands, bytes_per_node, corrections: Vec::new() });
     Ok(())
 }
 

@@ -120,6 +120,7 @@ pub fn run<G: Learnable>(game: G, options: &Pipeline, context: &Context) -> Resu
         keep(kind, fitted)?;
     }
 
+    stages.calibrate_estimator(uses_cutoffs)?;
     stages.build_table()?;
     let played = stages.closing_match(uses_cutoffs)?;
     match_files::save(&played, &next.closing_match())?;

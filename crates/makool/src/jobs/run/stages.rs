@@ -14,10 +14,13 @@ use makool_train::Training;
 
 use super::learning::Learner;
 use super::{Folder, Pipeline, Plan};
-use crate::jobs::Error;
 use crate::jobs::assess::assess_on;
 use crate::jobs::data::Data;
 use crate::jobs::fit::{self, Fitted};
+use crate::jobs::{Error, estimate};
+
+/// The estimator is tried on one search for this many of its rows.
+const ROWS_PER_TRIAL: usize = 50;
 
 /// A run of one game.
 pub(crate) struct Stages<'a, G> {
@@ -134,6 +137,15 @@ impl<G: Learnable> Stages<'_, G> {
         };
         self.observer.begin("trying the cutoff classifier", trial_games);
         Ok(gain(&self.play([&player(true)?, &player(false)?], trial_games, Kind::Cutoffs, self.observer)?))
+    }
+
+    /// Sets the next estimator's intervals by real searches of the run's player.
+    pub(crate) fn calibrate_estimator(&self, uses_cutoffs: bool) -> Result<(), Error> {
+        let kind = Kind::Resources;
+        let mut player =
+            AgentFactory::new(self.game, &Self::own_spec(self.next, uses_cutoffs, Limits::default()))?;
+        let trials = self.plan.effort(kind).rows / ROWS_PER_TRIAL;
+        estimate::calibrate(&mut player, &self.next.model(kind), trials, self.seed(kind), self.observer)
     }
 
     /// The match of the run's player against the hand-written evaluation.
