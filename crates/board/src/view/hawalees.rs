@@ -29,7 +29,7 @@ impl BoardView for Hawalees {
             "Whoever cannot move has lost, and so has whoever starts a relay that never ends. If a position comes again, the game is drawn.",
         ];
         rules.extend(self.sows_either_way.then_some(
-            "By these rules you may also sow clockwise: choose the hole, and then its neighbour on that side. A relay keeps the direction.",
+            "By these rules you may also sow clockwise: choose the hole, and then its neighbour on that side. A relay keeps the direction. After 100 moves in all without a capture, the referee calls a draw.",
         ));
         rules.extend(
             self.opens_outer.then_some("By these rules each side's first move starts from its outer row."),
