@@ -73,8 +73,7 @@ impl Model {
 
     /// The outputs for `rows`, which must be readable.
     pub fn predict_rows(&self, data_set: &DataSet, rows: &[usize]) -> Result<Vec<Vec<f64>>, DataError> {
-        let samples = self.card.coding.encode_inputs(data_set, rows)?;
-        Ok((0..rows.len()).into_par_iter().map(|row| self.predict(&samples, row)).collect())
+        Ok(self.votes(data_set, rows)?.into_iter().map(|vote| vote.outputs).collect())
     }
 
     /// Whether its outputs are the probabilities of classes.

@@ -67,6 +67,19 @@ impl Condition {
         self.settings.values().map(|value| value.as_str().unwrap_or_default().into())
     }
 
+    /// The names of the columns that [`Condition::cells`] fills.
+    pub fn columns() -> impl Iterator<Item = String> {
+        let with_ends = |name| ["", "_low", "_high"].map(|end| format!("{name}{end}"));
+        ["test_error", "seconds", "elo"].into_iter().flat_map(with_ends)
+    }
+
+    /// Each estimate and the ends of its interval, with all their digits.
+    pub fn cells(&self) -> impl Iterator<Item = String> {
+        let ends = |own: Option<Estimate>| own.map_or([None; 3], |own| [Some(own.mean), own.low, own.high]);
+        let figures = [self.test_error, self.seconds, self.elo].into_iter().flat_map(ends);
+        figures.map(|figure| figure.map(exact).unwrap_or_default())
+    }
+
     fn name(&self) -> String {
         self.values().collect::<Vec<_>>().join(" ")
     }
@@ -124,18 +137,10 @@ impl Comparison {
 
     /// The same figures with all their digits, and a column for each end of an interval.
     fn data(&self) -> Data {
-        let ends = |own: Option<Estimate>| own.map_or([None; 3], |own| [Some(own.mean), own.low, own.high]);
-        let row = |own: &Condition| {
-            let figures = [own.test_error, own.seconds, own.elo].into_iter().flat_map(ends);
-            own.values()
-                .chain(figures.map(|figure| figure.map(exact).unwrap_or_default()))
-                .collect::<Vec<_>>()
-        };
-        let figures = ["test_error", "seconds", "elo"]
-            .map(|name| ["", "_low", "_high"].map(|end| format!("{name}{end}")));
-        let header: Vec<&str> =
-            self.conditions[0].settings.keys().chain(figures.as_flattened()).map(String::as_str).collect();
-        Data::new(&header, self.conditions.iter().map(row))
+        let header: Vec<String> =
+            self.conditions[0].settings.keys().cloned().chain(Condition::columns()).collect();
+        let rows = self.conditions.iter().map(|own| own.values().chain(own.cells()));
+        Data::new(&header.iter().map(String::as_str).collect::<Vec<_>>(), rows)
     }
 
     /// Each condition as a point, with its intervals both ways.
@@ -162,11 +167,9 @@ impl Comparison {
 
 pub(super) fn blocks(comparison: &Comparison) -> Vec<Block> {
     let first = &comparison.conditions[0];
-    let spans = |of: fn(&Condition) -> Option<Estimate>| {
-        comparison.conditions.iter().filter_map(|own| Some((own.name(), of(own)?.span()))).collect()
-    };
     let panel = if comparison.is_of_players() {
-        matches::intervals(&comparison.strength(), "equal strength", spans(|own| own.elo))
+        let spans = comparison.conditions.iter().filter_map(|own| Some((own.name(), own.elo?.span())));
+        matches::intervals(&comparison.strength(), "equal strength", spans.collect())
     } else if first.elo.is_some() {
         comparison.scatter("Error against strength", comparison.strength(), |own| own.elo)
     } else if first.seconds.is_some() {

@@ -93,7 +93,7 @@ pub fn blocks(name: &str, curve: &[Milestone]) -> Vec<Block> {
         .to_owned();
     let errors = errors(curve);
     if errors.is_some() {
-        caption += "An error is a move that gives away a win or a draw. The network never learns from the \
+        caption += " An error is a move that gives away a win or a draw. The network never learns from the \
             files of true values.";
     }
     let columns = if errors.is_some() { 4 } else { 3 };

@@ -50,6 +50,11 @@ pub struct CostPredictor<G: Learnable> {
     points: Option<[[f64; 3]; 3]>,
 }
 
+/// What a [`Correction`] is kept under: the rules, and whether the agent has a value network.
+fn case<G: Learnable>(agent: &AgentFactory<G>) -> (String, bool) {
+    (agent.game.base_rules().to_string(), agent.knowledge.value.is_some())
+}
+
 impl<G: Learnable> CostPredictor<G> {
     /// Takes the agent's estimator or else the shipped one, and times a few short searches of
     /// other positions.
@@ -71,13 +76,10 @@ impl<G: Learnable> CostPredictor<G> {
                 ms += timer.elapsed_ms();
             }
         }
-        let case = (game.base_rules().to_string(), agent.knowledge.value.is_some());
-        let correction = estimator
-            .calibration()
-            .corrections
-            .iter()
-            .find(|own| (&own.game, own.learned) == (&case.0, case.1));
-        let points = correction.map(|own| own.points);
+        let (rules, learned) = case(agent);
+        let mut corrections = estimator.calibration().corrections.iter();
+        let points =
+            corrections.find(|own| own.game == rules && own.learned == learned).map(|own| own.points);
         Ok(CostPredictor { game, searcher, estimator, nodes_per_ms: nodes as f64 / ms, points })
     }
 
@@ -105,7 +107,7 @@ impl<G: Learnable> CostPredictor<G> {
                 errors.iter().map(|errors| errors[cost]).filter(|error| error.is_finite()).collect();
             [0.05, 0.5, 0.95].map(|share| if own.is_empty() { 0.0 } else { quantile(&own, share) })
         });
-        let (game, learned) = (agent.game.base_rules().to_string(), agent.knowledge.value.is_some());
+        let (game, learned) = case(agent);
         Ok(Correction { game, learned, points })
     }
 

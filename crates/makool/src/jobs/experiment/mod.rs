@@ -134,19 +134,17 @@ fn compare(cells: &[Cell], outcomes: &[Vec<Outcome>]) -> Comparison {
 }
 
 fn means_csv(conditions: &[Condition]) -> String {
-    let names = ["test_error", "seconds", "elo"]
-        .into_iter()
-        .flat_map(|name| ["", "_low", "_high"].map(|end| format!("{name}{end}")));
-    let header = conditions[0].settings.keys().cloned().chain(["seeds".into()]).chain(names);
+    let header = conditions[0].settings.keys().cloned().chain(["seeds".into()]).chain(Condition::columns());
     let of_play = ["score", "material", "opponent_material", "moves", "opponent_moves"];
     let row = |own: &Condition| {
-        let estimates = [own.test_error, own.seconds, own.elo].into_iter();
-        let figures =
-            estimates.flat_map(|own| own.map_or([None; 3], |own| [Some(own.mean), own.low, own.high]));
         let play = own.play.map_or([None; 5], |Play { score, material, moves }| {
             [score, material[0], material[1], moves[0], moves[1]].map(Some)
         });
-        own.values().chain([own.seeds.to_string()]).chain(figures.chain(play).map(number)).collect::<Vec<_>>()
+        own.values()
+            .chain([own.seeds.to_string()])
+            .chain(own.cells())
+            .chain(play.map(number))
+            .collect::<Vec<_>>()
     };
     Listing::new(header.chain(of_play.map(String::from)), conditions.iter().map(row)).csv()
 }
