@@ -64,6 +64,15 @@ pub fn bytes(size: f64) -> String {
     }
 }
 
+/// A time in the largest unit that it reaches, up to years.
+pub fn duration(seconds: f64) -> String {
+    const UNITS: [(f64, &str); 4] =
+        [(31_557_600.0, "years"), (86_400.0, "days"), (3600.0, "h"), (60.0, "min")];
+    let (length, unit) = UNITS.into_iter().find(|unit| seconds >= unit.0).unwrap_or((1.0, "s"));
+    let count = seconds / length;
+    format!("{count:.*} {unit}", (1.0 - count.log10().floor()).clamp(0.0, 3.0) as usize)
+}
+
 /// Names in quotes, cut short if there are many.
 pub fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
     const SHOWN: usize = 20;

@@ -119,10 +119,7 @@ impl GameModel {
     }
 
     /// A proof-cost estimator, ready to run.
-    pub(crate) fn proof_cost_estimator<G: Learnable>(
-        &self,
-        game: &G,
-    ) -> Result<ProofCostEstimator, PlayerError> {
+    pub fn proof_cost_estimator<G: Learnable>(&self, game: &G) -> Result<ProofCostEstimator, PlayerError> {
         self.check_features(proof_cost::NAME)?;
         Ok(ProofCostEstimator::new(self.network(&proof_cost::columns(game))?))
     }

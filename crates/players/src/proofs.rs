@@ -99,24 +99,32 @@ impl<G: Learnable> Adviser<G> for Searcher<G> {
 
 impl<G: Learnable> AgentFactory<G> {
     /// The proof-cost estimator that the spec names, or else the shipped one if that covers the rules.
-    fn proof_cost_estimator(&self) -> Result<Option<ProofCostEstimator>, PlayerError> {
-        let model = match &self.spec.proof_cost {
-            Source::Unnamed => GameModel::open(&self.game, Kind::Proofs, None).ok(),
-            named => GameModel::named(&self.game, Kind::Proofs, named)?,
-        };
-        model.map(|model| model.proof_cost_estimator(&self.game)).transpose()
+    pub fn proof_cost_model(&self) -> Result<Option<GameModel>, PlayerError> {
+        match &self.spec.proof_cost {
+            Source::Unnamed => Ok(GameModel::open(&self.game, Kind::Proofs, None).ok()),
+            named => GameModel::named(&self.game, Kind::Proofs, named),
+        }
     }
 
     /// Guides for a prover on that many threads, with this agent's network, endgame table and proof-cost estimator.
     pub fn guides(&self, threads: usize) -> Result<Guides<G>, PlayerError> {
-        let estimator = self.proof_cost_estimator()?;
+        let estimator = self.proof_cost_model()?.map(|model| model.proof_cost_estimator(&self.game));
+        self.guided_by(estimator.transpose()?.as_ref(), threads)
+    }
+
+    /// The same with another estimator, or with none.
+    pub fn guided_by(
+        &self,
+        estimator: Option<&ProofCostEstimator>,
+        threads: usize,
+    ) -> Result<Guides<G>, PlayerError> {
         let mut advising = self.clone();
         advising.spec.limits = Limits { nodes: Some(ADVISER_NODES), ..Limits::default() };
         advising.estimator = None;
         advising.spec.search_options().into_iter().for_each(|options| options.threads = 1);
         let guide = |_| {
             let adviser = Box::new(advising.searcher().ok_or(PlayerError::NotSearching("proofs"))?);
-            Ok(Guide { adviser, estimator: estimator.clone(), diligence: 1.0 })
+            Ok(Guide { adviser, estimator: estimator.cloned(), diligence: 1.0 })
         };
         Ok(Guides::new((0..threads).map(guide).collect::<Result<Vec<_>, PlayerError>>()?))
     }

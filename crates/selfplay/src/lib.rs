@@ -6,17 +6,19 @@
 //! The functions that write a model's features are in the engine, since the search runs them too.
 
 mod cutoffs;
+mod encoder;
 mod error;
 pub mod estimator;
 mod game;
 mod generator;
 mod learned;
 mod move_classifier;
-mod proof_cost;
+pub mod proof_cost;
 mod rows;
 pub mod value;
 mod writer;
 
+pub use encoder::CHUNK_ROWS;
 pub use error::SelfPlayError;
 pub use game::shallow_depth;
 use game::{Exploration, SelfPlayGame, Turn, draw_positions};

@@ -24,6 +24,7 @@ fn build<G: Learnable>(game: G, root: G::Position, out: &Path) -> Build<'_, G> {
     let guides = factory(game, "net").guides(2).unwrap();
     guides.scale_diligence(0.01);
     Build {
+        trial: None,
         game,
         root,
         expected: None,

@@ -70,7 +70,7 @@ enum Command {
     Analyse(analyse::Analyse),
     /// Choose one move, and explain it
     Search(InGame<search::Search>),
-    /// Predict the nodes, time and memory of a search
+    /// Predict the size, time and memory of a search or a proof
     Estimate(InGame<estimate::Estimate>),
     /// Compare the searches by nodes, and draw a small game tree
     Tree(InGame<tree::Tree>),

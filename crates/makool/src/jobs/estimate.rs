@@ -1,4 +1,4 @@
-//! Predicting the cost of a search, and checking such predictions.
+//! Predicting the cost of a search or a proof, and checking the predictions for searches.
 
 use std::path::{Path, PathBuf};
 
@@ -16,12 +16,13 @@ use serde_json::json;
 
 use super::arguments::{AGENT_HELP, within};
 use super::output::plots_line;
+use super::proof::forecast;
 use crate::jobs::{Context, Error, Moment, Output};
 
 /// Fewer than these cannot show where one search in twenty lies.
 const FEWEST_TRIALS: usize = 40;
 
-/// A search to estimate, or a check of the estimator.
+/// A search or a proof to estimate, or a check of the estimator.
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("question").required(true).multiple(true))]
 pub struct Estimate {
@@ -38,6 +39,9 @@ pub struct Estimate {
     /// Or this much hash memory, or both
     #[arg(long, value_name = "MIB", group = "question", value_parser = within(0.001..=1e9f64))]
     memory: Option<f64>,
+    /// Or forecast a proof of the position: who is likely to win, and the proof's size, time and memory
+    #[arg(long, group = "question", conflicts_with_all = ["depth", "ms", "memory", "trials", "out"])]
+    proof: bool,
     /// Or check the estimator: estimate and then run this many searches of fresh positions
     #[arg(long, value_name = "N", group = "question", conflicts_with_all = ["depth", "ms", "memory", "position", "moves"], value_parser = within(1..=1_000_000usize))]
     trials: Option<usize>,
@@ -56,6 +60,13 @@ pub struct Estimate {
 pub fn run<G: Learnable>(game: G, request: &Estimate, context: &Context) -> Result<Output, Error> {
     let observer = context.observer;
     let history = request.moment.open_history(game)?;
+    if request.proof {
+        return forecast::run(
+            context.roster.load(game, request.agent.as_ref())?,
+            *history.position(),
+            observer,
+        );
+    }
     let mut agent = AgentFactory::or_strongest(game, request.agent.as_ref(), observer)?;
     if let Some((path, count)) = request.calibrate.as_ref().zip(request.trials) {
         calibrate(&mut agent, path, count, request.seed, observer)?;
@@ -110,22 +121,29 @@ pub(super) fn calibrate<G: Learnable>(
     Ok(())
 }
 
+/// Gives the JSON a key for an estimate, and one for each end of its interval.
+pub(super) fn put_interval(json: &mut serde_json::Value, key: &str, estimate: Option<Interval>) {
+    json[key] = estimate.map(|own| own.value).into();
+    json[format!("{key}_low")] = estimate.map(|own| own.low).into();
+    json[format!("{key}_high")] = estimate.map(|own| own.high).into();
+}
+
+/// The same as a row of a listing.
+pub(super) fn interval_row(name: &str, estimate: Interval, show: fn(f64) -> String) -> [String; 4] {
+    [name.into(), show(estimate.value), show(estimate.low), show(estimate.high)]
+}
+
 /// The JSON has a key for each end of each interval.
 fn describe_estimate(cost: &CostEstimate) -> Output {
     let CostEstimate { depth, hash_bytes, extrapolated, .. } = *cost;
     let mut json = json!({ "depth": depth, "hash_bytes": hash_bytes, "extrapolated": extrapolated });
     for (key, estimate) in [("nodes", cost.nodes), ("ms", cost.ms), ("bytes", cost.bytes)] {
-        json[key] = estimate.value.into();
-        json[format!("{key}_low")] = estimate.low.into();
-        json[format!("{key}_high")] = estimate.high.into();
+        put_interval(&mut json, key, Some(estimate));
     }
-    let row = |name: &str, estimate: Interval, show: fn(f64) -> String| {
-        [name.into(), show(estimate.value), show(estimate.low), show(estimate.high)]
-    };
     let rows = [
-        row("nodes", cost.nodes, |nodes| grouped(nodes.round())),
-        row("ms", cost.ms, significant),
-        row("hash memory", cost.bytes, bytes),
+        interval_row("nodes", cost.nodes, |nodes| grouped(nodes.round())),
+        interval_row("ms", cost.ms, significant),
+        interval_row("hash memory", cost.bytes, bytes),
     ];
     let listing = Listing::new([format!("depth {depth}").as_str(), "estimate", "90% from", "to"], rows);
     let table = bytes(hash_bytes as f64);

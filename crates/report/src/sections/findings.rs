@@ -60,8 +60,7 @@ fn of_proofs(parts: &Parts<Fit>) -> Finding {
             "follows the sizes of proofs that were really built with R = {r}, where guessing has 0"
         ),
         gloss: format!(
-            "It misses those sizes by a factor of {own}, against {baseline} for always their mean, but the \
-             prover needs only to know which of two proofs is the smaller."
+            "It misses those sizes by a factor of {own}, against {baseline} for always their mean."
         ),
     }
 }

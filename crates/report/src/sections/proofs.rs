@@ -29,8 +29,8 @@ pub fn blocks(name: &str, parts: &Parts<Fit>) -> Vec<Block> {
         Block::Subheading("Predicted against true proof sizes".into()),
         Block::Text(
             "Most proofs are too large to build, so the true sizes above are themselves worked out from \
-             estimates a move later. Here are only the rows whose proofs were built and counted. The \
-             figures are those of the logarithms."
+             estimates a move later. Here are only the rows whose proofs were built and counted. A cost is \
+             turned into a size by a curve through such rows of the training part. The figures are those of the logarithms."
                 .into(),
         ),
         Block::Listing(listings::fits(parts)),

@@ -117,10 +117,11 @@ impl<G: Learnable> Labeller<'_, G> {
 }
 
 /// A game in which the side to move is the prover, and has mostly played well against chance.
-fn opening<G: Learnable>(game: G, guides: &Guides<G>, rng: &mut Rng) -> History<G> {
+fn opening<G: Learnable>(root: &History<G>, guides: &Guides<G>, rng: &mut Rng) -> History<G> {
+    let game = root.game();
     let prover = if rng.random() { Side::First } else { Side::Second };
     let plies = rng.random_range(0..=G::LONGEST.map_or(OPENING, usize::from));
-    let mut history = History::start(game);
+    let mut history = root.clone();
     while let Some(&by_chance) = history.legal().choose(rng) {
         let is_provers = game.to_move(history.position()) == prover;
         if is_provers && history.moves().len() >= plies {
@@ -136,25 +137,35 @@ fn opening<G: Learnable>(game: G, guides: &Guides<G>, rng: &mut Rng) -> History<
     history
 }
 
-/// Without a proof-cost estimator, the agent's scores stand in for its costs.
+/// The rows of a few lines from one opening after `root`. That share of the lines meets a real proof.
+/// Without a proof-cost estimator, the adviser's scores stand in for its costs.
+pub(super) fn lines<G: Learnable>(
+    root: &History<G>,
+    guides: &Guides<G>,
+    nothing: &Store,
+    real_share: f32,
+    rng: &mut Rng,
+) -> Vec<(G::Position, f32, bool)> {
+    let start = opening(root, guides, rng);
+    let goal = Goal::win(root.game().to_move(start.position()));
+    let mut labeller = Labeller { goal, guides, nothing, rng, prove_below: 0.0, rows: Vec::new() };
+    let Ok(candidates) = labeller.glance(&start) else { return Vec::new() };
+    for _ in 0..LINES {
+        let proves = labeller.rng.random::<f32>() < real_share;
+        labeller.prove_below = if proves { labeller.rng.random_range(REAL_COSTS) } else { 0.0 };
+        labeller.follow(&start, &mut candidates.clone(), LONGEST);
+    }
+    labeller.rows
+}
+
 pub(crate) fn recorder<G: Learnable>(agent: AgentFactory<G>) -> Result<Recorder<'static>, SelfPlayError> {
     let game = agent.game;
     let guides = agent.guides(1)?;
-    let has_estimator = guides.own().estimator.is_some();
+    let real_share = if guides.own().estimator.is_some() { REAL_SHARE } else { 0.0 };
     let columns = proof_cost::columns(&game);
-    let nothing = Store::default();
+    let (root, nothing) = (History::start(game.until_decided()), Store::default());
     Ok(Box::new(move |rng, writer| {
-        let start = opening(game.until_decided(), &guides, rng);
-        let goal = Goal::win(game.to_move(start.position()));
-        let mut labeller =
-            Labeller { goal, guides: &guides, nothing: &nothing, rng, prove_below: 0.0, rows: Vec::new() };
-        let Ok(candidates) = labeller.glance(&start) else { return Ok(()) };
-        for _ in 0..LINES {
-            let proves = has_estimator && labeller.rng.random::<f32>() < REAL_SHARE;
-            labeller.prove_below = if proves { labeller.rng.random_range(REAL_COSTS) } else { 0.0 };
-            labeller.follow(&start, &mut candidates.clone(), LONGEST);
-        }
-        for (position, cost, is_real) in labeller.rows {
+        for (position, cost, is_real) in lines(&root, &guides, &nothing, real_share, rng) {
             writer.start_row(game.position_text(&position));
             writer.features(&columns, |row| proof_cost::write(Portable, &game, &position, row));
             writer.integer(PROVED, is_real);

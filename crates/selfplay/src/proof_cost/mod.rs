@@ -1,7 +1,11 @@
 //! The proof-cost estimator: the size of a proof that the side which has just moved wins.
 
+mod curve;
 mod labels;
+mod lessons;
 
+use curve::SizeCurve;
+pub use lessons::Lessons;
 use makool_data::{DataError, DataSet, Field, Origin};
 use makool_engine::features::{Feature, Learnable};
 use makool_engine::proof_cost::{self, UNPROVABLE};
@@ -23,7 +27,7 @@ const COST: Field<f64> = Field::new("cost");
 const PROVED: Field<i64> = Field::new("proved");
 
 /// See the [module](self).
-pub struct Proofs;
+pub(crate) struct Proofs;
 
 impl GameRows for Proofs {
     const CHUNK_ROWS: usize = 4096;
@@ -101,8 +105,12 @@ impl LearnedModel for Proofs {
         };
         let points = regression.parts.zip(&division.by_part()).map(real);
         let constant = mean(points.all.iter().map(|point| point[0]));
+        let known = if points.train.is_empty() { &points.all } else { &points.train };
+        let curve = SizeCurve::through(known.iter().map(|&[size, cost]| (cost, size)));
+        let sizes =
+            |points: &Vec<[f64; 2]>| points.iter().map(|&[size, cost]| [size, curve.size(cost)]).collect();
         assessment.real_proofs =
-            (!points.all.is_empty()).then(|| points.map(|points| metrics::fit(points.clone(), constant)));
+            (!points.all.is_empty()).then(|| points.map(|points| metrics::fit(sizes(points), constant)));
         Ok(())
     }
 

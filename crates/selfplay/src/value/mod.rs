@@ -5,19 +5,19 @@ mod practice;
 mod winners;
 
 use makool_data::text::percent;
-use makool_data::{Column, DataError, DataSet, Field, InputColumn, Kind, Origin, Schema};
+use makool_data::{Column, DataError, DataSet, Field, Kind, Origin};
 use makool_engine::features::{Feature, FeatureSet, Learnable};
 use makool_model::assessment::Assessment;
 use makool_model::{
-    Activation, Body, Card, Coding, Division, Fitting, Input, InputKind, LearnedModel, MethodFamily, Model,
-    Network, Range, Target, TrainingDefaults,
+    Activation, Body, Card, Division, Fitting, LearnedModel, MethodFamily, Model, Network, Range,
+    TrainingDefaults,
 };
 use makool_players::{AgentFactory, GameModel};
-pub use practice::{CHUNK_ROWS, Practice, blank_model};
+pub use practice::{Practice, blank_model};
 
 use crate::rows::{positions, schema};
 use crate::{
-    Effort, GameRows, Recorder, Request, RowWriter, SelfPlayError, Size, feature_set, shallow_depth,
+    Effort, GameRows, Recorder, Request, RowWriter, SelfPlayError, Size, encoder, feature_set, shallow_depth,
 };
 
 /// How many seeds or pieces the mover is ahead.
@@ -130,17 +130,7 @@ impl LearnedModel for Value {
 
 /// The card of a network on the unscaled inputs of `set`. `source` says where it is from.
 fn card<G: Learnable>(game: G, set: &FeatureSet<G>, source: &str) -> Card {
-    let Schema { origin, inputs } = schema(Kind::Positions, &game, (set.name, set.columns(&game)));
-    let input = |InputColumn { name, levels }| {
-        let kind = levels
-            .map_or(InputKind::Number(Range::UNIT), |levels| InputKind::Count { levels: levels.into() });
-        Input { name, kind, fill: None }
-    };
-    let coding = Coding {
-        inputs: inputs.into_iter().map(input).collect(),
-        target: Target::Numbers { columns: vec![TARGET.name.into()], ranges: vec![Range::UNIT] },
-    };
-    Card::bare(origin, coding, source)
+    encoder::card(game, Kind::Positions, (set.name, set.columns(&game)), source)
 }
 
 /// The model for a network that was trained elsewhere, on the unscaled inputs of `set`: an input

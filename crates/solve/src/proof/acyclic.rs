@@ -2,23 +2,31 @@
 //!
 //! It goes depth first and keeps a position only once all below it are proved, so its store never holds a
 //! cycle. As in recursive best-first search, a move is given up when it turns out dearer than its rival.
+//!
+//! In a *rehearsal* it does the same with a sample of the defender's replies, each of which stands for those that are
+//! left out. That is Knuth's estimate of the size of a tree.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
 
 use makool_engine::features::Learnable;
 use makool_engine::proof_cost::UNPROVABLE;
 use makool_rules::History;
 use makool_rules::cpu::Portable;
 
-use super::{Candidate, Goal, Guides, Store, Tally, in_parallel, turns};
+use super::replies::{Reply, sampled, weighed_replies};
+use super::work::Work;
+use super::{Candidate, Goal, Guides, Part, Store, Tally, in_parallel, turns};
 
 /// How much of the limit each move uses up, so that no line goes on for ever.
 const STEP: f32 = 0.1;
 /// A move is kept to until it is dearer than its rival by this much, since a change wastes work.
-const SLACK: f32 = 2.0;
-/// From this cost on, replies are put in order, shared among threads, and counted in the forecast.
+const SLACK: f32 = 1.0;
+/// From this cost on, replies are put in order, shared among threads, and sampled in a rehearsal.
 const LARGE: f32 = 6.0;
+/// A rehearsal follows this many times more lines with each move, since positions get cheaper on the way down.
+const BRANCHING: f64 = 1.2;
 /// The most failures that are remembered.
 const REMEMBERED: usize = 1 << 20;
 
@@ -40,27 +48,8 @@ struct Allowance {
     expected: f32,
     /// The part of the whole task.
     share: f64,
-}
-
-/// What a part of a proof has taken.
-#[derive(Clone, Copy, Default)]
-struct Work {
-    /// The positions in which a move was chosen.
-    positions: f32,
-    /// What the tally has been credited with.
-    share: f64,
-}
-
-impl Work {
-    fn add(&mut self, more: Work) {
-        self.positions += more.positions;
-        self.share += more.share;
-    }
-
-    /// What is left of a limit.
-    fn leaves(self, limit: f32) -> f32 {
-        (limit.exp() - self.positions).max(1e-3).ln()
-    }
+    /// The lines that a rehearsal may follow. A proof follows infinitely many.
+    lines: f64,
 }
 
 /// Finds a strategy in which no line returns.
@@ -83,7 +72,13 @@ impl<'a, G: Learnable> Prover<'a, G> {
     /// It stands for `share` of the tally's task.
     pub fn prove(&self, line: &History<G>, limit: f32, share: f64) -> Result<(), Setback> {
         let limit = limit.min(UNPROVABLE - STEP);
-        self.enter(line, Allowance { limit, expected: limit, share }).0
+        self.enter(line, Allowance { limit, expected: limit, share, lines: f64::INFINITY }).0
+    }
+
+    /// The work that a proof would take, by a sample of about that many lines. The small parts at their ends are proved.
+    pub(super) fn rehearse(&self, line: &History<G>, lines: f64) -> (Result<(), Setback>, Work) {
+        let limit = UNPROVABLE - STEP;
+        self.enter(line, Allowance { limit, expected: limit, share: 1.0, lines })
     }
 
     fn enter(&self, line: &History<G>, allowance: Allowance) -> (Result<(), Setback>, Work) {
@@ -115,7 +110,7 @@ impl<'a, G: Learnable> Prover<'a, G> {
         } else if self.tally.is_stopped() {
             return Err(Setback::Stopped);
         }
-        work.positions += 1.0;
+        let start = Instant::now();
         let mut candidates = self.guides.own().rank(
             self.goal,
             line,
@@ -125,6 +120,7 @@ impl<'a, G: Learnable> Prover<'a, G> {
             self.tally,
         );
         self.recall(game, &mut candidates);
+        *work = Work::of_choice(start.elapsed());
         loop {
             // A ranking that the deadline cut short must not make the prover give a move up.
             if self.tally.is_stopped() {
@@ -140,11 +136,19 @@ impl<'a, G: Learnable> Prover<'a, G> {
             let limit = left.min(rival + SLACK) - STEP;
             let (result, more) =
                 self.enter(&best.played(line), Allowance { limit, expected: best.cost, ..allowance });
-            work.add(more);
+            work.add(Work { kept: 0.0, ..more });
+            let is_whole = !more.is_sampled && result != Err(Setback::Stopped);
+            if is_whole && best.cost > 0.0 && !game.keeps_turn(line.position(), &best.position) {
+                let (position, positions) = (best.position, more.positions);
+                self.guides.report(Part { position, positions, is_finished: result.is_ok() });
+            }
             let Err(setback) = result else {
-                // The journal must have it before another thread can build on it.
-                self.tally.record(self.goal.draw_suffices, &code, best.place);
-                self.proved.add(&code, best.place);
+                work.kept = 1.0 + more.kept;
+                if is_whole {
+                    // The journal must have it before another thread can build on it.
+                    self.tally.record(self.goal.draw_suffices, &code, best.place);
+                    self.proved.add(&code, best.place);
+                }
                 return Ok(());
             };
             let Setback::Costs(cost) = setback else { return Err(setback) };
@@ -157,16 +161,25 @@ impl<'a, G: Learnable> Prover<'a, G> {
     /// Proves every reply, which is a whole turn of the defender's. The dearest goes first and alone, since it is the likeliest to fail.
     fn answer(&self, line: &History<G>, allowance: Allowance, work: &mut Work) -> Result<(), Setback> {
         let is_large = allowance.expected >= LARGE;
-        let replies = if is_large {
+        let mut replies = if is_large {
             weighed_replies(self.goal, line, self.proved, self.guides)
         } else {
-            turns(line).into_iter().map(|reply| (reply, 0.0)).collect()
+            turns(line).into_iter().map(|line| Reply { line, weight: 0.0, chance: 1.0 }).collect()
         };
-        let enter = |(reply, weight): &(History<G>, f64), so_far: Work| {
+        if is_large && allowance.lines.is_finite() {
+            let all = replies.len();
+            replies = sampled(replies, allowance.lines, line.game().key(line.position()));
+            work.is_sampled = replies.len() < all;
+        }
+        let enter = |reply: &Reply<G>, so_far: Work| {
             let limit = so_far.leaves(allowance.limit);
-            self.enter(reply, Allowance { limit, share: allowance.share * weight, ..allowance })
+            let lines =
+                if is_large { BRANCHING * (allowance.lines * reply.weight).max(1.0) } else { f64::INFINITY };
+            let share = allowance.share * reply.weight;
+            let (result, more) = self.enter(&reply.line, Allowance { limit, share, lines, ..allowance });
+            (result, if result.is_ok() { more.times(1.0 / reply.chance as f32) } else { more })
         };
-        let alone = if is_large && self.guides.are_several() { 1 } else { replies.len() };
+        let alone = if is_large && self.guides.threads() > 1 { 1 } else { replies.len() };
         for reply in &replies[..alone] {
             let (result, more) = enter(reply, *work);
             work.add(more);
@@ -202,31 +215,4 @@ impl<'a, G: Learnable> Prover<'a, G> {
             revised.insert(key, cost);
         }
     }
-}
-
-/// The defender's replies, dearest first, each with the part of the work that it is expected to take.
-pub(super) fn weighed_replies<G: Learnable>(
-    goal: Goal,
-    line: &History<G>,
-    proved: &Store,
-    guides: &Guides<G>,
-) -> Vec<(History<G>, f64)> {
-    let mut guide = guides.own();
-    let weigh = |reply: History<G>| {
-        let is_done =
-            reply.outcome().is_some() || proved.place(&line.game().position_code(reply.position())).is_some();
-        let cost = if is_done { 0.0 } else { guide.glance(goal, &reply, proved, 0.0)[0].cost };
-        // Estimates are rough, so the weights are more even than the sizes that they predict.
-        (reply, f64::from(0.7 * cost).exp())
-    };
-    let mut replies: Vec<_> = turns(line).into_iter().map(weigh).collect();
-    let total: f64 = replies.iter().map(|reply| reply.1).sum();
-    replies.iter_mut().for_each(|reply| reply.1 /= total);
-    sort_by_weight(&mut replies);
-    replies
-}
-
-/// Puts the line with the greatest weight first.
-pub(super) fn sort_by_weight<G: Learnable>(lines: &mut [(History<G>, f64)]) {
-    lines.sort_by(|first, second| second.1.total_cmp(&first.1));
 }

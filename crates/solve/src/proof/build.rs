@@ -1,25 +1,26 @@
 //! Solving a position: finding out what to prove, proving it, and keeping the work.
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use makool_data::Observer;
 use makool_data::text::bytes;
 use makool_engine::features::Learnable;
 use makool_engine::proof_cost::UNPROVABLE;
-use makool_engine::score::Score;
+use makool_rules::History;
 use makool_rules::cpu::Portable;
-use makool_rules::{History, Outcome};
 use serde::Serialize;
 
+use super::forecast::{claims, rehearse};
 use super::holding::Holder;
 use super::journal::{Journal, Strategies};
 use super::store::{Entry, UNCHOSEN};
 use super::watch::watch;
 use super::*;
 
-/// The score from which a win is tried before a draw.
-const PROMISING: Score = 300;
+/// The most time for a rehearsal, and its greatest share of the time up to a deadline.
+const REHEARSAL: Duration = Duration::from_secs(60);
+const REHEARSAL_SHARE: f64 = 0.25;
 /// How often every result is tried.
 const ROUNDS: usize = 4;
 /// The longest code of a root. The store has room for twice that.
@@ -41,6 +42,8 @@ pub struct Build<'a, G: Learnable> {
     pub deadline: Option<Instant>,
     /// The most memory for the strategies, in bytes.
     pub memory: f64,
+    /// For a mere trial, which is not rehearsed: the positions that it may add.
+    pub trial: Option<usize>,
     /// The file of the work, and in the end of the proof.
     pub out: &'a Path,
     /// One for each thread.
@@ -56,6 +59,8 @@ pub struct Built {
     pub result: Option<Claim>,
     /// The positions of the proof, or of the work so far.
     pub positions: usize,
+    /// Whether the time or the memory has run out, or the user has interrupted.
+    pub is_cut_short: bool,
 }
 
 impl Built {
@@ -67,7 +72,7 @@ impl Built {
     ) -> Result<Built, ProofError> {
         observer.begin(&format!("checking {}", proof.path.display()), proof.header.records);
         let (claim, positions) = check(game, proof, &|positions| observer.advance(positions))?;
-        Ok(Built { result: Some(claim), positions })
+        Ok(Built { result: Some(claim), positions, is_cut_short: false })
     }
 }
 
@@ -91,16 +96,22 @@ impl<G: Learnable> Build<'_, G> {
 
         let journal = Journal::begin(&header, &mut strategies, self.out)?;
         let is_full = || strategies.bytes() as f64 > self.memory;
-        let mut tally = Tally::until(&is_full).by(self.deadline);
-        tally.journal = Some(journal);
+        let most = self.trial.map_or(usize::MAX, |more| strategies.positions() + more);
+        let is_up = || is_full() || strategies.positions() > most;
+        let mut tally = Tally::until(&is_up).by(self.deadline);
+        tally.journal = Some(&journal);
         let result = self.solve(&strategies, &tally);
-        tally.journal.map(Journal::close).transpose()?;
+        journal.close()?;
         if result.is_none() && is_full() {
             self.observer.note(
                 format!("the work fills its {} of memory; it can go on with more", bytes(self.memory)).into(),
             );
         }
-        let Some(claim) = result else { return Ok(Built { result, positions: strategies.positions() }) };
+        let Some(claim) = result else {
+            let is_late = self.deadline.is_some_and(|deadline| deadline <= Instant::now());
+            let is_cut_short = is_late || is_full() || self.observer.interrupted();
+            return Ok(Built { result, positions: strategies.positions(), is_cut_short });
+        };
 
         self.mark_needed(claim, &strategies)?;
         let needed = strategies.marked(NEEDED);
@@ -139,30 +150,45 @@ impl<G: Learnable> Build<'_, G> {
         if let Some(outcome) = root.outcome() {
             return Some(outcome.into());
         }
-        let mut claims = self.expected.map_or_else(|| self.claims(&root), |expected| vec![expected]);
-        for _ in 0..ROUNDS {
-            for claim in claims {
+        for round in 0..ROUNDS {
+            let expected = self.expected.filter(|_| round == 0);
+            for claim in expected.map_or_else(|| claims(&root, &self.guides), |expected| vec![expected]) {
                 strategies.holds.reopen();
                 let text = claim.text::<G>();
+                let forecast = self.forecast(claim, &root, strategies, tally);
                 let attempt = || self.attempt(claim, &root, strategies, tally);
-                match watch(strategies, tally, self.observer, &format!("proving: {text}"), &attempt) {
+                match watch(strategies, tally, self.observer, &format!("proving: {text}"), forecast, &attempt)
+                {
                     Ok(()) => return Some(claim),
                     Err(Setback::Stopped) => return None,
                     Err(Setback::Costs(_)) => self.observer.note(format!("found no proof of: {text}").into()),
                 }
             }
             self.guides.scale_diligence(4.0);
-            claims = self.claims(&root);
         }
         self.observer.note("no result could be proved with these guides".into());
         None
     }
 
-    fn claims(&self, root: &History<G>) -> Vec<Claim> {
-        let (favourite, score) = self.guides.own().favourite(root);
-        let mut claims = [Outcome::Win(favourite), Outcome::Draw, Outcome::Win(!favourite)].map(Claim::from);
-        claims.swap(0, usize::from(score < PROMISING));
-        claims.into()
+    /// What is left to do for a claim, if a rehearsal can tell that in good time.
+    fn forecast(
+        &self,
+        claim: Claim,
+        root: &History<G>,
+        strategies: &Strategies,
+        tally: &Tally,
+    ) -> Option<Forecast> {
+        if self.trial.is_some() || claim.allows_returns::<G>() {
+            return None;
+        }
+        let now = Instant::now();
+        let share =
+            self.deadline.map(|deadline| deadline.saturating_duration_since(now).mul_f64(REHEARSAL_SHARE));
+        let is_stopped = || tally.is_stopped() || self.observer.interrupted();
+        let mut brief = Tally::until(&is_stopped).by(Some(now + share.unwrap_or(REHEARSAL).min(REHEARSAL)));
+        brief.journal = tally.journal;
+        self.observer.begin(&format!("rehearsing: {}", claim.text::<G>()), 0);
+        rehearse(claim, root, strategies, &self.guides, &brief).ok()
     }
 
     fn attempt(

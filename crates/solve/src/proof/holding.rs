@@ -112,7 +112,7 @@ impl<'a, G: Learnable> Holder<'a, G> {
             true => Ok(()),
             false => Err(Setback::Costs(UNPROVABLE)),
         };
-        let is_shared = self.guides.are_several() && depth < SHARED_DEPTH;
+        let is_shared = self.guides.threads() > 1 && depth < SHARED_DEPTH;
         match if is_shared {
             in_parallel(replies.len(), &answer)
         } else {

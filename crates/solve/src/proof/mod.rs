@@ -14,13 +14,16 @@ mod check;
 mod confirm;
 mod error;
 mod file;
+mod forecast;
 mod guide;
 mod holding;
 mod journal;
 mod parts;
+mod replies;
 mod store;
 mod tally;
 mod watch;
+mod work;
 
 pub use acyclic::{Prover, Setback};
 pub use book::write_book;
@@ -29,7 +32,8 @@ pub use check::check;
 pub use confirm::doubtful_moves;
 pub use error::ProofError;
 pub use file::{Claim, Extent, Header, ProofFile};
-pub use guide::{Adviser, Candidate, Guide, Guides, total_cost};
+pub use forecast::{Forecast, Outlook, outlook};
+pub use guide::{Adviser, Candidate, Guide, Guides, Part, Tutor, total_cost};
 use makool_rules::cpu::Cpu;
 use makool_rules::{Game, History, Outcome, Side};
 pub use parts::parts;
@@ -60,6 +64,13 @@ impl Goal {
     /// Whether a line may return to a position of its own.
     fn allows_returns<G: Game>(self) -> bool {
         self.draw_suffices && G::REPETITION_DRAWS
+    }
+}
+
+impl Claim {
+    /// Whether the lines of its proof may return, so that it cannot be rehearsed.
+    fn allows_returns<G: Game>(self) -> bool {
+        self.goals().into_iter().any(Goal::allows_returns::<G>)
     }
 }
 

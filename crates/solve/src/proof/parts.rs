@@ -4,7 +4,7 @@ use makool_engine::features::Learnable;
 use makool_engine::proof_cost::UNPROVABLE;
 use makool_rules::History;
 
-use super::acyclic::{sort_by_weight, weighed_replies};
+use super::replies::{Reply, weighed_replies};
 use super::{Goal, Guides, Store, Tally};
 
 /// At least `count` positions, if the proof has so many, whose wins together nearly prove that of the root. The
@@ -30,12 +30,12 @@ pub fn parts<G: Learnable>(
         if line.outcome().is_some() {
             continue;
         }
-        for (reply, weight) in weighed_replies(goal, &line, &nothing, guides) {
+        for Reply { line: reply, weight, .. } in weighed_replies(goal, &line, &nothing, guides) {
             if reply.outcome().is_none() && parts.iter().all(|part| part.0.position() != reply.position()) {
                 parts.push((reply, share * weight));
             }
         }
-        sort_by_weight(&mut parts);
+        parts.sort_by(|first, second| second.1.total_cmp(&first.1));
     }
     parts.iter().map(|part| *part.0.position()).collect()
 }

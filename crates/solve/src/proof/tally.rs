@@ -15,7 +15,7 @@ pub struct Tally<'a> {
     /// Says when the prover must give up for any cause but time.
     is_up: Option<&'a (dyn Fn() -> bool + Sync)>,
     pub(super) deadline: Option<Instant>,
-    pub(super) journal: Option<Journal>,
+    pub(super) journal: Option<&'a Journal>,
     done: AtomicI64,
     is_stopped: AtomicBool,
 }
@@ -55,7 +55,7 @@ impl<'a> Tally<'a> {
 
     /// Writes a move in the journal, if there is one. If that fails the prover is stopped, since its work would be lost.
     pub(super) fn record(&self, draw_suffices: bool, code: &[u8], place: u8) {
-        if self.journal.as_ref().is_some_and(|journal| !journal.record(draw_suffices, code, place)) {
+        if self.journal.is_some_and(|journal| !journal.record(draw_suffices, code, place)) {
             self.stop();
         }
     }

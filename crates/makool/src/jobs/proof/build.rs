@@ -7,10 +7,11 @@ use makool_data::files;
 use makool_engine::features::Learnable;
 use makool_players::AgentSpec;
 use makool_rules::{History, Outcome};
-use makool_solve::proof::{self, Claim, Goal, Guides};
+use makool_solve::proof::{self, Claim, Goal};
 use serde_json::json;
 
 use super::Standing;
+use super::study::Study;
 use crate::jobs::arguments::{one_of, within};
 use crate::jobs::{Context, Error, Moment, Output, check_not_input};
 
@@ -26,12 +27,6 @@ struct Task {
     /// Whose models guide the prover, such as net:proof_cost=FILE,tables=TABLE [default: net]
     #[arg(long)]
     agent: Option<AgentSpec>,
-}
-
-impl Task {
-    fn guides<G: Learnable>(&self, game: G, context: &Context) -> Result<Guides<G>, Error> {
-        Ok(context.roster.load(game, self.agent.as_ref())?.guides(rayon::current_num_threads())?)
-    }
 }
 
 #[derive(clap::Args)]
@@ -62,18 +57,30 @@ impl Build {
         let root = *self.task.moment.history(game)?.position();
         check_not_input(&self.out, &self.merge)?;
         files::check_writable(&self.out)?;
-        let build = proof::Build {
-            game: game.until_decided(),
-            root,
-            expected: self.expect,
-            parts: &self.merge,
-            deadline: self.minutes.map(|minutes| start + Duration::from_secs_f64(60.0 * minutes)),
-            memory: self.memory.map_or_else(|| MEMORY_SHARE * makool_data::free_bytes(), |gib| gib * GIB),
-            out: &self.out,
-            guides: self.task.guides(game, context)?,
-            observer: context.observer,
-        };
-        Ok(Standing::new(game, &root, build.run()?, start).output("Proved"))
+        let agent = context.roster.load(game, self.task.agent.as_ref())?;
+        let estimator_file = self.out.with_added_extension("safetensors");
+        let mut study = Study::new(agent, History::new(game.until_decided(), root), Some(estimator_file))?;
+        let deadline = self.minutes.map(|minutes| start + Duration::from_secs_f64(60.0 * minutes));
+        let memory = self.memory.map_or_else(|| MEMORY_SHARE * makool_data::free_bytes(), |gib| gib * GIB);
+        loop {
+            let build = proof::Build {
+                game: game.until_decided(),
+                root,
+                expected: self.expect,
+                parts: &self.merge,
+                deadline,
+                memory,
+                trial: study.trial(),
+                out: &self.out,
+                guides: study.guides()?,
+                observer: context.observer,
+            };
+            let built = build.run()?;
+            if build.trial.is_none() || built.result.is_some() || built.is_cut_short {
+                return Ok(Standing::new(game, &root, built, start).output("Proved"));
+            }
+            study.term(deadline, context.observer)?;
+        }
     }
 }
 
@@ -90,7 +97,7 @@ impl Split {
     /// Cuts the win of the side that a search favours into positions that can be proved apart, the largest first.
     pub(super) fn run<G: Learnable>(&self, game: G, context: &Context) -> Result<Output, Error> {
         let root = History::new(game.until_decided(), *self.task.moment.open_history(game)?.position());
-        let guides = self.task.guides(game, context)?;
+        let guides = context.roster.load(game, self.task.agent.as_ref())?.guides(1)?;
         let (favourite, _) = guides.own().favourite(&root);
         let parts = proof::parts(Goal::win(favourite), root, self.parts, &guides);
         let positions: Vec<String> = parts.iter().map(|position| game.position_text(position)).collect();

@@ -1,6 +1,9 @@
 //! Building, splitting and verifying proofs, and taking their tops as books.
 
 mod build;
+pub(super) mod forecast;
+mod refit;
+mod study;
 
 use std::path::PathBuf;
 use std::time::Instant;

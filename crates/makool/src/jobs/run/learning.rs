@@ -14,7 +14,8 @@ use makool_engine::features::Learnable;
 use makool_model::training::{Epoch, Step, Stop, TrainingHistory};
 use makool_model::{Body, ErrorRate, Milestone, Model, Network};
 use makool_players::{AgentFactory, AgentSpec, GameModel, Limits, Source};
-use makool_selfplay::value::{CHUNK_ROWS, Practice};
+use makool_selfplay::CHUNK_ROWS;
+use makool_selfplay::value::Practice;
 use makool_train::kronecker::{Online, Round};
 
 use super::preset::Goal;

@@ -4,7 +4,7 @@ use makool_data::Kind;
 use makool_engine::features::Learnable;
 use makool_model::Activation;
 use makool_players::Limits;
-use makool_selfplay::value::CHUNK_ROWS;
+use makool_selfplay::CHUNK_ROWS;
 use makool_selfplay::{Effort, Size, effort, shallow_depth};
 
 use super::Pipeline;

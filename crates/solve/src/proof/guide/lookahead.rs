@@ -50,6 +50,8 @@ pub(crate) struct Lookahead<'a, G: Game> {
     pub proved: &'a Store,
     /// The positions before the one in hand.
     pub line: Vec<G::Position>,
+    /// Whether the estimator is to remember the costs that are backed up, so that the next look ahead starts from them.
+    pub remembers: bool,
     /// Once this is stopped, nothing more is expanded.
     pub tally: &'a Tally<'a>,
 }
@@ -64,18 +66,22 @@ impl<G: Learnable> Lookahead<'_, G> {
                 let mut candidates = Vec::with_capacity(moves.len());
                 for (place, mv) in (0..).zip(moves) {
                     let next = self.game.play(cpu, position, mv);
-                    let cost = match known_cost(cpu, &self.game, self.goal, &self.line, &next) {
-                        Some(cost) => cost,
-                        None if self.game.keeps_turn(position, &next) => {
-                            self.moving_again(cpu, position, &next)
-                        }
-                        None => self.estimator.cost(cpu, &self.game, &next),
-                    };
+                    let cost = known_cost(cpu, &self.game, self.goal, &self.line, &next).unwrap_or(f32::NAN);
                     let candidate = Candidate { mv, place, position: next, cost };
                     if cost == 0.0 {
-                        return vec![candidate];
+                        candidates.clear();
+                        candidates.push(candidate);
+                        return candidates;
                     }
                     candidates.push(candidate);
+                }
+                // Most positions of a proof have such a move, so the estimator is only asked now.
+                for candidate in candidates.iter_mut().filter(|candidate| candidate.cost.is_nan()) {
+                    candidate.cost = if self.game.keeps_turn(position, &candidate.position) {
+                        self.moving_again(cpu, position, &candidate.position)
+                    } else {
+                        self.estimator.cost(cpu, &self.game, &candidate.position)
+                    };
                 }
                 Candidate::sort(&mut candidates);
                 candidates
@@ -107,6 +113,10 @@ impl<G: Learnable> Lookahead<'_, G> {
             let own = effort * promise * if rank == last { 1.0 } else { 0.5 };
             if own >= 0.5 && 0.0 < candidate.cost && candidate.cost < UNPROVABLE && !self.tally.is_stopped() {
                 candidate.cost = self.expand(cpu, &candidate.position, own - 1.0, least);
+                // A line that returns is unprovable only after this history.
+                if self.remembers && candidate.cost < UNPROVABLE {
+                    self.estimator.remember(self.game.key(&candidate.position), candidate.cost);
+                }
                 effort -= own.max(1.0);
             }
             least = least.min(candidate.cost);

@@ -1,6 +1,7 @@
 //! The guides that propose the prover's moves. A wrong proposal wastes time, but cannot make a proof false.
 
 mod lookahead;
+mod tutor;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
@@ -12,6 +13,8 @@ use makool_engine::proof_cost::{ProofCostEstimator, UNPROVABLE};
 use makool_engine::score::{self, Score};
 use makool_rules::cpu::Portable;
 use makool_rules::{Game, History, Side, with_cpu};
+use tutor::Tuition;
+pub use tutor::{Part, Tutor};
 
 use super::{Goal, Store, Tally};
 
@@ -52,7 +55,7 @@ pub struct Candidate<G: Game> {
     pub place: u8,
     /// The position after it.
     pub position: G::Position,
-    /// ln(1 + the positions that a proof from there is expected to add).
+    /// The cost of what a proof from there is expected to add.
     pub cost: f32,
 }
 
@@ -92,8 +95,8 @@ impl<G: Learnable> Guide<G> {
         tally: &Tally,
     ) -> Vec<Candidate<G>> {
         let diligence = self.diligence;
-        let expansions = |cost: f32| diligence * effort_for(cost.min(limit), 4.0, 1e5);
-        let Some(mut candidates) = self.look_ahead(goal, line, proved, expansions, tally) else {
+        let expansions = |cost: f32| diligence * effort_for(cost.min(limit), 2.0, 1e5);
+        let Some(mut candidates) = self.look_ahead(goal, line, proved, expansions, Some(tally)) else {
             return self.rank_by_value(goal, line, self.nodes_for(share), tally.deadline);
         };
         // The adviser sees far deeper, and may find that the cheapest move does not win at all.
@@ -116,7 +119,7 @@ impl<G: Learnable> Guide<G> {
         candidates
     }
 
-    /// The same at a glance, which expands about this many of the defender's positions.
+    /// The same at a glance, which expands about this many of the defender's positions, and leaves no trace.
     pub fn glance(
         &mut self,
         goal: Goal,
@@ -124,7 +127,7 @@ impl<G: Learnable> Guide<G> {
         proved: &Store,
         expansions: f32,
     ) -> Vec<Candidate<G>> {
-        self.look_ahead(goal, line, proved, |_| expansions, &Tally::default())
+        self.look_ahead(goal, line, proved, |_| expansions, None)
             .unwrap_or_else(|| self.rank_by_value(goal, line, GLANCE_NODES, None))
     }
 
@@ -152,17 +155,26 @@ impl<G: Learnable> Guide<G> {
     }
 
     /// The moves by the estimator, if there is one for this goal. `expansions` gives the effort for a cost.
+    /// What is found for a prover's tally is remembered.
     fn look_ahead(
         &mut self,
         goal: Goal,
         line: &History<G>,
         proved: &Store,
         expansions: impl Fn(f32) -> f32,
-        tally: &Tally,
+        tally: Option<&Tally>,
     ) -> Option<Vec<Candidate<G>>> {
         let estimator = self.estimator.as_mut().filter(|_| !goal.draw_suffices)?;
-        let mut lookahead =
-            Lookahead { game: *line.game(), goal, estimator, proved, line: line.repeatable().into(), tally };
+        let endless = Tally::default();
+        let mut lookahead = Lookahead {
+            game: *line.game(),
+            goal,
+            estimator,
+            proved,
+            line: line.repeatable().into(),
+            remembers: tally.is_some(),
+            tally: tally.unwrap_or(&endless),
+        };
         Some(with_cpu!(|cpu| {
             let mut candidates = lookahead.candidates(cpu, line.position());
             if candidates.len() > 1 {
@@ -211,27 +223,43 @@ fn cost_of_score(goal: Goal, score: Score) -> f32 {
     }
 }
 
-/// A guide for each thread.
-pub struct Guides<G: Game>(Vec<Mutex<Guide<G>>>);
+/// A guide for each thread, and any tutor that improves them.
+pub struct Guides<G: Game> {
+    all: Vec<Mutex<Guide<G>>>,
+    tuition: Option<Tuition<G>>,
+}
 
 impl<G: Game> Guides<G> {
     /// With only one, all work stays on the thread that asks for it.
     pub fn new(guides: impl IntoIterator<Item = Guide<G>>) -> Self {
-        Guides(guides.into_iter().map(Mutex::new).collect())
+        Guides { all: guides.into_iter().map(Mutex::new).collect(), tuition: None }
     }
 
     /// This thread's guide, which must be let go before any work is shared out.
     pub fn own(&self) -> MutexGuard<'_, Guide<G>> {
         let thread = rayon::current_thread_index().unwrap_or(0);
-        self.0[thread % self.0.len()].lock().unwrap_or_else(PoisonError::into_inner)
+        self.all[thread % self.all.len()].lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn are_several(&self) -> bool {
-        self.0.len() > 1
+    pub(super) fn threads(&self) -> usize {
+        self.all.len()
     }
 
     /// Multiplies every guide's diligence.
     pub fn scale_diligence(&self, factor: f32) {
-        self.0.iter().flat_map(Mutex::lock).for_each(|mut guide| guide.diligence *= factor);
+        self.all.iter().flat_map(Mutex::lock).for_each(|mut guide| guide.diligence *= factor);
+    }
+
+    /// From now on, this tutor refits the estimator to the parts that provers finish or give up.
+    pub fn learn_from(&mut self, tutor: Box<dyn Tutor<G>>) {
+        self.tuition = Some(Tuition::new(tutor));
+    }
+
+    /// Tells any tutor of a part. No guide may be in hand.
+    pub(super) fn report(&self, part: Part<G>) {
+        let Some(refitted) = self.tuition.as_ref().and_then(|tuition| tuition.add(part)) else { return };
+        for mut guide in self.all.iter().flat_map(Mutex::lock) {
+            guide.estimator.iter_mut().for_each(|estimator| estimator.adopt(&refitted));
+        }
     }
 }
