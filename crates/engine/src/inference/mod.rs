@@ -4,6 +4,8 @@
 //! instruction set gives the same scores.
 
 mod float;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod quantised;
 mod vector;
 

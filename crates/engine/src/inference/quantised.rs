@@ -10,8 +10,12 @@ use std::sync::Arc;
 use makool_rules::cpu::Cpu;
 
 use super::LayerWeights;
+#[cfg(target_arch = "aarch64")]
+use super::neon::Neon as Baseline;
 #[cfg(target_arch = "x86_64")]
 use super::vector::Avx512;
+#[cfg(not(target_arch = "aarch64"))]
+use super::vector::Plain as Baseline;
 use super::vector::{Block, Plain, SUMS, Vectors, WORDS};
 use crate::features::{MAX_COUNTS, Row};
 
@@ -200,8 +204,9 @@ impl QuantisedNetwork {
         }
     }
 
+    /// With the instructions that every processor of this kind has.
     fn run_plainly(&mut self, row: &Row) -> f32 {
-        self.run_with(Plain, row)
+        self.run_with(Baseline, row)
     }
 
     #[inline(always)]
@@ -337,6 +342,8 @@ mod tests {
                 };
                 let (row, expected) = next();
                 assert_eq!(network.run_with(Plain, &row).to_bits(), expected);
+                let (row, expected) = next();
+                assert_eq!(network.run_plainly(&row).to_bits(), expected);
                 #[cfg(target_arch = "x86_64")]
                 if let Some(avx2) = makool_rules::cpu::detect() {
                     let (row, expected) = next();
