@@ -21,7 +21,7 @@ def scores(game: str, openings: list[str], depth: int) -> list[int]:
         f"ucinewgame\nposition startpos moves {moves}\ngo depth {depth}\n" for moves in openings
     )
     line = makool_cli.command("uci", game=game, agent="net:tables=none,classifier=none,hash=1")
-    answers = subprocess.run(line, input=commands, capture_output=True, text=True, check=True).stdout
+    answers = subprocess.run(line, input=commands, capture_output=True, encoding="utf-8", check=True).stdout
     return [int(search.rsplit("score cp ", 1)[1].split()[0]) for search in answers.split("bestmove")[:-1]]
 
 

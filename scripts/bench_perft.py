@@ -11,7 +11,7 @@ import makool_cli
 def aalina_seconds(aalina: str, depth: int, leaves: int) -> float:
     """The time by Aalina's own clock, so that Java's start does not count."""
     line = [*shlex.split(aalina), "test", "perft", "--min-depth", str(depth), "--depth", str(depth)]
-    text = subprocess.run(line, capture_output=True, text=True, check=True).stdout.replace(",", "")
+    text = subprocess.run(line, capture_output=True, encoding="utf-8", check=True).stdout.replace(",", "")
     figures = re.search(r"per second:\s+(\d+).*count:\s+(\d+)", text, re.DOTALL)
     if figures is None or str(leaves) not in text:
         raise SystemExit(f"Aalina did not count {leaves} leaves:\n{text}")

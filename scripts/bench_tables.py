@@ -37,7 +37,7 @@ def read(path: Path, threads: int) -> None:
     line = makool_cli.command(
         "train", data=path, target="absent", out=path.with_name("model"), threads=threads
     )
-    if "no column" not in (message := subprocess.run(line, capture_output=True, text=True).stderr):
+    if "no column" not in (message := subprocess.run(line, capture_output=True, encoding="utf-8").stderr):
         raise SystemExit(message)
 
 

@@ -99,7 +99,7 @@ def run_all(commands: dict[str, list[str]], arguments: argparse.Namespace) -> No
 
     # Defined here, it travels to workers that lack this module.
     def run(command: list[str], folder: str) -> None:
-        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+        done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
         if done.returncode != 0:
             raise RuntimeError(done.stderr.strip() or f"makool ended with status {done.returncode}")
 

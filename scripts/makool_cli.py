@@ -23,7 +23,7 @@ def command(*words: object, **flags: object) -> list[str]:
 
 def run(*words: object, **flags: object) -> dict[str, Any]:
     """The JSON result of a command. If it fails, so does the script, with makool's message."""
-    done = subprocess.run(command(*words, "--json", **flags), capture_output=True, text=True)
+    done = subprocess.run(command(*words, "--json", **flags), capture_output=True, encoding="utf-8")
     if done.returncode != 0:
         raise SystemExit(done.stderr.strip())
     result: dict[str, Any] = json.loads(done.stdout)
@@ -35,7 +35,7 @@ def match_games(first: str, second: str, **flags: object) -> list[dict[str, Any]
     with tempfile.TemporaryDirectory() as folder:
         saved = Path(folder, "games.json")
         run("match", first, second, out=saved, **flags)
-        games: list[dict[str, Any]] = json.loads(saved.read_text())["games"]
+        games: list[dict[str, Any]] = json.loads(saved.read_bytes())["games"]
     return games
 
 

@@ -1,7 +1,7 @@
 //! Reading files, and writing them whole or not at all.
 
 use std::borrow::Cow;
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 
 /// A file that could not be read or written.
 #[derive(Debug, thiserror::Error)]
-#[error("cannot {action} {}: {cause}", path.display())]
+#[error("cannot {action} {}: {cause}{}", path.display(), hint(cause))]
 pub struct FileError {
     action: &'static str,
     path: PathBuf,
@@ -27,6 +27,15 @@ impl FileError {
     /// Names the file in an error that came up while writing it.
     pub fn writing(path: &Path) -> impl FnOnce(io::Error) -> FileError {
         move |cause| FileError { action: "write", path: path.into(), cause }
+    }
+}
+
+/// Windows protects the files that programs have open, and often says no more than "Access is denied".
+fn hint(cause: &io::Error) -> &'static str {
+    const ACCESS_DENIED: i32 = 5;
+    match cause.raw_os_error() {
+        Some(ACCESS_DENIED) if cfg!(windows) => "; if another program has it open, close it there",
+        _ => "",
     }
 }
 
@@ -84,6 +93,22 @@ pub fn check_writable(path: &Path) -> Result<(), FileError> {
     draft_of(first_to_make.unwrap_or(path)).map(drop).map_err(FileError::writing(path))
 }
 
+/// Opens or makes a file for appending, and locks it until it is closed. `None` if it is locked already.
+///
+/// On Windows others can then map the file, but not read it. A file system that has no locks is used without one.
+pub fn lock(path: &Path) -> Result<Option<File>, FileError> {
+    // Windows does not lock a file that is open only for appending.
+    let file = File::options().read(true).append(true).create(true).open(path);
+    let file = file.map_err(FileError::writing(path))?;
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(cause)) if cause.kind() == io::ErrorKind::PermissionDenied => {
+            Err(FileError { action: "lock", path: path.into(), cause })
+        }
+        _ => Ok(Some(file)),
+    }
+}
+
 /// A file under a temporary name, which gets its own only when all of it is on disk.
 pub struct Draft<'a> {
     path: &'a Path,
@@ -102,9 +127,12 @@ impl<'a> Draft<'a> {
     /// Puts it in place of any older file.
     pub fn finish(self) -> Result<(), FileError> {
         let attempt = || {
-            let file = self.writer.into_inner()?;
-            file.as_file().sync_all()?;
-            file.persist(self.target)?;
+            let (file, mut name) = self.writer.into_inner()?.into_parts();
+            file.sync_all()?;
+            drop(file);
+            // On Windows, tempfile's own `persist` takes no long path and replaces no file that is being read.
+            fs::rename(&name, self.target)?;
+            name.disable_cleanup(true);
             Ok(())
         };
         attempt().map_err(FileError::writing(self.path))
@@ -148,6 +176,9 @@ fn folder_of(path: &Path) -> &Path {
 /// The plain file that writing to `path` should make or replace: where its links lead.
 pub(crate) fn destination(path: &Path) -> io::Result<PathBuf> {
     const MAX_LINKS: usize = 40;
+    if cfg!(windows) {
+        check_windows_name(path)?;
+    }
     let mut path = path.to_owned();
     for _ in 0..MAX_LINKS {
         // `/dev/stdout` leads here, and then on to any file that the shell has opened for it.
@@ -160,6 +191,19 @@ pub(crate) fn destination(path: &Path) -> io::Result<PathBuf> {
         path = folder_of(&path).join(link);
     }
     Err(io::Error::other("its links go round in a circle"))
+}
+
+/// Fails for a name that Windows would refuse only when the finished draft is to get it.
+fn check_windows_name(path: &Path) -> io::Result<()> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    if name.contains(['<', '>', ':', '"', '|', '?', '*']) {
+        return Err(io::Error::other(r#"on Windows a name cannot hold any of < > : " | ? *"#));
+    }
+    // Which names are devices, such as `NUL` and `aux.csv`, depends on the version of Windows.
+    if std::path::absolute(path)?.to_string_lossy().starts_with(r"\\.\") {
+        return Err(io::Error::other("Windows keeps that name for a device"));
+    }
+    Ok(())
 }
 
 /// A temporary file beside the [`destination`] of `path`, and that destination.
@@ -181,6 +225,35 @@ mod tests {
     fn a_known_code_page_holds_only_for_text_that_is_not_unicode() {
         assert_eq!(decode_with(b"caf\xe9", Some("windows-1251")).unwrap(), "cafй");
         assert_eq!(decode_with("café".as_bytes(), Some("windows-1251")).unwrap(), "café");
+    }
+
+    #[test]
+    fn a_lock_keeps_others_out_until_it_is_dropped() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("journal");
+        write(&path, "older").unwrap();
+        let mut file = lock(&path).unwrap().unwrap();
+        assert!(lock(&path).unwrap().is_none());
+        file.write_all(b", newer").unwrap();
+        drop(file);
+        assert!(lock(&path).unwrap().is_some());
+        assert_eq!(read(&path).unwrap(), b"older, newer");
+    }
+
+    #[test]
+    fn a_path_of_more_than_260_letters_is_written_and_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join(["long".repeat(25).as_str(); 3].join("/")).join("نموذج 1.txt");
+        ["older", "newer"].into_iter().for_each(|text| write(&path, text).unwrap());
+        assert_eq!(read(&path).unwrap(), b"newer");
+    }
+
+    #[test]
+    fn only_windows_refuses_its_reserved_names() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["hawalees:columns=4.proof", "why?.csv", "NUL"] {
+            assert_eq!(check_writable(&folder.path().join(name)).is_err(), cfg!(windows), "{name}");
+        }
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Numbers and users' text, made fit for people, spreadsheets and shells.
+//! Numbers and users' text, made fit for people and spreadsheets.
 
 use std::borrow::Cow;
 
@@ -17,12 +17,6 @@ pub fn inert(cell: &str) -> Cow<'_, str> {
     } else {
         cell.into()
     }
-}
-
-/// A word as it must be typed in a POSIX shell.
-pub fn quoted(word: &str) -> Cow<'_, str> {
-    // Only a word with a NUL cannot be quoted, and no argument or path holds one.
-    shlex::try_quote(word).unwrap_or(word.into())
 }
 
 /// A number to four significant digits; `n/a` for one that is not defined.
@@ -90,7 +84,6 @@ mod tests {
     #[test]
     fn text_stays_text() {
         assert_eq!(["=1+1", "-1", "+", "@x", "a=b"].map(inert), ["'=1+1", "-1", "+", "'@x", "a=b"]);
-        assert_eq!(["a.csv", "it's $x", ""].map(quoted), ["a.csv", r#""it's "'$x'"#, "''"]);
     }
 
     #[test]

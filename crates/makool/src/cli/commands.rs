@@ -14,9 +14,9 @@ use crate::jobs::{
     matches, position, predict, report, run, search, tables, tournament, tree, tune, uci,
 };
 
-/// Train board-game networks by self-play, see how good they are, and play with them.
+/// Fit networks to your own tables, or train them to play board games.
 ///
-/// Start with `makool pipeline` to train, or `makool serve` to play. Results go to stdout, progress and notes to stderr.
+/// Start with `makool train` for a table, `makool pipeline` for a game, or `makool serve` to play. Results go to stdout, progress and notes to stderr.
 #[derive(Parser)]
 #[command(name = "makool", version, max_term_width = 100)]
 pub struct Cli {
@@ -39,7 +39,7 @@ enum Command {
     Pipeline(run::Pipeline),
     /// Make a data set by self-play
     Generate(InGame<generate::Generate>),
-    /// Fit a network to a data set
+    /// Fit a network, or a committee of them, to a data set
     Train(Box<train::Train>),
     /// Fit the Mahalanobis classifier to a data set
     Classify(fit::Classify),
@@ -47,7 +47,7 @@ enum Command {
     Predict(predict::Prediction),
     /// Work out the features of positions
     Features(InGame<features::Features>),
-    /// Write a model as ONNX or JSON
+    /// Write a model as ONNX, JSON, C, MATLAB or a workbook
     Export(export::Export),
     /// Draw the plots of models and matches, and a page that holds them
     Report(report::ReportRequest),

@@ -7,6 +7,7 @@ mod console;
 mod defaults;
 mod fit;
 mod fitted;
+mod help;
 mod play;
 mod serve;
 mod train;
@@ -49,8 +50,9 @@ impl Games {
 ///
 /// It reads the program's arguments, so call it as the whole of a `main`.
 pub fn main(games: Games) -> ExitCode {
-    let command = Cli::command().after_help(format!("Games: {}", games.names().join(", ")));
-    let matches = command.clone().get_matches();
+    let command = help::arranged(Cli::command()).after_help(format!("Games: {}", games.names().join(", ")));
+    // The shells of Windows leave it to the program to expand `*.csv`.
+    let matches = command.clone().get_matches_from(wild::args_os());
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let adviser = Adviser::new(&command, &matches);
     let report_panic = std::panic::take_hook();

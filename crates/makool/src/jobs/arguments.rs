@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use makool_board::AnyBoard;
-use makool_data::text::quoted;
+use makool_data::Shell;
 
 use crate::jobs::{AnyGame, Context, Error};
 
@@ -68,7 +68,7 @@ pub fn program() -> String {
 pub fn typed() -> String {
     std::env::args_os()
         .skip(1)
-        .fold(program(), |line, word| format!("{line} {}", quoted(&word.to_string_lossy())))
+        .fold(program(), |line, word| format!("{line} {}", Shell::OWN.quoted(&word.to_string_lossy())))
 }
 
 /// Parses one of the names of an enum's variants.

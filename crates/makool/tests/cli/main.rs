@@ -19,8 +19,8 @@ mod people;
 mod pipeline;
 mod playing;
 mod proofs;
-#[cfg(unix)]
 mod records;
+#[cfg(unix)]
 mod referee;
 mod released;
 mod requests;
@@ -72,7 +72,9 @@ impl Desk {
 
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_makool"));
-        command.args(shlex::split(line).unwrap()).current_dir(self.0.path()).env_remove("MAKOOL_RUNS");
+        // The backslashes of a path on Windows would be read as escapes.
+        let line = line.replace(std::path::MAIN_SEPARATOR, "/");
+        command.args(shlex::split(&line).unwrap()).current_dir(self.0.path()).env_remove("MAKOOL_RUNS");
         command
     }
 

@@ -6,6 +6,7 @@ use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::{Duration, Instant};
 
+use makool_data::Shell;
 use makool_rules::spec::{Spec, SpecError};
 use makool_rules::{History, Notation, Side};
 
@@ -27,16 +28,10 @@ pub(crate) struct Launch {
     grace: Duration,
 }
 
-/// The words of a command, or none if a quote is left open. On Windows a backslash is part of a path, and escapes nothing.
-fn words(command: &str, is_windows: bool) -> Vec<String> {
-    let escaped = if is_windows { &command.replace('\\', r"\\") } else { command };
-    shlex::split(escaped).unwrap_or_default()
-}
-
 impl Launch {
     pub fn take(spec: &mut Spec) -> Result<Launch, SpecError> {
         let command = spec.text("cmd").unwrap_or_default();
-        if words(&command, cfg!(windows)).is_empty() {
+        if Shell::OWN.words(&command).is_empty() {
             return Err(SpecError::BadValue {
                 key: "cmd",
                 value: command,
@@ -68,7 +63,7 @@ struct Process {
 
 impl Process {
     fn start(launch: &Launch) -> Result<Process, String> {
-        let words = words(&launch.command, cfg!(windows));
+        let words = Shell::OWN.words(&launch.command);
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().map_err(|error| error.to_string())?;
@@ -242,17 +237,5 @@ impl<G: Notation> Agent<G> for UciEngine {
             self.process = Err(reason.clone());
             Forfeit(reason)
         })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::words;
-
-    #[test]
-    fn a_windows_path_keeps_its_backslashes() {
-        let command = r#""C:\Program Files\Java\java.exe" -jar ..\engines\new.jar"#;
-        assert_eq!(words(command, true), [r"C:\Program Files\Java\java.exe", "-jar", r"..\engines\new.jar"]);
-        assert_eq!(words(r"my\ engine uci", false), ["my engine", "uci"]);
     }
 }

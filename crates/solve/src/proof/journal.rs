@@ -79,9 +79,8 @@ impl Journal {
             }
             Ok(())
         })?;
-        let file = File::options().append(true).open(path).map_err(FileError::writing(path))?;
-        // Where a file system has no locks, the work goes on without one.
-        let _ = file.try_lock();
+        let taken = || FileError::writing(path)(io::Error::other("another build has just begun on it"));
+        let file = files::lock(path)?.ok_or_else(taken)?;
         Ok(Journal { path: path.into(), file: Mutex::new(Ok(BufWriter::new(file))) })
     }
 

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use makool_board::in_progress::TextGame;
 use makool_board::record::Saving;
-use makool_data::text::quoted;
+use makool_data::Shell;
 use makool_engine::score::meaning;
 use makool_players::Roster;
 
@@ -107,7 +107,8 @@ impl Dialogue<'_> {
     fn save(&mut self, name: &str) -> io::Result<()> {
         let message = match self.saving.save(&self.game.record(), name, self.game.name()) {
             Ok(path) => {
-                format!("Saved. To go on: {} play --resume {}", program(), quoted(&path.to_string_lossy()))
+                let path = path.to_string_lossy();
+                format!("Saved. To go on: {} play --resume {}", program(), Shell::OWN.quoted(&path))
             }
             Err(reason) => format!("Not saved: {reason}."),
         };

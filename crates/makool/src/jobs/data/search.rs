@@ -1,7 +1,7 @@
 //! Finding the data that a model was fitted to, from any folder.
 
 use std::collections::HashSet;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use makool_data::{Dialect, Unobserved};
 use makool_model::{Card, Recipe};
@@ -27,17 +27,25 @@ fn folder_of(model: &Path) -> PathBuf {
 }
 
 /// Prepares the recipe of a model that is saved as `out`, so that its data can be found from any
-/// folder and after a move, and so that it does not tell the name of the user's home folder.
+/// folder, after a move and on another system, and so that it does not tell the name of the user's home folder.
 pub fn make_portable(recipe: &mut Recipe, out: &Path) {
     let home = std::env::home_dir().filter(|home| home.parent().is_some());
     recipe.folder = way_to_working_folder(&folder_of(out), home.as_deref());
+    let shorten = |path: &Path| match home.as_ref().and_then(|home| path.strip_prefix(home).ok()) {
+        Some(rest) => with_slashes(&Path::new("~").join(rest)),
+        None => with_slashes(path),
+    };
+    recipe.data.iter_mut().for_each(|name| *name = shorten(name.as_ref()));
+    recipe.conventions.dialect.target_file.iter_mut().for_each(|path| *path = shorten(path).into());
     let Some(home) = home else { return };
-    let shorten =
-        |path: &Path| path.strip_prefix(&home).map_or(path.into(), |rest| Path::new("~").join(rest));
-    recipe.data.iter_mut().for_each(|name| *name = shorten(name.as_ref()).display().to_string());
-    recipe.conventions.dialect.target_file.iter_mut().for_each(|path| *path = shorten(path));
     let inside = |folder: &Path| folder.join("").display().to_string();
-    recipe.command = recipe.command.replace(&inside(&home), &inside("~".as_ref()));
+    let command = recipe.command.replace(&inside(&home), &inside("~".as_ref()));
+    recipe.command = command.replace(&with_slashes(&home.join("")), "~/");
+}
+
+/// A path in the form that every system reads.
+fn with_slashes(path: &Path) -> String {
+    path.display().to_string().replace(MAIN_SEPARATOR, "/")
 }
 
 /// The relative path from a folder to the working folder, unless that would spell out the home folder.
@@ -48,8 +56,12 @@ fn way_to_working_folder(from: &Path, home: Option<&Path>) -> Option<String> {
         return None;
     }
     let shared = here.components().zip(from.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        // No relative path leads to another drive.
+        return std::env::current_dir().ok().map(|here| with_slashes(&here));
+    }
     let up = from.components().skip(shared).map(|_| Component::ParentDir);
-    Some(up.chain(here.components().skip(shared)).collect::<PathBuf>().display().to_string())
+    Some(with_slashes(&up.chain(here.components().skip(shared)).collect::<PathBuf>()))
 }
 
 /// A path that a model records, with this user's home folder in place of `~`.

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
+use makool_data::Shell;
 use makool_data::files::FileError;
 use makool_players::AgentSpec;
 use serde_json::{Value, json};
@@ -44,9 +45,7 @@ fn named_files(spec: &str) -> impl Iterator<Item = PathBuf> {
     for (key, value) in spec.split(',').filter_map(|option| option.split_once('=')) {
         paths.push(PathBuf::from(value.trim()));
         if key.trim().to_lowercase().ends_with("cmd") {
-            // On Windows a backslash is part of a path, and escapes nothing.
-            let command = if cfg!(windows) { value.replace('\\', r"\\") } else { value.into() };
-            let words = shlex::split(&command).unwrap_or_default();
+            let words = Shell::OWN.words(value);
             paths.extend(words.first().and_then(|program| on_search_path(program)));
             paths.extend(words.iter().flat_map(|word| word.split('=')).map(PathBuf::from));
         }

@@ -1,6 +1,6 @@
 //! The lock on a run's folder, and the record of the settings that the work in it was done with.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use makool_data::files::{self, FileError};
@@ -47,14 +47,8 @@ pub(crate) struct Manifest {
 impl Manifest {
     /// Fails if another run is at work in the folder.
     pub fn lock(folder: &Path) -> Result<Manifest, Error> {
-        let path = folder.join("run.lock");
-        let lock =
-            fs::create_dir_all(folder).and_then(|()| File::options().append(true).create(true).open(&path));
-        let lock = lock.map_err(FileError::writing(&path))?;
-        // A file system that has no locks gives another error, and is used without one.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(Error::Locked(folder.into()));
-        }
+        fs::create_dir_all(folder).map_err(FileError::writing(folder))?;
+        let lock = files::lock(&folder.join("run.lock"))?.ok_or_else(|| Error::Locked(folder.into()))?;
         Staging::clear_leftovers(folder);
         Ok(Manifest { path: folder.join("run.json"), _lock: lock })
     }

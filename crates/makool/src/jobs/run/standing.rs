@@ -4,7 +4,7 @@
 
 use clap::ValueEnum;
 use makool_data::text::grouped;
-use makool_data::{Kind, Note, Remedy};
+use makool_data::{Kind, Note, Remedy, Shell};
 use makool_engine::features::Learnable;
 use makool_model::Model;
 
@@ -13,7 +13,7 @@ use crate::jobs::Error;
 
 /// An option's value in the command that a model has on record.
 fn option(model: &Model, name: &str) -> Option<String> {
-    let command = shlex::split(&model.card.recipe.command).unwrap_or_default();
+    let command = Shell::OWN.words(&model.card.recipe.command);
     let words: Vec<&str> = command.iter().flat_map(|word| word.splitn(2, '=')).collect();
     let pair = words.windows(2).find(|pair| pair[0].strip_prefix("--") == Some(name))?;
     Some(pair[1].trim().replace('_', ""))

@@ -61,7 +61,6 @@ fn an_earlier_report_keeps_its_figures_when_the_data_are_missing() {
     }
 }
 
-#[cfg(unix)]
 #[test]
 fn a_model_does_not_name_the_home_folder_and_still_finds_its_data() {
     let desk = Desk::new().with_table();
@@ -69,7 +68,8 @@ fn a_model_does_not_name_the_home_folder_and_still_finds_its_data() {
     fs::create_dir_all(home.join("work")).unwrap();
     fs::rename(desk.path("table.csv"), home.join("work/t.csv")).unwrap();
     let run = |line: &str, folder: &std::path::Path| {
-        let output = desk.command(line).env("HOME", &home).current_dir(folder).output().unwrap();
+        let variable = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
+        let output = desk.command(line).env(variable, &home).current_dir(folder).output().unwrap();
         assert!(output.status.success(), "{output:?}");
         serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()
     };
