@@ -25,9 +25,9 @@ library=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
 __declspec(dllexport) BOOL WINAPI ProcessPrng(BYTE *bytes, SIZE_T count) { return RtlGenRandom(bytes, count); }
 C
 
-# The unit tests of the code that differs: locks, writes and names on Windows, and the vector code on ARM.
+# The tests of the code that differs: locks, writes and names on Windows, and the vector code on ARM.
 CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine \
-    cargo test --quiet --release --locked --target $windows --lib -p makool-data
+    cargo test --quiet --release --locked --target $windows --workspace --test file_systems
 CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=qemu-aarch64 CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
     cargo test --quiet --release --locked --target $arm --lib -p makool-engine
 
