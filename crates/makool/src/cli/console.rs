@@ -7,8 +7,6 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use makool_data::{Note, Observer};
-use signal_hook::consts::SIGINT;
-use signal_hook::flag;
 
 use super::Adviser;
 
@@ -49,9 +47,24 @@ impl Console {
     }
 
     /// From now on Ctrl-C asks the job to stop, and only a second one ends the program.
+    #[cfg(unix)]
     pub fn catch_interrupt(&self) -> std::io::Result<()> {
+        use signal_hook::consts::SIGINT;
+        use signal_hook::flag;
         flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), self.interrupted.clone())?;
         flag::register(SIGINT, self.interrupted.clone()).map(drop)
+    }
+
+    /// The same on Windows, where Ctrl-C is an event of the console and no signal.
+    #[cfg(windows)]
+    pub fn catch_interrupt(&self) -> std::io::Result<()> {
+        let interrupted = self.interrupted.clone();
+        let handler = move || {
+            if interrupted.swap(true, std::sync::atomic::Ordering::SeqCst) {
+                std::process::exit(INTERRUPTED.into());
+            }
+        };
+        ctrlc::set_handler(handler).map_err(std::io::Error::other)
     }
 
     /// Leaves the last bar as it stands, if it says anything.

@@ -27,7 +27,7 @@ const COMMON_FLAGS: [(&str, &[&str]); 14] = [
     ("play", &["game", "level", "side", "resume"]),
     ("match", &["game", "games", "out", "seed"]),
     ("tournament", &["game", "games", "out", "seed"]),
-    ("proof build", &["game", "out", "position", "moves", "minutes"]),
+    ("proof build", &["game", "out", "position", "moves", "minutes", "memory"]),
     ("proof learn", &["game", "rounds", "out"]),
     ("estimate", &["game", "position", "moves", "depth", "ms"]),
     ("tree", &["game", "position", "moves", "depth", "draw", "out"]),
