@@ -26,10 +26,11 @@ __declspec(dllexport) BOOL WINAPI ProcessPrng(BYTE *bytes, SIZE_T count) { retur
 C
 
 # The tests of the code that differs: locks, writes and names on Windows, and the vector code on ARM.
-CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine \
-    cargo test --quiet --release --locked --target $windows --workspace --test file_systems
-CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=qemu-aarch64 CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
-    cargo test --quiet --release --locked --target $arm --lib -p makool-engine
+# With other linkers than those of release.sh, cargo would compile everything again.
+export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_{RUNNER=wine,LINKER=x86_64-w64-mingw32-gcc}
+export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_{RUNNER=qemu-aarch64,LINKER=aarch64-linux-gnu-gcc}
+cargo test --quiet --release --locked --target $windows --workspace --test file_systems
+cargo test --quiet --release --locked --target $arm -p makool-engine --lib
 
 while read -r archive; do
     (cd dist && sha256sum --check --quiet "$archive.sha256")
