@@ -1,6 +1,6 @@
 //! The ATmega328P: the pins, and a tick every millisecond that multiplexes the LEDs.
 //!
-//! docs/arduino.md has the wiring. The addresses are those of the data sheet's register summary.
+//! docs/guides/arduino.md has the wiring. The addresses are those of the data sheet's register summary.
 
 use core::arch::asm;
 use core::sync::atomic::{AtomicU8, Ordering::Relaxed};

@@ -1,4 +1,4 @@
-/* A simulated Uno, wired as docs/arduino.md says. test_firmware.py loads this as a library. */
+/* A simulated Uno, wired as docs/guides/arduino.md says. test_firmware.py loads this as a library. */
 
 #include <sim_avr.h>
 #include <sim_elf.h>

@@ -48,11 +48,11 @@ fn the_smoke_run_leaves_models_that_play_and_predict() {
     assert_eq!(run(&format!("predict --model {model} --data positions.csv"))["rows"], 2);
 }
 
-/// The walk-through in docs/extending.md, which ends in a match and its report.
+/// The walk-through in docs/guides/extending.md, which ends in a match and its report.
 #[test]
 fn the_stages_run_by_hand() {
     let folder = tempdir().unwrap();
-    let lines = include_str!("../../../docs/extending.md")
+    let lines = include_str!("../../../docs/guides/extending.md")
         .lines()
         .filter_map(|line| line.strip_prefix("connect-four "));
     let results: Vec<Value> = lines.map(|line| json(folder.path(), line)).collect();

@@ -16,7 +16,7 @@ use crate::jobs::{Error, check_not_input, match_files};
 const NOTED_FORFEITS: usize = 5;
 
 pub(super) const AGENTS_HELP: &str = "An agent is KIND[:key=value,...]. Kinds: default, random, greedy, minimax, alphabeta, net, hybrid, expectimax, mcts, uci.
-Those that search take depth, nodes, ms and clock, and tables, classifier and estimator. See docs/playing.md.";
+Those that search take depth, nodes, ms and clock, and tables, classifier and estimator. See docs/agents.md.";
 
 /// The games between two agents.
 #[derive(Clone, clap::Args, Deserialize)]

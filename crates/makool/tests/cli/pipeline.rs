@@ -87,11 +87,11 @@ fn the_smoke_run_leaves_models_that_play_and_a_whole_report() {
     }
 }
 
-/// The walk-through in docs/extending.md ends in a match, and so does a run for tic-tac-toe.
+/// The walk-through in docs/guides/extending.md ends in a match, and so does a run for tic-tac-toe.
 #[test]
 fn another_feature_set_and_another_game_go_from_data_to_a_match() {
     let desk = Desk::new();
-    let page = include_str!("../../../../docs/extending.md");
+    let page = include_str!("../../../../docs/guides/extending.md");
     let tictactoe = [
         "pipeline --game tictactoe",
         "match --game tictactoe net:model=runs/tictactoe/models/value.safetensors,depth=1 minimax:depth=1",

@@ -27,7 +27,7 @@ const TABLES: [&str; 4] = ["results.csv", "results.md", "results.tex", "runs.csv
 
 /// Which experiment to run.
 #[derive(Args)]
-#[command(after_help = "docs/experiments.md describes the file.")]
+#[command(after_help = "docs/guides/experiments.md describes the file.")]
 pub struct Experiment {
     /// The settings, the grid and the seeds, in TOML
     #[arg(value_name = "FILE")]
