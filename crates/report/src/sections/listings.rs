@@ -36,10 +36,15 @@ pub fn description(model: &Model) -> String {
             )
         }
         Body::Committee(Committee { members, election, .. }) => {
-            let mut chosen: Vec<_> = election.trials.iter().filter(|trial| trial.share > 0.0).collect();
-            chosen.sort_by(|a, b| b.share.total_cmp(&a.share));
+            // On a short table, two recipes may come to the same shape.
+            let mut shares = std::collections::BTreeMap::<&str, f64>::new();
+            for trial in election.trials.iter().filter(|trial| trial.share > 0.0) {
+                *shares.entry(&trial.name).or_default() += trial.share;
+            }
+            let mut chosen = Vec::from_iter(shares);
+            chosen.sort_by(|a, b| b.1.total_cmp(&a.1));
             let chosen: Vec<_> =
-                chosen.iter().map(|trial| format!("{:.0}% {}", 100.0 * trial.share, trial.name)).collect();
+                chosen.iter().map(|(name, share)| format!("{:.0}% {name}", 100.0 * share)).collect();
             let ending = if election.stop == Stop::Epochs {
                 String::new()
             } else {
@@ -73,7 +78,7 @@ pub fn scoring(model: &Model, assessment: &Assessment) -> Option<String> {
         Scoring::CrossValidatedAndTested => "It has learned from all but the test rows",
     };
     Some(format!(
-        "{learned}. The figures of cross-validation are those of like committees on {} rows that they had not seen.",
+        "{learned}. For the figures, {} rows were each predicted by a committee that had not seen them.",
         grouped(held_out.len())
     ))
 }
@@ -92,7 +97,7 @@ pub fn coverage(regression: &Regression) -> Option<String> {
     let Coverage { level, held, width } =
         regression.coverage.iter().find(|own| own.level == Intervals::LEVEL)?;
     Some(format!(
-        "The {:.0}% intervals are ± {} on average, and held {} of the rows that had no say in them.",
+        "The {:.0}% intervals are ± {} on average, and held {} of the rows that were kept back to test them.",
         100.0 * level,
         significant(width / 2.0),
         percent(*held)

@@ -16,7 +16,7 @@ use makool_model::training::Stop;
 use makool_model::{Committee, Election, Loss, Member, Samples, Trial};
 use member::Lesson;
 use rayon::prelude::*;
-use recipe::{LINE, NETWORKS, Plan};
+use recipe::{LINE, Plan};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::LearnError;
@@ -127,9 +127,10 @@ impl CommitteeFit<'_> {
     fn try_recipes(&self, truths: &Samples, budget: &mut Budget) -> (Vec<Candidate>, Stop) {
         let trial_fits: f64 =
             self.folds.iter().map(|fold| fold.trained.len() as f64 / self.samples.rows as f64).sum();
-        let allowed = budget.affordable() / NETWORKS.len() as f64;
-        let networks = NETWORKS.map(|recipe| recipe.plan(self.samples, trial_fits, allowed));
-        let plans = [&[LINE.plan(self.samples, trial_fits, f64::INFINITY)], &networks[..]].concat();
+        let recipes = recipe::for_rows(self.samples);
+        let allowed = budget.affordable() / recipes.len() as f64;
+        let mut plans = vec![LINE.plan(self.samples, trial_fits, f64::INFINITY)];
+        plans.extend(recipes.iter().map(|recipe| recipe.plan(self.samples, trial_fits, allowed)));
         let epochs: usize = plans.iter().map(|plan| plan.epochs * plan.networks).sum();
         self.observer.begin("cross-validating the recipes", epochs * self.folds.len());
 

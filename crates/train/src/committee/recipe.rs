@@ -11,6 +11,8 @@ const EXACT_WORK: f64 = 1.3e11;
 /// Kronecker LM passes over about this many rows at most, unless that is fewer than [`MIN_PASSES`] passes.
 const PASSED_ROWS: usize = 1_000_000;
 const MIN_PASSES: usize = 3;
+/// Up to this many rows, a tiny network is tried too.
+const FEW_ROWS: usize = 250;
 /// From this many rows on, one network of each sort is enough.
 const MANY_ROWS: usize = 100_000;
 /// The ramps of a network together: at most this many over its rows, and one for each few rows, within these bounds.
@@ -74,8 +76,17 @@ pub(super) const LINE: Recipe = Recipe {
     ..WIDE
 };
 
-/// The others. Each takes the noise from the best before it, and when time is short, the last ones get it.
-pub(super) const NETWORKS: [Recipe; 5] = [
+/// A simple law in a short table of numbers, where even Bayesian regularisation leaves a larger network too free.
+const TINY: Recipe = Recipe { hidden: &[4, 2], rescalings: 0, networks: 3, ..NETWORKS[0] };
+
+/// The recipes for these rows, apart from the line.
+pub(super) fn for_rows(samples: &Samples) -> Vec<Recipe> {
+    let is_short = samples.loss == Loss::Squared && samples.rows <= FEW_ROWS;
+    is_short.then_some(TINY).into_iter().chain(NETWORKS).collect()
+}
+
+/// Those for every table. Each takes the noise from the best before it, and when time is short, the last ones get it.
+const NETWORKS: [Recipe; 5] = [
     // Smooth laws with little noise.
     Recipe {
         hidden: &[12, 6],

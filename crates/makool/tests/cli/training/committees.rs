@@ -48,6 +48,15 @@ fn a_plane_of_sixty_rows_is_fitted_as_well_as_by_a_line_and_far_rows_are_marked(
 }
 
 #[test]
+fn a_simple_law_in_a_short_table_goes_to_the_tiny_networks() {
+    let desk = Desk::new();
+    desk.write("beams.csv", include_str!("../../../../../data/example-table.csv"));
+    let said = desk.text("train --data beams.csv --target load --exclude verdict --out m");
+    let largest_share = said.split_once("% ").unwrap().1;
+    assert!(largest_share.starts_with("4-2 tanh"), "{said}");
+}
+
+#[test]
 fn a_target_that_is_never_negative_is_never_predicted_so() {
     let desk = Desk::with_files("training");
     for flags in ["", "--method lm"] {
