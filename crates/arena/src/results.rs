@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use makool_data::text::counted;
 use serde::Serialize;
 
 /// A difference in strength, with its 95% interval.
@@ -68,6 +69,11 @@ pub struct MatchSummary {
 }
 
 impl MatchSummary {
+    /// Such as "3 wins, 1 draw, 0 losses".
+    pub fn results_text(&self) -> String {
+        [counted(self.wins, "win"), counted(self.draws, "draw"), counted(self.losses, "loss")].join(", ")
+    }
+
     /// A sentence that says how few of its games are distinct, unless all are.
     pub fn repeats(&self) -> Option<String> {
         let MatchSummary { a, b, games, distinct_games, .. } = self;

@@ -58,6 +58,14 @@ pub fn bytes(size: f64) -> String {
     }
 }
 
+/// "1 seed", "2 seeds", "3 losses".
+pub fn counted(count: impl ToString, noun: &str) -> String {
+    match count.to_string().as_str() {
+        "1" => format!("1 {noun}"),
+        count => format!("{count} {noun}{}", if noun.ends_with('s') { "es" } else { "s" }),
+    }
+}
+
 /// A time in the largest unit that it reaches, up to years.
 pub fn duration(seconds: f64) -> String {
     const UNITS: [(f64, &str); 4] =
@@ -92,5 +100,8 @@ mod tests {
         assert_eq!(shown, ["0", "0.01235", "-12.35", "98765", "1.500e-7", "n/a"]);
         assert_eq!([grouped(12), grouped(1_234_567)], ["12", "1,234,567"]);
         assert_eq!([0.0, 1536.0, 194e6].map(bytes), ["0 bytes", "1.5 KiB", "185.0 MiB"]);
+        assert_eq!([0, 1, 2].map(|count| counted(count, "loss")), ["0 losses", "1 loss", "2 losses"]);
+        let times = [0.0123, 59.0, 90.0, 7200.0, 1e6, 1e9].map(duration);
+        assert_eq!(times, ["0.012 s", "59 s", "1.5 min", "2.0 h", "12 days", "32 years"]);
     }
 }

@@ -1,10 +1,11 @@
 //! Awale for people. The cells are the pits from A, then South's store and North's.
 
+use makool_data::text::counted;
 use makool_rules::awale::{PITS, Position, ROW};
 use makool_rules::cpu::Portable;
 use makool_rules::{Awale, Game, Hole, Notation, Outcome, Side, hole_letter, write_counts};
 
-use super::{BoardView, Cell, Look, MoveStep, RuleOption, Story, counted, gain_mark};
+use super::{BoardView, Cell, Look, MoveStep, RuleOption, Story, gain_mark};
 
 /// The cell of a pit that is counted from the mover's first, and the reverse.
 fn cell(mover: Side, pit: usize) -> usize {

@@ -1,10 +1,11 @@
 //! Al-Hawalees for people. The cells are South's ring from A, then North's from a.
 
+use makool_data::text::counted;
 use makool_rules::cpu::Portable;
 use makool_rules::hawalees::{COLUMNS, Direction, Position, Rules, SEEDS};
 use makool_rules::{Game, Hawalees, Hole, Notation, Side, Sowing, hole_letter, write_counts};
 
-use super::{BoardView, Cell, Look, MoveStep, RuleOption, Story, counted, gain_mark};
+use super::{BoardView, Cell, Look, MoveStep, RuleOption, Story, gain_mark};
 
 impl BoardView for Hawalees {
     const TITLE: &'static str = "Al-Hawalees";

@@ -1,11 +1,12 @@
 //! Lines of Action for people. The cells are the squares from a1 along the ranks.
 
+use makool_data::text::counted;
 use makool_rules::cpu::Portable;
 use makool_rules::loa::squares::is_connected;
 use makool_rules::loa::{Move, Position};
 use makool_rules::{Game, Loa, Notation, Side};
 
-use super::{BoardView, Cell, Look, MoveStep, RuleOption, Story, counted};
+use super::{BoardView, Cell, Look, MoveStep, RuleOption, Story};
 
 impl BoardView for Loa {
     const TITLE: &'static str = "Lines of Action";

@@ -237,12 +237,6 @@ pub trait BoardView: Learnable {
     }
 }
 
-/// "1 seed", "2 seeds".
-fn counted(count: impl Into<i64>, noun: &str) -> String {
-    let count = count.into();
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// `+n` after a mancala move that captures.
 fn gain_mark<G: BoardView>(game: &G, position: &G::Position, mv: G::Move) -> String {
     match game.gain(position, &game.play(Portable, position, mv)) {

@@ -100,9 +100,9 @@ pub fn run<G: BoardView>(game: G, request: &Duel, context: &Context) -> Result<D
 
 impl fmt::Display for DuelResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let MatchSummary { game, a, b, games, wins, draws, losses, score, pairs, elo, .. } = &self.summary;
+        let MatchSummary { game, a, b, games, score, pairs, elo, .. } = &self.summary;
         writeln!(f, "{a} against {b}, {games} games of {game}")?;
-        writeln!(f, "{wins} wins, {draws} draws, {losses} losses: {}", percent(*score))?;
+        writeln!(f, "{}: {}", self.summary.results_text(), percent(*score))?;
         writeln!(f, "Pairs with 0 to 2 points: {pairs:?}\nElo {elo}, 95%")?;
         write!(f, "{}\n{}", repeats([&self.summary]), self.means())?;
 

@@ -118,6 +118,9 @@ fn a_link_is_followed_and_a_stream_is_never_replaced() {
 fn a_failed_save_still_prints_the_score() {
     let output =
         Desk::new().shell(&format!("ulimit -f 1; trap '' XFSZ; exec \"$0\" {MATCH} --out games.json"));
-    assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stdout).contains(" wins, "));
+    assert!(
+        output.status.code() == Some(1)
+            && String::from_utf8_lossy(&output.stdout).contains("Pairs with 0 to 2 points")
+    );
     assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write games.json"));
 }

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use makool_arena::MatchSummary;
 use makool_data::text::{grouped, percent};
 use makool_engine::features::{FeatureSet, Learnable};
 use makool_report::{ModelEntry, Report};
@@ -116,8 +115,8 @@ impl fmt::Display for Finished {
                 errors.unwrap_or_default()
             )?;
         }
-        for MatchSummary { wins, draws, losses, elo, .. } in &self.report.matches {
-            writeln!(f, "  {:20}{wins} wins, {draws} draws, {losses} losses; Elo {elo}", "net v alphabeta")?;
+        for summary in &self.report.matches {
+            writeln!(f, "  {:20}{}; Elo {}", "net v alphabeta", summary.results_text(), summary.elo)?;
         }
         writeln!(f, "  {:20}{}", "report", self.page.display())
     }
