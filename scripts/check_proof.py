@@ -13,7 +13,7 @@ import random
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -64,6 +64,7 @@ class Rules:
     columns: int = 7
     seeds: int = 2
     any_hole: bool = False
+    outer_opening: bool = False
 
     @staticmethod
     def named(spec: str) -> "Rules":
@@ -73,6 +74,7 @@ class Rules:
             int(options.pop("columns", 7)),
             int(options.pop("seeds", 2)),
             {"traditional": False, "paper": True}[options.pop("rules", "traditional")],
+            {"any": False, "outer": True}[options.pop("opening", "any")],
         )
         if name != "hawalees" or options:
             raise Flaw(f"this checker does not know the rules {spec}")
@@ -90,8 +92,20 @@ class Rules:
         ring = (self.seeds,) * (2 * self.columns)
         return Position(ring, ring, SOUTH)
 
+    @cached_property
+    def first_turns(self) -> set[Position]:
+        """The positions in which the mover has not moved yet."""
+        start = self.start()
+        return {start, *(self.play(start, hole) for hole in self.playable(start))}
+
     def moves(self, position: Position) -> list[int]:
         """The holes that may be played, in order. There are none once the game is over."""
+        holes = self.playable(position)
+        if self.outer_opening and position in self.first_turns:
+            return [hole for hole in holes if hole < self.columns]
+        return holes
+
+    def playable(self, position: Position) -> list[int]:
         own = position.own
         if not any(position.other):
             return []

@@ -55,6 +55,14 @@ def test_both_accept_a_true_proof_and_count_the_same_positions(proofs, tmp_path,
     assert "by 300 random lines" in python_check(path, "--lines", "300").stdout
 
 
+def test_both_keep_first_moves_to_the_outer_row(tmp_path):
+    game = "hawalees:columns=4,opening=outer"
+    path = tmp_path / "outer"
+    positions = makool_cli.run("proof", "build", game=game, out=path)["positions"]
+    assert f"by {positions:,} positions" in python_check(path, "--game", game).stdout
+    assert_both_reject(spoiled(path, tmp_path, game=game.removesuffix(",opening=outer")), "it has no move for")
+
+
 @pytest.mark.parametrize("gone", [0, 100, -1])
 def test_a_reply_without_an_answer_is_rejected(proofs, tmp_path, gone):
     path = spoiled(proofs["won"], tmp_path, lambda records: [own for own in records if own != records[gone]])

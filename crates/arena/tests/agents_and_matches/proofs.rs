@@ -39,7 +39,7 @@ fn build<G: Learnable>(game: G, root: G::Position, out: &Path) -> Build<'_, G> {
 
 /// What the checker accepts, which must be what the build said.
 fn solve<G: Learnable>(build: &Build<G>) -> Claim {
-    let Built { result, positions } = build.run().unwrap();
+    let Built { result, positions, .. } = build.run().unwrap();
     let checked = proof::check(&build.game, &ProofFile::open(build.out).unwrap(), &|_| {}).unwrap();
     assert_eq!(checked, (result.unwrap(), positions));
     checked.0

@@ -68,6 +68,40 @@ fn the_estimator_is_learned_in_rounds_and_guides_a_proof() {
 }
 
 #[test]
+fn a_forecast_names_the_winner_and_the_size_of_a_proof() {
+    let desk = Desk::new();
+    for task in ["--game hawalees --moves LiAb", "--game tictactoe"].map(|task| format!("{task} --threads 1"))
+    {
+        let forecast = desk.json(&format!("estimate --proof {task}"));
+        let built = desk.json(&format!("proof build {task} --out whole.proof"));
+        std::fs::remove_file(desk.path("whole.proof")).unwrap();
+        let ratio = number(&forecast["positions"]) / number(&built["positions"]);
+        assert!(forecast["result"] == built["result"] && (0.33..3.0).contains(&ratio), "{forecast} {built}");
+        for key in ["positions", "seconds", "bytes"] {
+            let [low, middle, high] =
+                ["_low", "", "_high"].map(|end| number(&forecast[format!("{key}{end}")]));
+            assert!(0.0 < low && low < middle && middle < high, "{forecast}");
+        }
+    }
+    assert!(desk.text("estimate --proof --game tictactoe --moves 12").starts_with("Likely result: X wins"));
+    desk.refuses("estimate --proof --game tictactoe --moves 14253", 1, "over");
+    desk.refuses("estimate --proof --game tictactoe --depth 3", 2, "cannot be used with");
+}
+
+#[test]
+fn a_build_without_an_estimator_learns_one_and_keeps_it() {
+    let desk = Desk::new();
+    let line = "proof build --game hawalees:columns=5,seeds=3 --out five.proof";
+    assert_eq!(desk.notes(line, "five.proof.safetensors has learned from")["result"], "first");
+    let guided = "--agent net:proof_cost=five.proof.safetensors --minutes 0 --out other.proof";
+    desk.text(&format!("proof build --game hawalees:columns=5,seeds=3 {guided}"));
+    desk.refuses(&format!("proof build {SMALL} {guided}"), 1, "columns=5");
+
+    desk.text(&format!("proof build {SMALL} --out quick.proof"));
+    assert!(!desk.path("quick.proof.safetensors").exists(), "a first trial is enough for a small proof");
+}
+
+#[test]
 fn the_shipped_book_wins_as_south_and_says_what_is_proved() {
     let desk = Desk::new();
     let found = desk.json("search --game hawalees");

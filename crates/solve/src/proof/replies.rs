@@ -51,3 +51,27 @@ pub(super) fn sampled<G: Game>(mut replies: Vec<Reply<G>>, count: f64, key: u64)
     });
     replies
 }
+
+#[cfg(test)]
+mod tests {
+    use makool_rules::Hawalees;
+
+    use super::*;
+
+    #[test]
+    fn a_sample_stands_for_all_replies_without_bias() {
+        let weights = [0.6, 0.2, 0.1, 0.05, 0.05];
+        let replies = || {
+            weights
+                .map(|weight| Reply { line: History::start(Hawalees::default()), weight, chance: 1.0 })
+                .into()
+        };
+        let mut counted = 0.0;
+        for key in 0..1000 {
+            let sample = sampled(replies(), 2.0, key);
+            assert!(sample.len() <= 2 && sample[0].weight == 0.6 && sample[0].chance == 1.0);
+            counted += sample.iter().map(|reply| 1.0 / reply.chance).sum::<f64>() / 1000.0;
+        }
+        assert!((counted - 5.0).abs() < 0.1, "{counted}");
+    }
+}

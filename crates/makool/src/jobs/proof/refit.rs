@@ -47,3 +47,48 @@ impl<G: Learnable> Tutor<G> for Refit<G> {
         self.lessons.estimator(self.online.network()).ok()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use makool_data::Kind;
+    use makool_model::Body;
+    use makool_players::GameModel;
+    use makool_rules::cpu::Portable;
+    use makool_rules::{Game, Hawalees};
+    use rand::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn a_refit_makes_dearer_the_sort_of_position_whose_proofs_were_larger() {
+        let game = Hawalees::default();
+        let model = GameModel::open(&game, Kind::Proofs, None).unwrap().model;
+        let Body::Network(network) = model.body else { unreachable!() };
+        let mut refit = Refit::new(game, &model.card, network);
+        let mut before = refit.lessons.estimator(refit.online.network()).unwrap();
+
+        let mut rng = rng_for(1, 0);
+        let mut step = |position: &_| {
+            let mv = game.moves(Portable, position).choose(&mut rng)?;
+            Some(game.play(Portable, position, mv)).filter(|next| !game.is_over(Portable, next))
+        };
+        let mut parts = Vec::new();
+        while parts.len() < 6 * CHUNK_ROWS {
+            for position in std::iter::successors(Some(game.start()), &mut step).take(20) {
+                let positions = if game.moves(Portable, &position).count() > 8 { 1000.0 } else { 10.0 };
+                parts.push(Part { position, positions, is_finished: true });
+            }
+        }
+        let (lessons, unseen) = parts.split_at(5 * CHUNK_ROWS);
+        let mut after = refit.refit(lessons).unwrap();
+
+        let [small, large] = [10.0, 1000.0].map(|size| {
+            let of_size = unseen.iter().filter(|part| part.positions == size);
+            let rises = Vec::from_iter(of_size.map(|Part { position, .. }| {
+                after.estimate(Portable, &game, position) - before.estimate(Portable, &game, position)
+            }));
+            rises.iter().sum::<f32>() / rises.len() as f32
+        });
+        assert!(large > small + 0.2, "{small} and {large}");
+    }
+}
