@@ -25,10 +25,10 @@ Trial = dict[str, Any]
 
 
 def positions(count: int, seed: int) -> Iterator[str]:
-    """Different positions, after two random plies and up to six more."""
+    """Different positions, after three random plies and up to five more."""
     rng = random.Random(seed)
-    games = makool_cli.match_games("net:nodes=20000", "random", game=GAME, games=count, opening_plies=2, seed=seed)
-    lines = (moves[: rng.randint(2, 8)] for game in games if len(moves := game["moves"].split()) > 8)
+    games = makool_cli.match_games("net:nodes=20000", "random", game=GAME, games=count, opening_plies=3, seed=seed)
+    lines = (moves[: rng.randint(3, 8)] for game in games if len(moves := game["moves"].split()) > 8)
     for line in dict.fromkeys(map(" ".join, lines)):
         yield makool_cli.run("show", game=GAME, moves=line)["position"]
 

@@ -20,27 +20,24 @@ const MOST_HELD: usize = 20_000;
 /// The memory of a position beside its code: its move, its slot in a store, and its place in the list for sorting.
 const BYTES: f64 = 35.0;
 /// By a rehearsal's *reach*, which is ln(its estimate / the positions that it proved): the median of ln(truth / estimate), and
-/// the distance from that within which nine proofs in ten fell. A rehearsal looks ahead from fewer positions than a proof, and
-/// so finds dearer moves. docs/proofs.md says how these were measured.
-const ERRORS: [[f64; 3]; 6] = [
-    [0.0, 0.05, 0.25],
-    [1.0, 0.25, 0.55],
-    [2.5, 0.0, 0.75],
-    [3.5, -0.2, 1.4],
-    [5.0, -1.35, 1.2],
-    [12.0, -1.35, 2.3],
+/// the distance from that within which nine proofs in ten fell. These are given for the size, and then for the time.
+/// A rehearsal looks ahead from fewer positions than a proof, and so finds dearer moves.
+/// They were set from 130 proofs of standard Al-Hawalees, and `scripts/bench_forecasts.py` tests them on others.
+const ERRORS: [(f64, [f64; 4]); 6] = [
+    (0.0, [0.0, 0.3, 0.0, 0.2]),
+    (1.0, [0.15, 0.65, 0.05, 0.2]),
+    (2.5, [-0.05, 0.9, 0.0, 0.4]),
+    (3.5, [-0.2, 1.35, 0.1, 0.7]),
+    (5.0, [-1.2, 1.5, -0.3, 0.95]),
+    (12.0, [-2.0, 3.6, -1.5, 2.8]),
 ];
-/// The share of that median which holds for the time, since a rehearsal makes the slowest choices in full.
-const TIME_BIAS: f64 = 0.5;
-/// What the time adds to that distance, as an error of its own.
-const TIME_SPREAD: f64 = 0.4;
 
-/// The median and the distance for any reach.
-fn errors(reach: f64) -> [f64; 2] {
-    let above = ERRORS.partition_point(|row| row[0] <= reach).clamp(1, ERRORS.len() - 1);
-    let [low, high] = [ERRORS[above - 1], ERRORS[above]];
-    let along = ((reach - low[0]) / (high[0] - low[0])).clamp(0.0, 1.0);
-    [1, 2].map(|column| low[column] + along * (high[column] - low[column]))
+/// The same for any reach.
+fn errors(reach: f64) -> [f64; 4] {
+    let above = ERRORS.partition_point(|row| row.0 <= reach).clamp(1, ERRORS.len() - 1);
+    let [(from, low), (to, high)] = [ERRORS[above - 1], ERRORS[above]];
+    let along = ((reach - from) / (to - from)).clamp(0.0, 1.0);
+    std::array::from_fn(|column| low[column] + along * (high[column] - low[column]))
 }
 
 /// What is left to do for a proof.
@@ -61,14 +58,15 @@ pub struct Forecast {
 impl Forecast {
     /// From the work that a rehearsal has estimated, and the positions that it has proved.
     fn new(work: Work, proved: usize, code_bytes: usize, threads: usize) -> Forecast {
-        let [bias, spread] = errors((f64::from(work.positions).max(1.0) / proved.max(1) as f64).ln());
+        let [bias, spread, time_bias, time_spread] =
+            errors((f64::from(work.positions).max(1.0) / proved.max(1) as f64).ln());
         let corrected = |value: f32| f64::from(value) * bias.exp();
         Forecast {
             positions: corrected(work.kept),
-            seconds: f64::from(work.seconds) * (TIME_BIAS * bias).exp() / threads as f64,
+            seconds: f64::from(work.seconds) * time_bias.exp() / threads as f64,
             bytes: corrected(work.positions) * (BYTES + code_bytes as f64),
             factor: spread.exp(),
-            time_factor: spread.hypot(TIME_SPREAD).exp(),
+            time_factor: time_spread.exp(),
         }
     }
 }

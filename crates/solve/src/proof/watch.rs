@@ -44,7 +44,7 @@ pub fn watch(
             observer.status(&status);
             if start.elapsed() > next_note {
                 next_note += NOTE_INTERVAL;
-                observer.note(status.into());
+                observer.note(format!("{name}; {status}").into());
             }
             if observer.interrupted() {
                 tally.stop();
