@@ -27,7 +27,9 @@ Trial = dict[str, Any]
 def positions(count: int, seed: int) -> Iterator[str]:
     """Different positions, after three random plies and up to five more."""
     rng = random.Random(seed)
-    games = makool_cli.match_games("net:nodes=20000", "random", game=GAME, games=count, opening_plies=3, seed=seed)
+    games = makool_cli.match_games(
+        "net:nodes=20000", "random", game=GAME, games=count, opening_plies=3, seed=seed
+    )
     lines = (moves[: rng.randint(3, 8)] for game in games if len(moves := game["moves"].split()) > 8)
     for line in dict.fromkeys(map(" ".join, lines)):
         yield makool_cli.run("show", game=GAME, moves=line)["position"]
@@ -51,7 +53,10 @@ def row(name: str, trials: list[Trial]) -> list[str]:
         winner = forecast["result"] == proof["result"]
         if forecast["positions"] is None:
             return [winner, False, False, False]
-        held = [forecast[f"{key}_low"] <= proof[key] <= forecast[f"{key}_high"] for key in ["positions", "seconds"]]
+        held = [
+            forecast[f"{key}_low"] <= proof[key] <= forecast[f"{key}_high"]
+            for key in ["positions", "seconds"]
+        ]
         return [winner, 1 / 3 <= forecast["positions"] / proof["positions"] <= 3, *held]
 
     columns = zip(*(marks(**own) for own in trials), strict=True)
@@ -63,7 +68,9 @@ def main() -> None:
     parser.add_argument("--positions", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--jobs", type=int, default=2, help="the proofs that are built at once")
-    parser.add_argument("--log", type=Path, help="a file that keeps each trial, so that the same command goes on")
+    parser.add_argument(
+        "--log", type=Path, help="a file that keeps each trial, so that the same command goes on"
+    )
     arguments = parser.parse_args()
     lines = arguments.log.read_text().splitlines() if arguments.log and arguments.log.exists() else []
     logged = {own["proof"]["position"]: own for own in map(json.loads, lines)}

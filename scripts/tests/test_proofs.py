@@ -60,7 +60,9 @@ def test_both_keep_first_moves_to_the_outer_row(tmp_path):
     path = tmp_path / "outer"
     positions = makool_cli.run("proof", "build", game=game, out=path)["positions"]
     assert f"by {positions:,} positions" in python_check(path, "--game", game).stdout
-    assert_both_reject(spoiled(path, tmp_path, game=game.removesuffix(",opening=outer")), "it has no move for")
+    assert_both_reject(
+        spoiled(path, tmp_path, game=game.removesuffix(",opening=outer")), "it has no move for"
+    )
 
 
 @pytest.mark.parametrize("gone", [0, 100, -1])
