@@ -25,6 +25,13 @@ def wait_for(find):
     return found
 
 
+def is_generating(worker):
+    try:
+        return any("generate" in child.cmdline() for child in psutil.Process(worker.pid).children())
+    except psutil.NoSuchProcess:  # A child has ended since it was listed.
+        return False
+
+
 @pytest.fixture
 def cluster(tmp_path):
     """The scheduler's address, and two workers. Each process has a group of its own."""
@@ -79,13 +86,7 @@ def test_a_killed_worker_changes_no_row_and_finished_shards_are_skipped(cluster,
     (address, workers), folder = cluster, tmp_path / "shards"
     # Whichever worker takes a shard first is killed in the middle of it, together with its makool.
     run = script(folder, "--scheduler", address)
-    busy = wait_for(
-        lambda: [
-            worker
-            for worker in workers
-            if any("generate" in child.cmdline() for child in psutil.Process(worker.pid).children())
-        ]
-    )
+    busy = wait_for(lambda: list(filter(is_generating, workers)))
     os.killpg(busy[0].pid, signal.SIGKILL)
     assert not list(folder.glob("shard-*"))
     assert finish(run)[0] == 0
