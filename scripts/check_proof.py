@@ -6,18 +6,21 @@
 It has its own rules, which put no cap on the length of a relay, and needs nothing but Python.
 """
 
+from __future__ import annotations
+
 import argparse
 import json
 import mmap
 import random
 from bisect import bisect_left
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 SOUTH, NORTH = 0, 1
+# How far the check has come with a record.
+UNSEEN, ON_LINE, DONE = 0, 1, 2
 
 Ring = tuple[int, ...]
 
@@ -34,10 +37,6 @@ class Position(NamedTuple):
     def __str__(self) -> str:
         south, north = (self.own, self.other) if self.mover == SOUTH else (self.other, self.own)
         return "-".join([*map(str, south + north), "SN"[self.mover]])
-
-    def packed(self) -> bytes:
-        """The same in little memory."""
-        return bytes((*self.own, *self.other, self.mover))
 
 
 @lru_cache(maxsize=1 << 20)
@@ -67,7 +66,7 @@ class Rules:
     outer_opening: bool = False
 
     @staticmethod
-    def named(spec: str) -> "Rules":
+    def named(spec: str) -> Rules:
         name, _, written = spec.partition(":")
         options = dict(option.split("=") for option in written.split(",") if option)
         rules = Rules(
@@ -152,21 +151,28 @@ class Proof:
         if len(self.bytes) != self.start + self.records * (self.code_bytes + 1):
             raise Flaw("it is cut off or padded")
 
-    def record(self, number: int) -> bytes:
+    def __getitem__(self, number: int) -> bytes:
+        """The code in a record."""
         start = self.start + number * (self.code_bytes + 1)
-        return self.bytes[start : start + self.code_bytes + 1]
+        return self.bytes[start : start + self.code_bytes]
 
-    def move(self, position: Position) -> int:
-        bits = str(position.mover) + "".join("0" * seeds + "1" for seeds in position.own + position.other)
+    def find(self, position: Position) -> int:
+        """The number of a position's record."""
+        bits = str(position.mover) + "".join(["0" * seeds + "1" for seeds in position.own + position.other])
         bits = bits.ljust(8 * self.code_bytes, "0")
-        code = int(bits, 2).to_bytes((len(bits) + 7) // 8)
-        number = bisect_left(range(self.records), code, key=self.record)
-        if number == self.records or self.record(number)[:-1] != code:
+        code = int(bits, 2).to_bytes((len(bits) + 7) // 8, "big")
+        number = bisect_left(self, code, 0, self.records)
+        if number == self.records or self[number] != code:
             raise Flaw(f"it has no move for {position}")
-        moves, place = self.rules.moves(position), self.record(number)[-1]
+        return number
+
+    def follow(self, position: Position, number: int) -> Position:
+        """Plays the move in the position's record, which has that number."""
+        moves = self.rules.moves(position)
+        place = self.bytes[self.start + number * (self.code_bytes + 1) + self.code_bytes]
         if place >= len(moves):
             raise Flaw(f"its move is not legal in {position}")
-        return moves[place]
+        return self.play(position, moves[place])
 
     def play(self, position: Position, hole: int) -> Position:
         """Plays a move, and keeps count of the longest relay that ends."""
@@ -177,12 +183,22 @@ class Proof:
     def provers(self) -> list[int]:
         return {"first": [SOUTH], "second": [NORTH], "draw": [SOUTH, NORTH]}[self.result]
 
-    def choices(self, position: Position, prover: int) -> list[int]:
-        """The moves that the proof must stand: its own, or else every one of the defender's."""
-        moves = self.rules.moves(position)
-        if not moves and self.rules.winner(position) != prover:
+    def is_won(self, position: Position, prover: int) -> bool:
+        """Whether the game is over. It must not be lost."""
+        if self.rules.moves(position):
+            return False
+        if self.rules.winner(position) != prover:
             raise Flaw(f"a line is lost in {position}")
-        return [self.move(position)] if moves and position.mover == prover else moves
+        return True
+
+    def turns(self, position: Position, prover: int) -> list[Position]:
+        """The prover's next turns: this position, or else those after each of the defender's moves."""
+        if self.is_won(position, prover):
+            return []
+        if position.mover == prover:
+            return [position]
+        replies = [self.play(position, hole) for hole in self.rules.moves(position)]
+        return [reply for reply in replies if not self.is_won(reply, prover)]
 
     def check_return(self, position: Position) -> None:
         if self.result != "draw":
@@ -190,36 +206,35 @@ class Proof:
 
 
 def check_all(proof: Proof, prover: int) -> int:
-    """Plays every line, and counts the prover's positions."""
-
-    def following(position: Position) -> Iterator[Position]:
-        return iter([proof.play(position, hole) for hole in proof.choices(position, prover)])
-
-    line = {proof.root: following(proof.root)}
-    done: set[bytes] = set()
-    positions = 0
-    while line:
-        position = next(line[next(reversed(line))], None)
-        if position is None:
-            left = line.popitem()[0]
-            done.add(left.packed())
-            positions += left.mover == prover and bool(proof.rules.moves(left))
-        elif position in line:
+    """Plays every line, and counts the prover's positions. It takes a byte of memory for each."""
+    states = bytearray(proof.records)
+    line: list[int] = []
+    waiting = [proof.turns(proof.root, prover)]
+    while line or waiting[-1]:
+        if not waiting[-1]:
+            waiting.pop()
+            states[line.pop()] = DONE
+            continue
+        position = waiting[-1].pop()
+        number = proof.find(position)
+        if states[number] == ON_LINE:
             proof.check_return(position)
-        elif position.packed() not in done:
-            line[position] = following(position)
-    return positions
+        elif states[number] == UNSEEN:
+            states[number] = ON_LINE
+            line.append(number)
+            waiting.append(proof.turns(proof.follow(position, number), prover))
+    return states.count(DONE)
 
 
 def check_line(proof: Proof, prover: int, chance: random.Random) -> None:
     """Plays one line, with replies drawn by chance."""
     position, seen = proof.root, set()
-    while position not in seen:
-        seen.add(position)
-        if not (holes := proof.choices(position, prover)):
-            return
-        position = proof.play(position, chance.choice(holes))
-    proof.check_return(position)
+    while turns := proof.turns(position, prover):
+        turn = chance.choice(turns)
+        if turn in seen:
+            return proof.check_return(turn)
+        seen.add(turn)
+        position = proof.follow(turn, proof.find(turn))
 
 
 def main() -> None:

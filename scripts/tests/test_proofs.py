@@ -73,12 +73,9 @@ def test_a_reply_without_an_answer_is_rejected(proofs, tmp_path, gone):
 
 @pytest.mark.parametrize(("shift", "cause"), [(1, "no move for|not legal"), (100, "not legal")])
 def test_a_changed_move_is_rejected(proofs, tmp_path, shift, cause):
-    proof = check_proof.Proof(proofs["won"])
-    first_move = proof.rules.moves(proof.root).index(proof.move(proof.root))
-
     def change(records):
-        root = int("0" + "001" * 16 + "0" * 7, 2).to_bytes(7) + bytes([first_move])
-        return [own[:-1] + bytes([own[-1] + shift]) if own == root else own for own in records]
+        root = int("0" + "001" * 16 + "0" * 7, 2).to_bytes(7)
+        return [root + bytes([own[-1] + shift]) if own[:-1] == root else own for own in records]
 
     path = spoiled(proofs["won"], tmp_path, change)
     assert_both_reject(path, cause)
@@ -95,6 +92,14 @@ def test_a_cycle_in_a_win_is_rejected(proofs, tmp_path, result):
 @pytest.mark.parametrize("result", ["second", "draw"])
 def test_another_result_is_rejected(proofs, tmp_path, result):
     assert_both_reject(spoiled(proofs["won"], tmp_path, result=result), "it has no move for")
+
+
+def test_a_line_that_the_defender_wins_is_rejected(proofs, tmp_path):
+    # North's only move takes South's last seed.
+    position = "0-0-0-0-0-0-0-1-0-0-0-1-0-0-0-0-N"
+    path = spoiled(proofs["won"], tmp_path, lambda records: [], position=position)
+    assert_both_reject(path, "a line is lost in|where a line ends in")
+    assert "a line is lost in" in python_check(path, "--lines", "1").stderr
 
 
 def test_other_rules_are_rejected(proofs, tmp_path):
