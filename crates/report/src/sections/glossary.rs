@@ -27,7 +27,7 @@ const OF_MODELS: &[Entry] = &[
     ("network", &["weights"], "Layers of simple units, joined by the weights that training sets. A shape such as 8-16-1 gives the number of units in each layer."),
     ("probabilistic distance clustering", &["clustering"], "A way to move the centres of the classes towards where the rows lie."),
     ("R", &["r"], "The correlation of the predictions with the true values: 1 if they rise together on a straight line, and 0 if they are unrelated."),
-    ("ramp", &["ramps"], "An added input that rises from 0 to 1 over a stretch of another input, which helps a network to learn steps."),
+    ("ramp", &["ramps"], "An added input that rises from -1 to 1 over a stretch of another input, which helps a network to learn steps."),
     ("recall, precision", &["recall", "precision"], "The share of a class's rows that were found, and the share of the rows given that class that belong to it."),
     ("tanh, isru, logistic, relu, screlu", &["tanh", "isru", "logistic", "relu", "screlu"], "The curves by which a network's units bend their sums. The first three are shaped like an S, relu cuts off what is negative, and screlu clips to between 0 and 1 and then squares."),
     ("training, validation, test", &["validation", "test"], "The rows that a model learns from, those that choose when it stops, and those that had no say. Only the test rows show fairly how it does on new ones."),

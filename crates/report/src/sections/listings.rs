@@ -1,7 +1,7 @@
 //! Figures as small tables and sentences.
 
 use makool_arena::{MatchSummary, Tournament};
-use makool_data::text::{grouped, percent, significant};
+use makool_data::text::{counted, grouped, percent, significant};
 use makool_model::assessment::{
     Assessment, Classification, Cost, Coverage, Errors, Fit, Parts, Regression, Scoring, Steering, Verdicts,
 };
@@ -36,24 +36,18 @@ pub fn description(model: &Model) -> String {
             )
         }
         Body::Committee(Committee { members, election, .. }) => {
-            // On a short table, two recipes may come to the same shape.
-            let mut shares = std::collections::BTreeMap::<&str, f64>::new();
-            for trial in election.trials.iter().filter(|trial| trial.share > 0.0) {
-                *shares.entry(&trial.name).or_default() += trial.share;
-            }
-            let mut chosen = Vec::from_iter(shares);
-            chosen.sort_by(|a, b| b.1.total_cmp(&a.1));
+            let mut chosen: Vec<_> = election.trials.iter().filter(|trial| trial.share > 0.0).collect();
+            chosen.sort_by(|a, b| b.share.total_cmp(&a.share));
             let chosen: Vec<_> =
-                chosen.iter().map(|(name, share)| format!("{:.0}% {name}", 100.0 * share)).collect();
+                chosen.iter().map(|trial| format!("{:.0}% {}", 100.0 * trial.share, trial.name)).collect();
             let ending = if election.stop == Stop::Epochs {
                 String::new()
             } else {
                 format!(" It was cut short: {}.", election.stop)
             };
             format!(
-                "A committee of {} {}, chosen by cross-validation in {:.1} s: {}.{ending}",
-                members.len(),
-                if members.len() == 1 { "member" } else { "members" },
+                "A committee of {}, chosen by cross-validation in {:.1} s: {}.{ending}",
+                counted(members.len(), "member"),
                 election.seconds,
                 chosen.join(", ")
             )

@@ -206,7 +206,7 @@ impl CommitteeFit<'_> {
     ) -> Option<Vec<Member>> {
         let may_go_on = || plan.recipe.hidden.is_empty() || self.reason_to_stop(budget).is_none();
         let network = |number: usize| {
-            let name = format!("{} {} {fold} {number}", plan.name(self.samples.loss), plan.recipe.start);
+            let name = format!("{} {} {fold} {number}", plan.shape(self.samples.loss), plan.recipe.start);
             let lesson = Lesson {
                 samples: self.samples,
                 rows,

@@ -208,8 +208,14 @@ fn kronecker_work(sizes: &[usize], rows: usize) -> f64 {
 }
 
 impl Plan {
-    /// What it makes, in a few words.
+    /// What it makes, in a few words that no other recipe has. On a short table, the last two come to the same shape.
     pub fn name(&self, loss: Loss) -> String {
+        let is_fine = self.recipe.activation == Activation::Relu && self.recipe.ramps == Ramps::Many;
+        format!("{}{}", self.shape(loss), if is_fine { " for fine detail" } else { "" })
+    }
+
+    /// The layers and the ramps of its networks.
+    pub fn shape(&self, loss: Loss) -> String {
         let [first, second] = self.recipe.hidden else {
             return if loss == Loss::Squared { "a straight line" } else { "logistic regression" }.into();
         };

@@ -57,6 +57,19 @@ fn a_simple_law_in_a_short_table_goes_to_the_tiny_networks() {
 }
 
 #[test]
+fn recipes_of_one_shape_have_names_of_their_own() {
+    let desk = Desk::new();
+    // With this many rows, many ramps are as few as a few.
+    write_rows(&desk, "rows.csv", 180, 1, |a, b, noise| a * b + 0.1 * noise);
+    desk.text("train --data rows.csv --out m");
+    let model = makool_model::Model::load(&desk.path("m")).unwrap();
+    let makool_model::Body::Committee(committee) = model.body else { panic!("no committee") };
+    let names = committee.election.trials.iter().map(|trial| &trial.name);
+    let of_shape = Vec::from_iter(names.filter(|name| name.starts_with("64-32 relu with 8 ramps")));
+    assert_eq!(of_shape, ["64-32 relu with 8 ramps", "64-32 relu with 8 ramps for fine detail"]);
+}
+
+#[test]
 fn a_target_that_is_never_negative_is_never_predicted_so() {
     let desk = Desk::with_files("training");
     for flags in ["", "--method lm"] {
