@@ -11,8 +11,10 @@ use crate::inference::Network;
 /// The name and version of this feature set.
 pub const NAME: &str = "proofs-1";
 
-/// The cost of what cannot be proved.
-pub const UNPROVABLE: f32 = 32.0;
+/// The highest cost that an estimator is taught. A lost position has it, but so has a win of some millions of positions.
+pub const HIGHEST_LABEL: f32 = 32.0;
+/// The cost of what cannot be proved. It leaves room above the estimates for what a search by value adds to them.
+pub const UNPROVABLE: f32 = 44.0;
 
 /// The number of costs that an estimator remembers.
 const REMEMBERED: usize = 1 << 18;
@@ -59,7 +61,7 @@ impl ProofCostEstimator {
     pub fn estimate<G: Learnable>(&mut self, cpu: impl Cpu, game: &G, position: &G::Position) -> f32 {
         self.row.clear();
         write(cpu, game, position, &mut self.row);
-        bounded(self.network.run(cpu, &self.row))
+        bounded(self.network.run(cpu, &self.row), HIGHEST_LABEL)
     }
 
     /// The cost that is remembered for such a position, or else the network's.
@@ -78,12 +80,12 @@ impl ProofCostEstimator {
     /// Keeps a cost for the position with this key, until another position needs its slot.
     #[inline(always)]
     pub fn remember(&mut self, key: u64, cost: f32) {
-        self.remembered[key as usize % REMEMBERED] = ((key >> 32) as u32, bounded(cost));
+        self.remembered[key as usize % REMEMBERED] = ((key >> 32) as u32, bounded(cost, UNPROVABLE));
     }
 }
 
 /// A game that goes on is dearer than one that is won, and is never given up unseen.
 #[inline(always)]
-fn bounded(cost: f32) -> f32 {
-    cost.clamp(0.1, UNPROVABLE - 1.0)
+fn bounded(cost: f32, above: f32) -> f32 {
+    cost.clamp(0.1, above - 1.0)
 }

@@ -89,6 +89,14 @@ fn a_forecast_names_the_winner_and_the_size_of_a_proof() {
 }
 
 #[test]
+fn a_win_is_not_given_up_for_costing_as_much_as_the_highest_label() {
+    let forecast = Desk::new().json("estimate --proof --game hawalees --moves M --threads 1");
+    assert_eq!(forecast["result"], "second");
+    // The real proof has about two million positions.
+    assert!((2e5..2e7).contains(&number(&forecast["positions"])), "{forecast}");
+}
+
+#[test]
 fn a_build_without_an_estimator_learns_one_and_keeps_it() {
     let desk = Desk::new();
     let line = "proof build --game hawalees:columns=5,seeds=3 --out five.proof";

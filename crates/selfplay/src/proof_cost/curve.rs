@@ -3,7 +3,7 @@
 //! A cost includes the risk that there is no win, and the prover finds smaller proofs than the lines that costs are backed up along.
 //! So a cost is far above the logarithm of the size, and only a curve through real proofs turns one into the other.
 
-use makool_engine::proof_cost::UNPROVABLE;
+use makool_engine::proof_cost::HIGHEST_LABEL;
 
 /// The steps of the curve for each unit of cost.
 const STEPS: f64 = 4.0;
@@ -12,7 +12,7 @@ const STEPS: f64 = 4.0;
 pub(super) struct SizeCurve(Vec<f64>);
 
 fn step(cost: f64) -> usize {
-    (STEPS * cost.clamp(0.0, UNPROVABLE.into())) as usize
+    (STEPS * cost.clamp(0.0, HIGHEST_LABEL.into())) as usize
 }
 
 impl SizeCurve {

@@ -5,7 +5,7 @@
 
 use makool_data::Rng;
 use makool_engine::features::Learnable;
-use makool_engine::proof_cost::{self, UNPROVABLE};
+use makool_engine::proof_cost::{self, HIGHEST_LABEL};
 use makool_players::AgentFactory;
 use makool_rules::cpu::Portable;
 use makool_rules::{History, Side};
@@ -26,7 +26,7 @@ const LONGEST: usize = 60;
 /// Replies are drawn in proportion to exp of this times their cost. A proof has 1, which would starve the small ones.
 const FOCUS: f32 = 0.4;
 /// A line ends where there is little hope of a proof.
-const HOPELESS: f32 = UNPROVABLE - 4.0;
+const HOPELESS: f32 = HIGHEST_LABEL - 4.0;
 /// The estimates at which real proofs are built.
 const REAL_COSTS: std::ops::Range<f32> = 1.0..11.0;
 /// The share of the lines that meet one.
@@ -55,7 +55,9 @@ impl<G: Learnable> Labeller<'_, G> {
     /// The prover's moves, or else the cost of a game that is over.
     fn glance(&self, line: &History<G>) -> Result<Vec<Candidate<G>>, f32> {
         match line.outcome() {
-            Some(outcome) => Err(if self.goal.is_met_by(outcome) { f32::NEG_INFINITY } else { UNPROVABLE }),
+            Some(outcome) => {
+                Err(if self.goal.is_met_by(outcome) { f32::NEG_INFINITY } else { HIGHEST_LABEL })
+            }
             None => Ok(self.guides.own().glance(self.goal, line, self.nothing, EXPANSIONS)),
         }
     }
@@ -65,7 +67,7 @@ impl<G: Learnable> Labeller<'_, G> {
         let strays = self.rng.random::<f32>() < STRAYING;
         let rank = if strays { self.rng.random_range(0..candidates.len().min(4)) } else { 0 };
         let candidate = &mut candidates[rank];
-        if 0.0 < candidate.cost && candidate.cost < UNPROVABLE && left > 0 {
+        if 0.0 < candidate.cost && candidate.cost < HIGHEST_LABEL && left > 0 {
             let next = candidate.played(line);
             let label = if line.game().keeps_turn(line.position(), next.position()) {
                 let Ok(mut further) = self.glance(&next) else { return };
@@ -96,7 +98,7 @@ impl<G: Learnable> Labeller<'_, G> {
         {
             self.follow(&lines[place], candidates, left);
         }
-        let backed_up = (total_cost(replies.iter().map(cost)) + STEP).min(UNPROVABLE);
+        let backed_up = (total_cost(replies.iter().map(cost)) + STEP).min(HIGHEST_LABEL);
         let cost = match real {
             Some(Ok(cost)) => cost,
             Some(Err(least)) => backed_up.max(least),

@@ -8,7 +8,7 @@ use curve::SizeCurve;
 pub use lessons::Lessons;
 use makool_data::{DataError, DataSet, Field, Origin};
 use makool_engine::features::{Feature, Learnable};
-use makool_engine::proof_cost::{self, UNPROVABLE};
+use makool_engine::proof_cost::{self, HIGHEST_LABEL};
 use makool_model::assessment::{Assessment, Fit};
 use makool_model::metrics::{self, mean};
 use makool_model::{
@@ -82,7 +82,7 @@ impl LearnedModel for Proofs {
 
     /// Every round has the same range, whatever costs it has met.
     fn target_range(&self) -> Option<Range> {
-        Some(Range { min: 0.0, max: UNPROVABLE.into() })
+        Some(Range { min: 0.0, max: HIGHEST_LABEL.into() })
     }
 
     fn defaults(&self, family: MethodFamily) -> TrainingDefaults {

@@ -11,14 +11,14 @@ use makool_rules::History;
 use makool_rules::cpu::Portable;
 use serde::Serialize;
 
-use super::forecast::{claims, rehearse};
+use super::forecast::{claims, outlook_among};
 use super::holding::Holder;
 use super::journal::{Journal, Strategies};
 use super::store::{Entry, UNCHOSEN};
 use super::watch::watch;
 use super::*;
 
-/// The most time for a rehearsal, and its greatest share of the time up to a deadline.
+/// The most time for the rehearsals before an attempt, and their greatest share of the time up to a deadline.
 const REHEARSAL: Duration = Duration::from_secs(60);
 const REHEARSAL_SHARE: f64 = 0.25;
 /// How often every result is tried.
@@ -34,7 +34,7 @@ pub struct Build<'a, G: Learnable> {
     pub game: G,
     /// The position, which has no history.
     pub root: G::Position,
-    /// The result to try first, if not the one that a search expects.
+    /// The result to try first, if not the one that is forecast.
     pub expected: Option<Claim>,
     /// Finished proofs of other positions, to build on.
     pub parts: &'a [PathBuf],
@@ -152,10 +152,13 @@ impl<G: Learnable> Build<'_, G> {
         }
         for round in 0..ROUNDS {
             let expected = self.expected.filter(|_| round == 0);
-            for claim in expected.map_or_else(|| claims(&root, &self.guides), |expected| vec![expected]) {
+            let mut untried = expected.map_or_else(|| claims(&root, &self.guides), |expected| vec![expected]);
+            while let Some(&first) = untried.first() {
+                let Outlook { result, forecast } = self.outlook(&untried, &root, strategies, tally);
+                let claim = result.unwrap_or(first);
+                untried.retain(|&other| other != claim);
                 strategies.holds.reopen();
                 let text = claim.text::<G>();
-                let forecast = self.forecast(claim, &root, strategies, tally);
                 let attempt = || self.attempt(claim, &root, strategies, tally);
                 match watch(strategies, tally, self.observer, &format!("proving: {text}"), forecast, &attempt)
                 {
@@ -170,16 +173,16 @@ impl<G: Learnable> Build<'_, G> {
         None
     }
 
-    /// What is left to do for a claim, if a rehearsal can tell that in good time.
-    fn forecast(
+    /// Which of these results to try, and what is left to do for it, if rehearsals can tell that in good time.
+    fn outlook(
         &self,
-        claim: Claim,
+        claims: &[Claim],
         root: &History<G>,
         strategies: &Strategies,
         tally: &Tally,
-    ) -> Option<Forecast> {
-        if self.trial.is_some() || claim.allows_returns::<G>() {
-            return None;
+    ) -> Outlook {
+        if self.trial.is_some() {
+            return Outlook::default();
         }
         let now = Instant::now();
         let share =
@@ -187,8 +190,8 @@ impl<G: Learnable> Build<'_, G> {
         let is_stopped = || tally.is_stopped() || self.observer.interrupted();
         let mut brief = Tally::until(&is_stopped).by(Some(now + share.unwrap_or(REHEARSAL).min(REHEARSAL)));
         brief.journal = tally.journal;
-        self.observer.begin(&format!("rehearsing: {}", claim.text::<G>()), 0);
-        rehearse(claim, root, strategies, &self.guides, &brief).ok()
+        self.observer.begin("rehearsing the proof", 0);
+        outlook_among(claims, root, strategies, &self.guides, &brief)
     }
 
     fn attempt(

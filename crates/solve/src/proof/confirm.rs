@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use makool_engine::features::Learnable;
-use makool_engine::proof_cost::UNPROVABLE;
+use makool_engine::proof_cost::HIGHEST_LABEL;
 use makool_engine::score::plies_to_end;
 use makool_rules::History;
 use makool_rules::cpu::Portable;
@@ -49,7 +49,7 @@ pub fn doubtful_moves<G: Learnable>(
     for mv in moves.iter().filter(|mv| mv.replies.iter().all(|&reply| arrivals[reply] > 1)) {
         let after = History::new(game, mv.to);
         let is_tried = !tally.is_stopped();
-        doubtful[mv.record] = prover.prove(&after, UNPROVABLE, 0.0).is_err();
+        doubtful[mv.record] = prover.prove(&after, HIGHEST_LABEL, 0.0).is_err();
         let loses = || {
             let (favourite, score) = guides.own().favourite(&after);
             favourite != goal.prover && plies_to_end(score).is_some()

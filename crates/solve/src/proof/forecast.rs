@@ -11,7 +11,7 @@ use super::journal::Strategies;
 use super::work::Work;
 use super::{Claim, Guides, Prover, Setback, Tally};
 
-/// The score from which a win is tried before a draw.
+/// The score from which a win is rehearsed before a draw.
 const PROMISING: Score = 300;
 /// The lines that a rehearsal starts with.
 const LINES: f64 = 8.0;
@@ -71,7 +71,7 @@ impl Forecast {
     }
 }
 
-/// The results in the order in which they are tried, the likeliest first.
+/// The results in the order in which they are rehearsed, the likeliest by a search first.
 pub(super) fn claims<G: Learnable>(root: &History<G>, guides: &Guides<G>) -> Vec<Claim> {
     let (favourite, score) = guides.own().favourite(root);
     let mut claims = [Outcome::Win(favourite), Outcome::Draw, Outcome::Win(!favourite)].map(Claim::from);
@@ -80,7 +80,7 @@ pub(super) fn claims<G: Learnable>(root: &History<G>, guides: &Guides<G>) -> Vec
 }
 
 /// Rehearses a claim none of whose lines may return. What is proved on the way stays in the strategies.
-pub(super) fn rehearse<G: Learnable>(
+fn rehearse<G: Learnable>(
     claim: Claim,
     root: &History<G>,
     strategies: &Strategies,
@@ -103,20 +103,27 @@ fn code_bytes<G: Learnable>(root: &History<G>) -> usize {
 }
 
 /// Builds the strategies of a draw whose lines may return, if they are small.
-fn hold<G: Learnable>(root: &History<G>, guides: &Guides<G>, tally: &Tally) -> Result<Forecast, Setback> {
-    let (start, strategies) = (Instant::now(), Strategies::default());
-    let is_up = || tally.is_stopped() || strategies.positions() > MOST_HELD;
-    let tally = Tally::until(&is_up).by(tally.deadline);
+fn hold<G: Learnable>(
+    root: &History<G>,
+    strategies: &Strategies,
+    guides: &Guides<G>,
+    tally: &Tally,
+) -> Result<Forecast, Setback> {
+    let (start, before) = (Instant::now(), strategies.positions());
+    let is_up = || tally.is_stopped() || strategies.positions() > before + MOST_HELD;
+    let mut brief = Tally::until(&is_up).by(tally.deadline);
+    brief.journal = tally.journal;
+    strategies.holds.reopen();
     for goal in Claim::Draw.goals() {
-        Holder::new(goal, &strategies, guides, &tally).prove(root, 0.5)?;
+        Holder::new(goal, strategies, guides, &brief).prove(root, 0.5)?;
     }
-    let (positions, seconds) = (strategies.positions(), start.elapsed().as_secs_f32());
+    let (positions, seconds) = (strategies.positions() - before, start.elapsed().as_secs_f32());
     let work = Work { positions: positions as f32, kept: positions as f32, seconds, ..Work::default() };
     Ok(Forecast::new(work, positions, code_bytes(root), 1))
 }
 
 /// What a position is expected to come to.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Outlook {
     /// The result that a rehearsal has borne out, or else the likeliest that none has failed at.
     pub result: Option<Claim>,
@@ -126,13 +133,23 @@ pub struct Outlook {
 
 /// Rehearses the results of a game that is not over, until one is borne out.
 pub fn outlook<G: Learnable>(root: &History<G>, guides: &Guides<G>, tally: &Tally) -> Outlook {
-    let strategies = Strategies::default();
+    outlook_among(&claims(root, guides), root, &Strategies::default(), guides, tally)
+}
+
+/// The same among some results, the likeliest first, and on top of earlier work.
+pub(super) fn outlook_among<G: Learnable>(
+    claims: &[Claim],
+    root: &History<G>,
+    strategies: &Strategies,
+    guides: &Guides<G>,
+    tally: &Tally,
+) -> Outlook {
     let mut likeliest = None;
-    for claim in claims(root, guides) {
+    for &claim in claims {
         let rehearsed = if claim.allows_returns::<G>() {
-            hold(root, guides, tally)
+            hold(root, strategies, guides, tally)
         } else {
-            rehearse(claim, root, &strategies, guides, tally)
+            rehearse(claim, root, strategies, guides, tally)
         };
         match rehearsed {
             Ok(forecast) => return Outlook { result: Some(claim), forecast: Some(forecast) },

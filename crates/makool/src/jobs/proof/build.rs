@@ -33,7 +33,7 @@ struct Task {
 pub struct Build {
     #[command(flatten)]
     task: Task,
-    /// The result to try first [default: the one that a search expects]
+    /// The result to try first [default: the one that is forecast]
     #[arg(long, value_name = "RESULT", value_parser = one_of(&[("first", Claim::First), ("second", Claim::Second), ("draw", Claim::Draw)]))]
     expect: Option<Claim>,
     /// Build on these finished proofs of other positions

@@ -9,7 +9,7 @@ use std::time::Instant;
 use lookahead::Lookahead;
 pub use lookahead::total_cost;
 use makool_engine::features::Learnable;
-use makool_engine::proof_cost::{ProofCostEstimator, UNPROVABLE};
+use makool_engine::proof_cost::{HIGHEST_LABEL, ProofCostEstimator, UNPROVABLE};
 use makool_engine::score::{self, Score};
 use makool_rules::cpu::Portable;
 use makool_rules::{Game, History, Side, with_cpu};
@@ -218,7 +218,7 @@ fn cost_of_score(goal: Goal, score: Score) -> f32 {
         _ if score::is_decided(score) => UNPROVABLE,
         _ => {
             let margin = score as f32 + if goal.draw_suffices { 1000.0 } else { 0.0 };
-            (28.0 * (-margin / 2500.0).exp()).clamp(8.0, UNPROVABLE - 1.0)
+            (28.0 * (-margin / 2500.0).exp()).clamp(8.0, HIGHEST_LABEL - 1.0)
         }
     }
 }
