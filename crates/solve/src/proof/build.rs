@@ -1,7 +1,7 @@
 //! Solving a position: finding out what to prove, proving it, and keeping the work.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use makool_data::Observer;
 use makool_data::text::bytes;
@@ -18,8 +18,7 @@ use super::store::{Entry, UNCHOSEN};
 use super::watch::watch;
 use super::*;
 
-/// The most time for the rehearsals before an attempt, and their greatest share of the time up to a deadline.
-const REHEARSAL: Duration = Duration::from_secs(60);
+/// The greatest share of the time up to a deadline that goes to the rehearsals before an attempt.
 const REHEARSAL_SHARE: f64 = 0.25;
 /// How often every result is tried.
 const ROUNDS: usize = 4;
@@ -188,7 +187,8 @@ impl<G: Learnable> Build<'_, G> {
         let share =
             self.deadline.map(|deadline| deadline.saturating_duration_since(now).mul_f64(REHEARSAL_SHARE));
         let is_stopped = || tally.is_stopped() || self.observer.interrupted();
-        let mut brief = Tally::until(&is_stopped).by(Some(now + share.unwrap_or(REHEARSAL).min(REHEARSAL)));
+        let time = share.map_or(REHEARSAL_TIME, |share| share.min(REHEARSAL_TIME));
+        let mut brief = Tally::until(&is_stopped).by(Some(now + time));
         brief.journal = tally.journal;
         self.observer.begin("rehearsing the proof", 0);
         outlook_among(claims, root, strategies, &self.guides, &brief)

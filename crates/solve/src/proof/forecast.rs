@@ -1,6 +1,6 @@
 //! Who is likely to win, and what the proof will take, from a rehearsal by the prover itself.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use makool_engine::features::Learnable;
 use makool_engine::score::Score;
@@ -11,6 +11,8 @@ use super::journal::Strategies;
 use super::work::Work;
 use super::{Claim, Guides, Prover, Setback, Tally};
 
+/// The most time for the rehearsals of all results. A build has as much as a forecast, so that both expect the same result.
+pub const REHEARSAL_TIME: Duration = Duration::from_secs(180);
 /// The score from which a win is rehearsed before a draw.
 const PROMISING: Score = 300;
 /// The lines that a rehearsal starts with.

@@ -32,7 +32,7 @@ pub use check::check;
 pub use confirm::doubtful_moves;
 pub use error::ProofError;
 pub use file::{Claim, Extent, Header, ProofFile};
-pub use forecast::{Forecast, Outlook, outlook};
+pub use forecast::{Forecast, Outlook, REHEARSAL_TIME, outlook};
 pub use guide::{Adviser, Candidate, Guide, Guides, Part, Tutor, total_cost};
 use makool_rules::cpu::Cpu;
 use makool_rules::{Game, History, Outcome, Side};

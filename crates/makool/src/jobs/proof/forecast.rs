@@ -9,16 +9,14 @@ use makool_players::AgentFactory;
 use makool_players::estimator::Interval;
 use makool_report::Listing;
 use makool_rules::History;
-use makool_solve::proof::{Forecast, Outlook, Tally, outlook};
+use makool_solve::proof::{Forecast, Outlook, REHEARSAL_TIME, Tally, outlook};
 use serde_json::json;
 
 use super::study::Study;
 use crate::jobs::estimate::{interval_row, put_interval};
 use crate::jobs::{Error, Output};
 
-/// The most time for the rehearsals of all results.
-const PATIENCE: Duration = Duration::from_secs(180);
-/// While an estimator is being learned, they get this long for each position of a trial.
+/// While an estimator is being learned, the rehearsals get this long for each position of a trial.
 const TRIAL_POSITION: Duration = Duration::from_micros(25);
 /// And they count only if they come to a proof that such a trial would finish.
 const TRIAL_SHARE: f64 = 0.5;
@@ -38,7 +36,7 @@ pub(in crate::jobs) fn run<G: Learnable>(
     let is_interrupted = || observer.interrupted();
     loop {
         let trial = study.trial();
-        let time = trial.map_or(PATIENCE, |positions| TRIAL_POSITION * positions as u32);
+        let time = trial.map_or(REHEARSAL_TIME, |positions| TRIAL_POSITION * positions as u32);
         observer.begin("rehearsing the proof", 0);
         let found =
             outlook(&root, &study.guides()?, &Tally::until(&is_interrupted).by(Some(Instant::now() + time)));
